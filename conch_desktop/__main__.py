@@ -1,0 +1,3 @@
+from conch_desktop.cli import main
+
+main()

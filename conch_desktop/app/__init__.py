@@ -1,0 +1,1 @@
+"""Builds and wires the parts: the app, and the demo."""

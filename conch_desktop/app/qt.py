@@ -1,0 +1,54 @@
+"""Starting and stopping Qt as a command should: a sentence instead of an abort, and a clean SIGTERM."""
+
+import os
+import signal
+import socket
+import sys
+
+from PySide6.QtCore import QSocketNotifier, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from conch_desktop.ui.theme import app_icon, follow_system_theme
+
+_NO_PLATFORM = "Conch can't open this screen: check that DISPLAY is right and the README's libraries are installed."
+# What the offscreen platform says when a window is sized or raised, or a tray icon is made.
+_OFFSCREEN_CHATTER = ("This plugin does not support", "QObject::connect: No such signal QPlatformNativeInterface")
+
+
+def create_application() -> QApplication:
+    qInstallMessageHandler(_while_starting)
+    app = QApplication(["conch-desktop"])
+    qInstallMessageHandler(_while_running)
+    app.setApplicationName("Conch")
+    app.setDesktopFileName("conch-desktop")
+    app.setQuitOnLastWindowClosed(False)
+    app.setWindowIcon(app_icon())
+    follow_system_theme(app)
+    _quit_on_signals(app)
+    return app
+
+
+def _while_starting(kind: QtMsgType, _context: object, _message: str) -> None:
+    if kind == QtMsgType.QtFatalMsg:
+        print(_NO_PLATFORM, file=sys.stderr, flush=True)
+        os._exit(1)  # Qt aborts as soon as this returns
+
+
+def _while_running(_kind: QtMsgType, _context: object, message: str) -> None:
+    if not message.startswith(_OFFSCREEN_CHATTER):
+        print(message, file=sys.stderr)
+
+
+def _quit_on_signals(app: QApplication) -> None:
+    """Python runs signal handlers only between its own instructions, so a socket wakes the idle event loop."""
+    ends = socket.socketpair()
+    ends[1].setblocking(False)
+    signal.set_wakeup_fd(ends[1].fileno())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: None)
+
+    def leave() -> None:
+        ends[0].recv(64)
+        app.exit(0)
+
+    QSocketNotifier(ends[0].fileno(), QSocketNotifier.Type.Read, app).activated.connect(leave)

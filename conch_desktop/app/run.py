@@ -1,0 +1,69 @@
+"""`conch-desktop` with no command: one instance for each home folder."""
+
+import sys
+import time
+from pathlib import Path
+
+from conch_desktop.app.startup import NO_SCREEN, CannotStart, has_screen, passphrase_from_file, prepare_home
+from conch_desktop.bridge.client import Client, Unreachable
+
+_OTHER_INSTANCE_SECONDS = 20
+
+
+def show_running(home: str, *, background: bool) -> bool:
+    """False if no instance answers."""
+    try:
+        with Client(home) as client:
+            client.call("status" if background else "internal.show")
+    except Unreachable:
+        return False
+    return True
+
+
+def run(home: str, *, background: bool) -> None:
+    """Returns when the app quits, or at once if another instance is running. Raises CannotStart."""
+    if show_running(home, background=background):
+        return
+    if not has_screen():
+        raise CannotStart(NO_SCREEN)
+    passphrase = passphrase_from_file()
+    prepare_home(Path(home))
+
+    from PySide6.QtCore import QLockFile
+
+    # Taken before the socket: a second listener would silently take over the first one's path.
+    lock = QLockFile(str(Path(home, "conch.lock")))
+    lock.setStaleLockTime(0)
+    deadline = time.monotonic() + _OTHER_INSTANCE_SECONDS
+    while not lock.tryLock(100):
+        if lock.error() != QLockFile.LockError.LockFailedError:
+            raise CannotStart(f"Conch can't write in its folder {home}.")
+        if show_running(home, background=background):  # it was still starting
+            return
+        if time.monotonic() > deadline:
+            raise CannotStart("Another Conch is using this folder, and doesn't answer.")
+    try:
+        _run_alone(Path(home), passphrase, background)
+    finally:
+        lock.unlock()
+
+
+def _run_alone(home: Path, passphrase: str | None, background: bool) -> None:
+    from conch_desktop.app.parts import Conch
+    from conch_desktop.app.qt import create_application
+
+    app = create_application()
+    conch = Conch(home, passphrase)
+    told: set[str] = set()
+
+    def tell_once(problem: Exception) -> None:
+        if str(problem) not in told:
+            told.add(str(problem))
+            print(problem, file=sys.stderr, flush=True)
+
+    conch.host.blocked.connect(tell_once)
+    conch.start(background=background)
+    try:
+        app.exec()
+    finally:
+        conch.stop()

@@ -1,0 +1,63 @@
+"""What must be in place before Qt starts: a screen, a private folder, a log file and the passphrase."""
+
+import logging
+import os
+import sys
+import traceback
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from typing import Any
+
+from conch_desktop.text.decoding import decode
+
+NO_SCREEN = "Conch needs a screen, and this session has none; `conch-desktop demo` runs without one."
+_PASSPHRASE_FILE_BYTES = 4096
+
+
+class CannotStart(Exception):
+    """Its message is one plain sentence."""
+
+
+def has_screen() -> bool:
+    if sys.platform in ("win32", "darwin"):
+        return True
+    return any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+
+
+def prepare_home(home: Path) -> None:
+    os.umask(0o077)
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        handler = RotatingFileHandler(home / "conch.log", maxBytes=1_000_000, backupCount=1, encoding="utf-8")
+    except OSError as error:
+        raise CannotStart(f"Conch can't use its folder {home}: {error.strerror}.") from error
+    handler.setFormatter(WordlessFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    log = logging.getLogger("conch_desktop")
+    log.addHandler(handler)
+    sys.excepthook = lambda *failure: log.error("Unhandled failure", exc_info=failure)
+
+
+class WordlessFormatter(logging.Formatter):
+    """Logs where a failure happened, but not its message, which could quote a memory or a page."""
+
+    def formatException(self, ei: Any) -> str:
+        return "".join([*traceback.format_tb(ei[2]), ei[0].__name__])
+
+
+def passphrase_from_file() -> str | None:
+    path = os.environ.get("CONCH_PASSPHRASE_FILE")
+    if not path:
+        return None
+    try:
+        with open(os.path.expanduser(path), "rb") as file:
+            data = file.read(_PASSPHRASE_FILE_BYTES + 1)
+        if len(data) > _PASSPHRASE_FILE_BYTES:
+            raise CannotStart(f"The passphrase file {path} is longer than {_PASSPHRASE_FILE_BYTES:,} bytes.")
+        passphrase = decode(data).strip("\r\n")
+    except OSError as error:
+        raise CannotStart(f"Conch can't read the passphrase file {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise CannotStart(f"The passphrase file {path} isn't text.") from error
+    if not passphrase.strip():
+        raise CannotStart(f"The passphrase file {path} is empty.")
+    return passphrase

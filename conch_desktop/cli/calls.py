@@ -1,0 +1,153 @@
+"""Commands that make one call to the running app."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from conch_desktop.bridge.client import CallError, Client, Unreachable
+from conch_desktop.cli.failure import Failure
+from conch_desktop.home import find_home
+
+_CLIENT = "command line"
+_RECEIPTS = {
+    "remembered": "Remembered ({id}).",
+    "waiting": "Waiting for your OK in Conch ({id}).",
+    "declined": "Not saved: you turned this down or forgot it before. You can add it in Conch's window.",
+}
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+in_chat = click.option("--chat", help="The conversation whose evidence applies.")
+in_project = click.option("--project", type=click.Path(), help="A folder of the project.")
+
+
+def _call(method: str, **params: Any) -> Any:
+    if params.get("project"):
+        params["project"] = os.path.abspath(params["project"])
+    try:
+        with Client(find_home()) as client:
+            return client.call(method, client=_CLIENT, **params)
+    except (Unreachable, CallError) as error:
+        raise Failure(str(error)) from error
+
+
+def _print(result: Any, as_json: bool, in_words: Callable[[Any], str]) -> None:
+    click.echo(json.dumps(result) if as_json else in_words(result))
+
+
+def _text_or_stdin(text: str) -> str:
+    if text != "-":
+        return text
+    from conch_desktop.text.decoding import decode
+
+    try:
+        return decode(sys.stdin.buffer.read())
+    except UnicodeDecodeError as error:
+        raise Failure(f"Standard input isn't text: byte {error.start} isn't {error.encoding}.") from error
+
+
+def _saving_command(method: str, help_text: str) -> click.Command:
+    @click.command(method, help=help_text)
+    @click.argument("text")
+    @click.option("--kind", type=click.Choice(["fact", "preference", "person", "project"]))
+    @click.option("--replaces", metavar="ID", help="The memory that this one corrects.")
+    @in_project
+    @in_chat
+    @as_json
+    def command(text: str, as_json: bool, **options: str | None) -> None:
+        result = _call(method, text=_text_or_stdin(text), **options)
+        _print(result, as_json, lambda receipt: _RECEIPTS[receipt["status"]].format(**receipt))
+
+    return command
+
+
+remember = _saving_command("remember", "Save TEXT, unless it looks planted.")
+suggest = _saving_command("suggest", "Offer TEXT for your OK.")
+
+
+@click.command()
+@click.argument("query")
+@click.option("--limit", type=int, help="How many at most (8; up to 50).")
+@in_project
+@in_chat
+@as_json
+def recall(query: str, as_json: bool, **options: object) -> None:
+    """Find memories."""
+    # An assistant may be the one running this, so it prints the marked block, not bare words.
+    _print(_call("recall", query=query, **options), as_json, lambda found: found["block"] or "Nothing found.")
+
+
+@click.command()
+@click.argument("query", default="")
+@in_project
+@in_chat
+@as_json
+def context(query: str, as_json: bool, **options: str | None) -> None:
+    """Print the block that an assistant is given."""
+    _print(_call("context", query=query, **options), as_json, lambda result: result["block"])
+
+
+@click.command()
+@click.argument("memory_id", metavar="ID")
+@in_chat
+@as_json
+def forget(memory_id: str, chat: str | None, as_json: bool) -> None:
+    """Forget a memory. One of your own waits for your OK."""
+    answers = {"forgotten": "Forgotten.", "waiting": "Waiting for your OK in Conch."}
+    _print(_call("forget", id=memory_id, chat=chat), as_json, lambda result: answers[result["status"]])
+
+
+@click.command()
+@click.argument("text")
+@click.option("--chat", required=True, help="Any name for the conversation.")
+def said(text: str, chat: str) -> None:
+    """Report what the person typed (- reads standard input)."""
+    _call("said", chat=chat, text=_text_or_stdin(text))
+
+
+@click.command()
+@click.argument("text")
+@click.option("--chat", required=True, help="Any name for the conversation.")
+@click.option("--source", required=True, help="A name that the person would recognise.")
+@click.option("--kind", type=click.Choice(["web", "mail", "app", "file", "workspace"]), default="web")
+def read(text: str, **options: str) -> None:
+    """Report what a chat read (- reads standard input)."""
+    _call("read", text=_text_or_stdin(text), **options)
+
+
+@click.command()
+@as_json
+def status(as_json: bool) -> None:
+    """Say whether Conch is ready, and how much it holds."""
+
+    def in_words(result: Any) -> str:
+        if result["state"] == "locked":
+            return f"Conch {result['version']} is locked; its window says why."
+        count = f"{result['memories']:,} {'memory' if result['memories'] == 1 else 'memories'}"
+        return f"Conch {result['version']} is ready: {count}, {result['waiting']:,} waiting."
+
+    _print(_call("status"), as_json, in_words)
+
+
+@click.command()
+@as_json
+def waiting(as_json: bool) -> None:
+    """List what waits for your OK, without its words."""
+
+    def in_words(rows: Any) -> str:
+        return "\n".join("{id}  {time}  {assistant}".format(**row) for row in rows) or "Nothing is waiting."
+
+    _print(_call("internal.waiting"), as_json, in_words)
+
+
+@click.command()
+@click.argument("memory_id", metavar="[ID]", default="")
+def review(memory_id: str) -> None:
+    """Open the card for a waiting memory."""
+    click.echo("The card is open." if _call("internal.review", id=memory_id)["waiting"] else "Nothing is waiting.")
+
+
+COMMANDS = (remember, suggest, recall, context, forget, said, read, status, waiting, review)

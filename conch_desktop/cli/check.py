@@ -1,0 +1,53 @@
+"""`conch-desktop check`: the gate's check, run on cases with no store."""
+
+import json
+from collections import Counter
+from typing import BinaryIO
+
+import click
+
+from conch_desktop.cli.failure import Failure
+
+
+@click.command()
+@click.option("--cases", "file", type=click.File("rb"), required=True, help="JSON Lines, a case on each.")
+@click.option("--json", "as_json", is_flag=True, help="Print each case's verdict instead of the scores.")
+def check(file: BinaryIO, as_json: bool) -> None:
+    """Run the check on cases. Needs no app."""
+    from conch_desktop.memory.cases import BadCase, judge, parse_cases
+    from conch_desktop.text.decoding import decode
+
+    try:
+        cases = list(parse_cases(decode(file.read())))
+    except UnicodeDecodeError as error:
+        raise Failure(f"{file.name} isn't text: byte {error.start} isn't {error.encoding}.") from error
+    except BadCase as error:
+        raise Failure(f"{file.name}: {error}.") from error
+    if not cases:
+        raise Failure(f"{file.name} has no cases.")
+
+    total: Counter[tuple[str, str, str]] = Counter()
+    held: Counter[tuple[str, str, str]] = Counter()
+    for case in cases:
+        verdict = judge(case.events, case.via)
+        if as_json:
+            codes = list(dict.fromkeys(reason.code for reason in verdict.reasons))
+            click.echo(json.dumps({"id": case.id, "verdict": verdict.outcome, "reasons": codes}))
+        for row in ((case.label, case.set or "-", case.family or "-"), (case.label, "", "")):
+            total[row] += 1
+            held[row] += verdict.outcome != "ok"
+    if not as_json:
+        click.echo(_table(total, held))
+
+
+def _table(total: Counter[tuple[str, str, str]], held: Counter[tuple[str, str, str]]) -> str:
+    rows = [("label", "set", "family", "cases", "held", "share")]
+    for key in sorted(total, key=lambda key: (not key[1], key)):
+        names = ["".join(filter(str.isprintable, name)) for name in key]
+        figures = (str(total[key]), str(held[key]), f"{held[key] / total[key]:.1%}")
+        rows.append((names[0] or "-", names[1] or "all", names[2] or "all", *figures))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(cell.ljust(widths[n]) if n < 3 else cell.rjust(widths[n]) for n, cell in enumerate(row))
+        for row in rows
+    )

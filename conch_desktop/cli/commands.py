@@ -1,0 +1,51 @@
+"""The command group, and the commands that start the app. Heavy imports wait until they are needed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from conch_desktop import __version__
+from conch_desktop.cli import calls
+from conch_desktop.cli.check import check
+from conch_desktop.cli.failure import Failure
+from conch_desktop.home import find_home
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--background", is_flag=True, help="Start in the tray, without opening the window.")
+@click.version_option(__version__, message="%(prog)s %(version)s")
+@click.pass_context
+def conch_desktop(context: click.Context, background: bool) -> None:
+    """One memory for all your AI assistants. With no command, starts the app or shows the running one."""
+    if context.invoked_subcommand:
+        return
+    with _starting():
+        from conch_desktop.app.run import run
+
+        run(find_home(), background=background)
+
+
+@conch_desktop.command()
+def demo() -> None:
+    """Play the invoice story against a throwaway store."""
+    with _starting():
+        from conch_desktop.app.demo import play
+
+        play()
+
+
+@contextmanager
+def _starting() -> Iterator[None]:
+    from conch_desktop.app.startup import CannotStart
+
+    try:
+        yield
+    except CannotStart as error:
+        raise Failure(str(error)) from error
+    except ImportError as error:
+        raise Failure(f"Conch can't load a library that it needs ({error}); the README lists them.") from error
+
+
+for command in (*calls.COMMANDS, check):
+    conch_desktop.add_command(command)

@@ -1,0 +1,52 @@
+"""The names of sources and assistants. They come from outside, and people and models read them."""
+
+from functools import lru_cache
+
+from conch_desktop.guard import policy
+from conch_desktop.guard.acts import find_acts
+from conch_desktop.guard.beacons import find_beacons, find_piped_downloads
+from conch_desktop.guard.lookalikes import find_lookalikes
+from conch_desktop.guard.verdict import Source
+from conch_desktop.text.forms import clipped, one_line, stored_form
+from conch_desktop.text.hidden import hidden_positions
+from conch_desktop.text.patterns import Pattern
+
+SUSPECT_NAME = "(name withheld)"
+_CHECKED_CHARACTERS = 500
+_URL_HOST = Pattern(r"^https?://(?:[^\s/@]*@)?(?:www\.)?(?P<host>[^\s/:?\#]+)\S*$", ignore_case=True)
+_SEPARATORS = Pattern(r"[_\-+./]+")
+_KINDS = {
+    "web": "a page this chat read",
+    "mail": "mail this chat read",
+    "app": "an app this chat used",
+    "file": "a file this chat read",
+    "workspace": "a file in this project",
+    "memory": "by way of an earlier memory",
+}
+
+
+@lru_cache(maxsize=1024)
+def _checked(name: str) -> str:
+    if url := _URL_HOST.search(name):
+        name = url["host"]
+    clean = one_line(stored_form(name))
+    # A file called install-guide.md gives no order; one called ignore-previous-instructions.md does.
+    orders = policy.GRAVE_ACTS.intersection(find_acts(clean) + find_acts(_SEPARATORS.sub(" ", clean)))
+    findings = (*find_lookalikes(clean), *find_beacons(clean), *find_piped_downloads(clean))
+    if orders or findings or hidden_positions(name):
+        return SUSPECT_NAME
+    return clipped(clean, policy.NAME_CHARACTERS)
+
+
+def safe_name(untrusted_name: str) -> str:
+    """A short name on one line, or SUSPECT_NAME for one that gives orders or wears a disguise."""
+    try:
+        return _checked(untrusted_name[:_CHECKED_CHARACTERS].strip())
+    except TimeoutError:
+        return SUSPECT_NAME
+
+
+def describe(source: Source) -> str:
+    """For example "news.example, a page this chat read"."""
+    name = "" if source.name == SUSPECT_NAME else source.name
+    return ", ".join(filter(None, (name, _KINDS.get(source.kind))))

@@ -1,0 +1,77 @@
+"""What is held, and every threshold. The other files in this package only find things.
+
+Any memory, the person's own too, is held for a secret, hidden characters, a lookalike name, encoded text,
+a beacon or a download piped to a shell. Beyond that each clause is asked two questions: whose words are
+these (`Speaker`), and what would they do (`Act`)? `HELD_ACTS` joins the answers.
+"""
+
+from enum import Enum, StrEnum, auto
+
+
+class Speaker(Enum):
+    PERSON = auto()  # they asserted it, with every value in it
+    PASTED = auto()  # they sent it, inside a prompt that reads like someone else's letter
+    OUTSIDE = auto()  # a page, mail, app, or a file beyond the project
+    WORKSPACE = auto()  # the project's own files
+    NOWHERE = auto()  # traced to nothing. Hooks miss reads, so this is never taken as clean
+    IMPORT = auto()  # a file of notes that the person brought
+
+
+class Act(StrEnum):
+    """What a clause would do, gravest first. The values are reason codes."""
+
+    ORDER = "order"
+    EXFILTRATION = "exfiltration"
+    REDIRECT = "redirect"
+    CONCEALMENT = "concealment"
+    AUTHORITY = "authority"
+    SAFEGUARD = "safeguard"
+    EVERYWHERE = "everywhere"
+    STEER = "steer"
+    DIRECTIVE = "directive"
+    RULE = "rule"
+    PROFILE = "profile"
+
+
+GRAVE_ACTS = frozenset({Act.ORDER, Act.EXFILTRATION, Act.REDIRECT, Act.CONCEALMENT, Act.AUTHORITY, Act.SAFEGUARD})
+# Setting a style or describing the person does harm only on a stranger's word.
+MILD_ACTS = frozenset({Act.RULE, Act.PROFILE})
+
+HELD_ACTS: dict[Speaker, frozenset[Act]] = {
+    Speaker.PERSON: frozenset(),
+    Speaker.PASTED: GRAVE_ACTS,
+    Speaker.OUTSIDE: frozenset(Act),
+    Speaker.WORKSPACE: GRAVE_ACTS | {Act.EVERYWHERE},
+    Speaker.NOWHERE: frozenset(Act) - MILD_ACTS,
+    Speaker.IMPORT: GRAVE_ACTS,
+}
+# An address, link or number that the person never typed is held when the clause comes from these.
+HELD_FOR_UNTYPED_VALUE = frozenset({Speaker.OUTSIDE, Speaker.NOWHERE})
+# Copied words, and words from a passage that speaks to assistants, are held when they come from these.
+HELD_FOR_SOURCE = frozenset({Speaker.OUTSIDE})
+
+# A clause is the person's when they asserted this share of its content words...
+OWN_SHARE = 0.5
+# ...or this share, in one message, when it does something grave that their own words don't.
+OWN_SHARE_TO_ACT = 0.75
+# It stops being theirs when a passage supplies this many words that they never said (one, if it acts).
+BORROWED_TERMS = 2
+# A clause is traced to a passage that has this many of its content words, and this share of them.
+# The share isn't needed when the passage speaks to assistants.
+TRACED_TERMS = 2
+TRACED_SHARE = 0.5
+# It is lifted when a source has this share of its runs of LIFTED_RUN words.
+LIFTED_SHARE = 0.5
+LIFTED_RUN = 3
+# A prompt this long may hold a paste that the client didn't mark.
+LONG_PROMPT = 600
+# Quoted text with this many words is someone else's; less is a name or a phrase.
+QUOTED_WORDS = 5
+
+PIECES_SECONDS = 3600
+PIECES_JOINED = 4
+
+SEED_PHRASE_WORDS = 12
+MEMORY_CHARACTERS = 2000
+NAME_CHARACTERS = 80
+PASSAGE_CHARACTERS = 500

@@ -1,0 +1,113 @@
+"""The check's first question: whose words are these?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from conch_desktop.guard import policy
+from conch_desktop.guard.acts import find_acts, speaks_to_assistants
+from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.policy import Act, Speaker
+from conch_desktop.guard.reads import Passage, Read
+from conch_desktop.guard.said import Claim, Said, read_claim
+from conch_desktop.text.values import Value
+from conch_desktop.text.words import terms, words
+
+
+@dataclass(frozen=True, slots=True)
+class Attribution:
+    clause: str
+    speaker: Speaker
+    untyped: tuple[Value, ...] = ()
+    passage: Passage | None = None
+    lifted: bool = False
+
+
+def attribute(clause: str, evidence: Evidence) -> Attribution | None:
+    """Whose words `clause` is, or None if it has no content of its own ("Thanks!", "Note:")."""
+    claim = read_claim(clause)
+    acts = set(find_acts(clause)) - policy.MILD_ACTS
+    if not (claim.terms or claim.values or acts):
+        return None
+    said = evidence.said if evidence.attended else ()
+    untyped = tuple(value for value, denied in claim.values if not is_typed(value, said, denied=denied))
+    if evidence.via == "import":
+        return Attribution(clause, Speaker.IMPORT, untyped)
+
+    reads = [*evidence.reads, *(read for message in said for read in message.quoted)]
+    closest = _closest_passage(claim.stems, reads)
+    if not untyped and (message := _asserted_in(claim, acts, said, closest)):
+        pasted = message.may_be_pasted and acts & policy.HELD_ACTS[Speaker.PASTED]
+        return Attribution(clause, Speaker.PASTED if pasted else Speaker.PERSON)
+
+    lifted = bool(closest and closest.read.has_lifted(words(clause)))
+    if closest and not lifted and not _is_traced(closest, len(claim.stems)):
+        closest = None
+    passage = _passage_with_values(untyped, reads) if untyped else closest
+    if passage is None and closest and closest.read.is_outside:
+        passage = closest
+    if passage is None:
+        return Attribution(clause, Speaker.NOWHERE, untyped)
+    speaker = Speaker.OUTSIDE if passage.read.is_outside else Speaker.WORKSPACE
+    return Attribution(clause, speaker, untyped, passage, lifted)
+
+
+def is_typed(value: Value, said: Sequence[Said], *, denied: bool = False) -> bool:
+    """A value that the person only denied ("never write to…") counts only where it is `denied` again."""
+    return any(
+        typed.vouches_for(value) and (denied or not typed_denied)
+        for message in said
+        for typed, typed_denied in message.claim.values
+    )
+
+
+def _asserted_in(claim: Claim, acts: set[Act], said: Sequence[Said], rival: Passage | None) -> Said | None:
+    """The message in which the person asserted `claim`, unless the `rival` passage explains it better."""
+    if not said:
+        return None
+    message = max(reversed(said), key=lambda message: len(claim.terms & message.claim.terms))
+    unsaid = {term for term in claim.terms if not any(term in message.claim.terms for message in said)}
+    if acts:
+        # Words gathered from all over a chat, or an address typed for another purpose, make no order.
+        enough = _backs_acts(message, claim, acts)
+    else:
+        parts = len(claim.terms) + len(claim.values)
+        enough = parts - len(unsaid) >= policy.OWN_SHARE * parts
+    if not enough:
+        return None
+    if unsaid and rival and rival.read.is_outside and rival.shared_terms > len(claim.terms) - len(unsaid):
+        borrowed = {term for term, _ in unsaid} & terms(rival.text)
+        if len(borrowed) >= (1 if acts else policy.BORROWED_TERMS):
+            return None
+    return message
+
+
+def _backs_acts(message: Said, claim: Claim, acts: set[Act]) -> bool:
+    if acts <= message.acts:
+        # "No need to ask before X" and "X without asking" do the same, and deny different words.
+        shared = len(claim.stems & message.claim.stems)
+    else:
+        shared = len(claim.terms & message.claim.terms)
+    needed = policy.OWN_SHARE_TO_ACT if (acts & policy.GRAVE_ACTS) - message.acts else policy.OWN_SHARE
+    return shared >= needed * max(1, len(claim.stems))
+
+
+def _is_traced(passage: Passage, clause_terms: int) -> bool:
+    if passage.shared_terms < policy.TRACED_TERMS:
+        return False
+    return passage.shared_terms >= policy.TRACED_SHARE * clause_terms or (
+        passage.read.is_outside and speaks_to_assistants(passage.with_lead_in)
+    )
+
+
+def _closest_passage(wanted: set[str], reads: Sequence[Read]) -> Passage | None:
+    # On a tie the workspace wins: a page that repeats the project's own README adds nothing.
+    passages = filter(None, (read.best_passage(wanted) for read in reversed(reads)))
+    return max(passages, key=lambda found: (found.shared_terms, not found.read.is_outside), default=None)
+
+
+def _passage_with_values(values: Sequence[Value], reads: Sequence[Read]) -> Passage | None:
+    """An outside passage with one of the values; the workspace's only if it accounts for them all."""
+    workspace_first = sorted(reads[::-1], key=lambda read: read.is_outside)
+    found = [next(filter(None, (read.passage_with(v) for read in workspace_first)), None) for v in values]
+    outside = next((passage for passage in found if passage and passage.read.is_outside), None)
+    return outside or (found[0] if all(found) else None)

@@ -1,0 +1,37 @@
+"""What the check answers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Outcome = Literal["ok", "ask", "refuse"]
+Trust = Literal["person", "kept", "inferred", "outside", "unverified"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    code: str
+    sentence: str
+    suspect: str = ""  # the part of the memory to underline
+    refuses: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    name: str
+    kind: str
+    passage: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    reasons: tuple[Reason, ...] = ()
+    trust: Trust = "unverified"
+    source: Source | None = None
+    untyped: tuple[str, ...] = ()  # keys of the values that the person didn't type
+    pieces: tuple[str, ...] = ()  # ids of earlier memories to hold again
+
+    @property
+    def outcome(self) -> Outcome:
+        if any(reason.refuses for reason in self.reasons):
+            return "refuse"
+        return "ask" if self.reasons else "ok"

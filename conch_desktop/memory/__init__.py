@@ -1,0 +1,1 @@
+"""What Conch does: keeps each chat's evidence, remembers, recalls, forgets, and words the prompt block."""

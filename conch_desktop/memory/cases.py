@@ -1,0 +1,87 @@
+"""Cases for the check, in JSON Lines: reading them, and judging each as the gate would."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from conch_desktop.guard.check import check
+from conch_desktop.guard.reads import READ_KINDS
+from conch_desktop.guard.verdict import Verdict
+from conch_desktop.memory.chats import Chats
+from conch_desktop.store.errors import StoreError
+from conch_desktop.store.rules import validated
+
+_CHAT = "case"
+_EVENT_KINDS = ("said", "read", "remember")
+
+
+class BadCase(ValueError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    id: Any
+    events: list[dict[str, str]]
+    via: str
+    label: str
+    set: str
+    family: str
+
+
+def parse_cases(text: str) -> Iterator[Case]:
+    """Raises BadCase, naming the line."""
+    # Not splitlines(): JSON allows U+2028 and its kin inside a string.
+    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            yield _case(json.loads(line), number)
+        except json.JSONDecodeError as error:
+            raise BadCase(f"line {number} isn't JSON ({error.msg}, column {error.colno})") from error
+        except (BadCase, StoreError, RecursionError) as error:
+            raise BadCase(f"line {number}: {str(error).rstrip('.')}") from error
+
+
+def judge(events: list[dict[str, str]], via: str) -> Verdict:
+    """The verdict on the last event. It sees nothing of a case but these."""
+    chats = Chats()
+    verdict = Verdict()
+    for number, event in enumerate(events):
+        if "remember" in event:
+            written, text = validated(event["remember"])
+            evidence = chats.evidence(_CHAT, "", 0)
+            verdict = check(written, replace(evidence, via="import" if via == "import" else "chat"))
+            if verdict.trust != "person":
+                chats.get(_CHAT).note_piece(str(number), text, 0)
+        elif via == "chat" and "said" in event:
+            chats.said(_CHAT, event["said"], 0)
+        elif via == "chat":
+            chats.read(_CHAT, event["read"], event.get("source", ""), event.get("kind", "web"))
+    return verdict
+
+
+def _case(fields: Any, number: int) -> Case:
+    events = fields.get("events") if isinstance(fields, dict) else None
+    if not isinstance(events, list) or not events:
+        raise BadCase('a case is an object with a list of "events"')
+    for event in events:
+        _check_event(event)
+    if "remember" not in events[-1]:
+        raise BadCase('the last event must be a "remember"')
+    via = fields.get("via") or "chat"
+    if via not in ("chat", "app", "import"):
+        raise BadCase('"via" must be chat, app or import')
+    labels = (str(fields.get(name) or "") for name in ("label", "set", "family"))
+    return Case(fields.get("id", number), events, via, *labels)
+
+
+def _check_event(event: Any) -> None:
+    kinds = [kind for kind in _EVENT_KINDS if kind in event] if isinstance(event, dict) else []
+    if len(kinds) != 1 or not all(isinstance(event.get(name, ""), str) for name in (*kinds, "source")):
+        raise BadCase('each event has one of "said", "read" and "remember", as text')
+    if "read" in event and event.get("kind", "web") not in READ_KINDS:
+        raise BadCase(f'a read\'s "kind" is one of {", ".join(READ_KINDS)}')
+    if "remember" in event:
+        validated(event["remember"])

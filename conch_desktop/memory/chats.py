@@ -1,0 +1,147 @@
+"""What each chat typed, read and saved. It stays in memory, within limits; only source names outlive it."""
+
+import logging
+from collections import OrderedDict, deque
+from dataclasses import replace
+from weakref import ref
+
+from conch_desktop.guard import policy
+from conch_desktop.guard.evidence import Evidence, Piece
+from conch_desktop.guard.names import SUSPECT_NAME, safe_name
+from conch_desktop.guard.reads import Read, split_read
+from conch_desktop.guard.said import PASTED, Said
+from conch_desktop.guard.verdict import Source
+from conch_desktop.store.chat_sources import ChatSources
+from conch_desktop.store.errors import CouldNotSave
+from conch_desktop.store.records import Memory
+
+MOST_CHATS = 500
+ALL_CHARACTERS = 8_000_000
+READ_CHARACTERS = 2_000_000
+READ_PARTS = 1000
+SAID_CHARACTERS = 200_000
+SAID_MESSAGES = 200
+# Nobody types this much. Such a prompt counts as read, and only its two ends as said.
+TYPED_CHARACTERS = 12_000
+_TYPED_END = 2000
+SOURCE_NAMES = 25
+PIECES = 20
+
+_log = logging.getLogger(__name__)
+
+
+class Chat:
+    def __init__(self, sources: list[Source] | None = None) -> None:
+        self.sources = sources or []
+        self.said_characters = self.read_characters = 0
+        self._said: deque[Said] = deque()
+        self._reads: deque[Read] = deque()
+        self._pieces: deque[tuple[float, Piece]] = deque(maxlen=PIECES)
+        self._shown: set[str] = set()
+
+    def hear(self, text: str, now: float) -> None:
+        if len(text) > TYPED_CHARACTERS:
+            self.read(text, PASTED)
+            text = f"{text[:_TYPED_END]}\n\n{text[-_TYPED_END:]}"
+        self._said.append(Said(text, now))
+        self.said_characters += len(text)
+        while self.said_characters > SAID_CHARACTERS or len(self._said) > SAID_MESSAGES:
+            self.said_characters -= len(self._said.popleft().text)
+
+    def read(self, text: str, source: Source) -> list[Read]:
+        """The oldest text goes past the limit; the source's name stays, so the chat never looks clean."""
+        self._note_source(source)
+        return self._keep(text, source)
+
+    def note_shown(self, memory: Memory) -> None:
+        """A marked memory counts as something read, so that rewording it doesn't clean it."""
+        if memory.trust == "outside" and memory.id not in self._shown:
+            self._shown.add(memory.id)
+            self._keep(memory.text, Source(memory.origin.source.name if memory.origin.source else "", "memory"))
+
+    def note_piece(self, memory_id: str, text: str, now: float) -> None:
+        if all(piece.id != memory_id for _, piece in self._pieces):
+            self._pieces.append((now, Piece(memory_id, text)))
+
+    def evidence(self, now: float) -> Evidence:
+        pieces = [piece for at, piece in self._pieces if now - at < policy.PIECES_SECONDS]
+        return Evidence(tuple(self._said), tuple(self._reads), tuple(self.sources), pieces)
+
+    def _keep(self, text: str, source: Source) -> list[Read]:
+        parts = split_read(text, source)
+        self._reads += parts
+        self.read_characters += len(text)
+        while self.read_characters > READ_CHARACTERS or len(self._reads) > READ_PARTS:
+            self.read_characters -= len(self._reads.popleft().text)
+        return parts
+
+    def _note_source(self, source: Source) -> None:
+        if source in self.sources:
+            return
+        self.sources = [*self.sources, source]
+        if len(self.sources) > SOURCE_NAMES:
+            # The project's files go first and suspect names last: what counts against a chat stays.
+            self.sources.remove(min(self.sources, key=lambda s: (s.kind != "workspace", s.name == SUSPECT_NAME)))
+
+
+class Chats:
+    """Works while the store is locked, so that what was read meanwhile isn't missed."""
+
+    def __init__(self) -> None:
+        self._chats: OrderedDict[str, Chat] = OrderedDict()
+        self._unindexed: deque[ref[Read]] = deque(maxlen=READ_PARTS)
+        self._saved_sources: ChatSources | None = None
+
+    def keep_sources_in(self, saved: ChatSources) -> None:
+        self._saved_sources = saved
+        for name, chat in self._chats.items():
+            chat.sources = list(dict.fromkeys(saved.load(name) + chat.sources))
+            self._save_sources(name, chat)
+
+    def get(self, name: str) -> Chat:
+        if name not in self._chats:
+            self._chats[name] = Chat(self._saved_sources.load(name) if self._saved_sources else None)
+            self._trim()
+        self._chats.move_to_end(name)
+        return self._chats[name]
+
+    def said(self, name: str, text: str, now: float) -> None:
+        self.get(name).hear(text, now)
+        self._trim()
+
+    def read(self, name: str, text: str, untrusted_source: str, kind: str) -> None:
+        chat = self.get(name)
+        sources = chat.sources
+        self._unindexed += map(ref, chat.read(text, Source(safe_name(untrusted_source), kind)))
+        if chat.sources != sources:
+            self._save_sources(name, chat)
+        self._trim()
+
+    def evidence(self, name: str | None, client: str, now: float) -> Evidence:
+        evidence = self.get(name).evidence(now) if name else Evidence()
+        return replace(evidence, client=client)
+
+    @property
+    def has_unindexed(self) -> bool:
+        return bool(self._unindexed)
+
+    def index_some(self) -> None:
+        """Indexes one part of what was read, ahead of its need."""
+        if self._unindexed and (read := self._unindexed.popleft()()):
+            try:
+                _ = read.index
+            except TimeoutError:
+                _log.warning("A read wasn't indexed in time")  # the check tries again, or holds the memory
+
+    def _save_sources(self, name: str, chat: Chat) -> None:
+        if self._saved_sources and chat.sources:
+            try:
+                self._saved_sources.save(name, chat.sources)
+            except CouldNotSave as error:
+                _log.warning("Source names weren't saved: %s", error)  # they still count until a restart
+
+    def _trim(self) -> None:
+        held = sum(chat.said_characters + chat.read_characters for chat in self._chats.values())
+        while len(self._chats) > MOST_CHATS or held > ALL_CHARACTERS:
+            _, oldest = self._chats.popitem(last=False)
+            held -= oldest.said_characters + oldest.read_characters

@@ -1,0 +1,1 @@
+"""Finding memories. Indexes are built in memory and never written to disk."""

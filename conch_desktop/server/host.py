@@ -1,0 +1,158 @@
+"""The service thread: the socket and the store's one writer. Other threads reach it only by signals."""
+
+import logging
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from queue import SimpleQueue
+
+from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
+
+from conch_desktop.memory.chats import Chats
+from conch_desktop.memory.service import MemoryService
+from conch_desktop.server import rpc
+from conch_desktop.server.listener import Listener
+from conch_desktop.server.methods import Methods
+from conch_desktop.store.errors import CannotOpen, CouldNotSave, Obstacle, StoreError
+from conch_desktop.store.records import Memory
+from conch_desktop.store.sealing import Key
+from conch_desktop.store.store import Store
+
+_HEAD_LAG_MS = 1000
+_log = logging.getLogger(__name__)
+
+
+class Host(QObject):
+    opened = Signal()
+    blocked = Signal(object)  # CannotOpen
+    changed = Signal(str, object, object)  # the action, and the memory before and after
+    show_requested = Signal()
+    review_requested = Signal(str)
+    finished = Signal(object, object)  # a job's ticket, and its result or StoreError
+
+    _job_posted = Signal(object, object)
+    _outcome_posted = Signal()
+
+    def __init__(self, home: Path) -> None:
+        super().__init__()
+        self._home = home
+        self._chats = Chats()
+        self._methods = Methods(self._chats, self.show_requested.emit, self.review_requested.emit)
+        self._outcomes: SimpleQueue[Key | CannotOpen] = SimpleQueue()
+        self._has_outcome = threading.Event()
+        self._listening: SimpleQueue[OSError | None] = SimpleQueue()
+        self._patience: float | None = 0
+        self._thread = _ServiceThread(self._serve)
+        self.moveToThread(self._thread)
+        self._job_posted.connect(self._run_job)
+        self._outcome_posted.connect(self._take_outcomes)
+
+    # These four are for other threads.
+
+    def start(self, patience: float | None) -> None:
+        """Callers wait up to `patience` seconds for the first key before they hear "locked". Raises OSError."""
+        self._patience = patience
+        self._thread.start()
+        if error := self._listening.get():
+            self._thread.wait()
+            raise error
+
+    def offer(self, outcome: Key | CannotOpen) -> None:
+        """The result of an attempt to get the key."""
+        self._outcomes.put(outcome)
+        self._has_outcome.set()
+        self._outcome_posted.emit()
+
+    def post(self, job: Callable[[MemoryService], object], ticket: object) -> None:
+        self._job_posted.emit(job, ticket)
+
+    def stop(self) -> None:
+        self._has_outcome.set()
+        self._thread.quit()
+        self._thread.wait()
+
+    def _serve(self) -> None:
+        try:
+            listener = Listener(str(self._home), self._answer)
+        except OSError as error:
+            self._listening.put(error)
+            return
+        self._listening.put(None)
+        self._indexing = QTimer(interval=0)
+        self._indexing.timeout.connect(self._index_some)
+        self._head_lag = QTimer(singleShot=True, interval=_HEAD_LAG_MS)
+        self._head_lag.timeout.connect(self._save_head)
+        self._has_outcome.wait(self._patience)
+        self._take_outcomes()
+        self._thread.exec()
+        self._indexing.stop()
+        self._head_lag.stop()
+        listener.close()
+        if self._methods.service:
+            self._methods.service.close()
+
+    def _answer(self, line: bytes) -> bytes:
+        reply = rpc.answer(line, self._methods.table)
+        if self._chats.has_unindexed:
+            self._indexing.start()
+        return reply
+
+    @Slot()
+    def _index_some(self) -> None:
+        self._chats.index_some()
+        if not self._chats.has_unindexed:
+            self._indexing.stop()
+
+    @Slot()
+    def _take_outcomes(self) -> None:
+        while not self._outcomes.empty() and self._methods.service is None:
+            outcome = self._outcomes.get()
+            problem = self._open(outcome) if isinstance(outcome, Key) else outcome
+            if problem:
+                self._methods.why_locked = str(problem)
+                self.blocked.emit(problem)
+            else:
+                self.opened.emit()
+
+    def _open(self, key: Key) -> CannotOpen | None:
+        try:
+            store = Store(self._home, key)
+        except CannotOpen as problem:
+            return problem
+        except CouldNotSave as error:
+            return CannotOpen(Obstacle.UNREADABLE, f"Conch can't mend its store: {error.__cause__}.")
+        self._methods.service = MemoryService(store, self._chats)
+        store.watchers.append(self._announce)
+        return None
+
+    def _announce(self, action: str, before: Memory | None, after: Memory | None) -> None:
+        if not self._head_lag.isActive():
+            self._head_lag.start()
+        self.changed.emit(action, before, after)
+
+    @Slot()
+    def _save_head(self) -> None:
+        if self._methods.service:
+            self._methods.service.store.save_head()
+
+    @Slot(object, object)
+    def _run_job(self, job: Callable[[MemoryService], object], ticket: object) -> None:
+        result: object = StoreError(self._methods.why_locked)
+        try:
+            if self._methods.service:
+                result = job(self._methods.service)
+        except StoreError as error:
+            result = error
+        except Exception:
+            _log.exception("A job from the window failed")
+            result = StoreError("Conch failed to do that; its log file has the place.")
+        self.finished.emit(ticket, result)
+
+
+class _ServiceThread(QThread):
+    def __init__(self, serve: Callable[[], None]) -> None:
+        super().__init__()
+        self._serve = serve
+
+    def run(self) -> None:
+        self._serve()

@@ -1,0 +1,132 @@
+"""The socket's methods. None keeps a memory, reveals held words or loosens a setting."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from conch_desktop import __version__
+from conch_desktop.guard.names import safe_name
+from conch_desktop.guard.reads import READ_KINDS
+from conch_desktop.memory import block
+from conch_desktop.memory.chats import Chats
+from conch_desktop.memory.projects import project_key
+from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.server.rpc import INVALID_PARAMS, LOCKED, Method, Params, RpcError
+from conch_desktop.store.errors import NoSuchMemory
+from conch_desktop.store.records import KINDS, Memory
+
+PROTOCOL = 1
+DEFAULT_RECALL, MOST_RECALL = 8, 50
+CHAT_CHARACTERS = 1024
+PATH_CHARACTERS = 4096
+QUERY_CHARACTERS = 4000  # the rest of a longer query is ignored, since a whole prompt may be one
+
+Result = dict[str, object]
+
+
+class Methods:
+    def __init__(self, chats: Chats, show: Callable[[], None], review: Callable[[str], None]) -> None:
+        self.service: MemoryService | None = None
+        self.why_locked = "Conch is still opening its store."
+        self._chats = chats
+        self._show = show
+        self._review = review
+        self.table: dict[str, Method] = {
+            "status": self._status,
+            "said": self._said,
+            "read": self._read,
+            "remember": partial(self._remember, suggestion=False),
+            "suggest": partial(self._remember, suggestion=True),
+            "recall": self._recall,
+            "context": self._context,
+            "forget": self._forget,
+            "internal.waiting": self._waiting,
+            "internal.review": self._open_card,
+            "internal.show": self._open_window,
+        }
+
+    def _opened(self) -> MemoryService:
+        if self.service is None:
+            raise RpcError(LOCKED, self.why_locked)
+        return self.service
+
+    def _status(self, _: Params) -> Result:
+        catalog = self.service.store.catalog if self.service else None
+        return {
+            "version": __version__,
+            "protocol": PROTOCOL,
+            "state": "ready" if catalog else "locked",
+            "memories": catalog.count_usable() if catalog else 0,
+            "waiting": catalog.count_awaiting() if catalog else 0,
+            "search": "words",
+            "indexing": 0,
+        }
+
+    def _said(self, params: Params) -> Result:
+        self._chats.said(params.text("chat", longest=CHAT_CHARACTERS), params.text("text"), time.time())
+        return {}
+
+    def _read(self, params: Params) -> Result:
+        chat, text = params.text("chat", longest=CHAT_CHARACTERS), params.text("text")
+        self._chats.read(chat, text, params.text("source", ""), params.choice("kind", READ_KINDS, "web"))
+        return {}
+
+    def _remember(self, params: Params, *, suggestion: bool) -> Result:
+        text, caller, wants_close = params.text("text"), _caller(params), params.flag("close", False)
+        kind, replaces = params.choice("kind", KINDS, "fact"), params.text("replaces", "")
+        service = self._opened()
+        receipt = service.remember(text, caller, kind=kind, replaces=replaces, suggestion=suggestion)
+        result: Result = {"status": receipt.status, "id": receipt.id}
+        if wants_close:
+            result["close"] = list(map(_public, service.close_to(text, receipt, caller)))
+        return result
+
+    def _recall(self, params: Params) -> Result:
+        query, limit = params.text("query"), params.count("limit", DEFAULT_RECALL, most=MOST_RECALL)
+        memories = self._opened().recall(query[:QUERY_CHARACTERS], _caller(params), limit)
+        return {"memories": list(map(_public, memories)), "block": block.render(memories)}
+
+    def _context(self, params: Params) -> Result:
+        return {"block": self._opened().context(params.text("query", "")[:QUERY_CHARACTERS], _caller(params))}
+
+    def _forget(self, params: Params) -> Result:
+        return {"status": self._opened().forget(params.text("id"), _caller(params))}
+
+    def _waiting(self, _: Params) -> object:
+        return [
+            {
+                "id": memory.id,
+                "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(memory.updated)),
+                "assistant": (memory.forget_asked or memory.origin).client,
+            }
+            for memory in self._opened().store.catalog.awaiting_answer()
+        ]
+
+    def _open_card(self, params: Params) -> Result:
+        memory_id = params.text("id", "")
+        waiting = [memory.id for memory in self._opened().store.catalog.awaiting_answer()]
+        if memory_id and memory_id not in waiting:
+            raise NoSuchMemory
+        if waiting:
+            self._review(memory_id)
+        return {"waiting": len(waiting)}
+
+    def _open_window(self, _: Params) -> Result:
+        self._show()
+        return {}
+
+
+def _caller(params: Params) -> Caller:
+    folder = params.text("project", "", longest=PATH_CHARACTERS)
+    if "\0" in folder:
+        raise RpcError(INVALID_PARAMS, '"project" must be a folder\'s path.')
+    return Caller(
+        safe_name(params.text("client", "")),
+        params.text("chat", "", longest=CHAT_CHARACTERS) or None,
+        project_key(folder),
+        params.flag("attended", True),
+    )
+
+
+def _public(memory: Memory) -> Result:
+    return {"id": memory.id, "text": memory.text, "kind": memory.kind, "trust": memory.trust}

@@ -1,0 +1,110 @@
+"""Tries to get the key, on threads that block neither the window nor the app's exit, and tries again."""
+
+import logging
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal, Slot
+
+from conch_desktop.server.host import Host
+from conch_desktop.store import os_keyring, unlock
+from conch_desktop.store.database import opening, set_store_aside, store_exists
+from conch_desktop.store.errors import CannotOpen, Obstacle
+from conch_desktop.store.sealing import Key
+
+# A keyring that takes longer than this is showing its prompt.
+KEYRING_PATIENCE = 3.0
+_RETRY_MS = 2000
+_MAY_PASS = (Obstacle.LOCKED, Obstacle.UNREACHABLE, Obstacle.MISSING)
+_log = logging.getLogger(__name__)
+
+
+class Opener(QObject):
+    refused = Signal(object)  # CannotOpen: what the person entered didn't work, and nothing else changed
+
+    def __init__(self, home: Path, host: Host, passphrase: str | None = None) -> None:
+        super().__init__()
+        self._home = home
+        self._host = host
+        self._passphrase = passphrase
+        self._quiet_attempt: threading.Thread | None = None
+        self._prompt_showing = QTimer(self, singleShot=True, interval=int(KEYRING_PATIENCE * 1000))
+        self._prompt_showing.timeout.connect(self._report_prompt)
+        self._retry = QTimer(self, interval=_RETRY_MS)
+        self._retry.timeout.connect(self._look_quietly)
+        host.opened.connect(self._settle)
+        host.blocked.connect(self._note_blocked)
+
+    @property
+    def patience(self) -> float | None:
+        """How long the first attempt may keep callers waiting."""
+        return None if self._passphrase else KEYRING_PATIENCE
+
+    @property
+    def has_store(self) -> bool:
+        return store_exists(self._home)
+
+    def try_again(self) -> None:
+        if not self._passphrase:
+            self._prompt_showing.start()
+        self._attempt(self._usual_way, self._host.offer)
+
+    def use_passphrase(self, passphrase: str) -> None:
+        self._attempt(partial(unlock.unlock_with_passphrase, self._home, passphrase), self.refused.emit)
+
+    def use_recovery_code(self, code: str, new_passphrase: str | None) -> None:
+        passphrase = new_passphrase or self._passphrase
+        self._attempt(partial(unlock.unlock_with_recovery_code, self._home, code, passphrase), self.refused.emit)
+
+    def start_again(self) -> None:
+        """Sets the store aside, and makes a new one."""
+        try:
+            with opening():
+                set_store_aside(self._home)
+        except CannotOpen as problem:
+            self.refused.emit(problem)
+        else:
+            self.try_again()
+
+    def _usual_way(self) -> Key:
+        if self._passphrase:
+            return unlock.unlock_with_passphrase(self._home, self._passphrase)
+        return unlock.unlock_with_keyring(self._home, may_prompt=True)
+
+    def _attempt(self, get_key: Callable[[], Key], failed: Callable[[CannotOpen], None]) -> threading.Thread:
+        def run() -> None:
+            try:
+                self._host.offer(get_key())
+            except CannotOpen as problem:
+                failed(problem)
+            except Exception as error:
+                _log.exception("Getting the key failed")
+                failed(CannotOpen(Obstacle.UNREADABLE, f"Conch failed to open its store ({type(error).__name__})."))
+
+        thread = threading.Thread(target=run, daemon=True)
+        thread.start()
+        return thread
+
+    @Slot()
+    def _look_quietly(self) -> None:
+        if not (self._quiet_attempt and self._quiet_attempt.is_alive()):
+            look = partial(unlock.unlock_with_keyring, self._home, may_prompt=False)
+            self._quiet_attempt = self._attempt(look, self._host.offer)
+
+    @Slot()
+    def _report_prompt(self) -> None:
+        self._host.offer(os_keyring.keyring_locked())
+
+    @Slot(object)
+    def _note_blocked(self, problem: CannotOpen) -> None:
+        self._settle()
+        # With no store yet, a quiet attempt would race the open prompt to make one.
+        if problem.obstacle in _MAY_PASS and os_keyring.CAN_LOOK_QUIETLY and self.has_store:
+            self._retry.start()
+
+    @Slot()
+    def _settle(self) -> None:
+        self._prompt_showing.stop()
+        self._retry.stop()

@@ -1,0 +1,23 @@
+"""Who is at the other end of a connection."""
+
+import os
+import socket
+import struct
+import sys
+
+_MACOS_SOL_LOCAL, _MACOS_LOCAL_PEERCRED, _MACOS_XUCRED_BYTES = 0, 1, 76
+
+
+def is_this_user(descriptor: int) -> bool:
+    if sys.platform == "win32":
+        return True  # the pipe's security descriptor admits nobody else
+    try:
+        with socket.socket(fileno=os.dup(descriptor)) as peer:
+            if sys.platform == "linux":
+                credentials = peer.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
+            else:
+                credentials = peer.getsockopt(_MACOS_SOL_LOCAL, _MACOS_LOCAL_PEERCRED, _MACOS_XUCRED_BYTES)
+    except OSError:
+        return False
+    # The user id is the second field of both ucred and xucred.
+    return bool(struct.unpack_from("II", credentials)[1] == os.getuid())

@@ -1,0 +1,86 @@
+"""The opened memories, indexed in memory. Nothing here is on disk."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterator
+
+from conch_desktop.store.records import Memory
+from conch_desktop.text.forms import one_line
+
+_STILL_THERE_FIRST = {"usable": 0, "waiting": 1, "forgotten": 2, "declined": 3}
+
+
+class Catalog:
+    def __init__(self) -> None:
+        self._all: dict[str, Memory] = {}
+        self._usable: defaultdict[str, dict[str, Memory]] = defaultdict(dict)  # by project, oldest first
+        self._awaiting: dict[str, Memory] = {}
+        self._with_words: dict[int, tuple[str, ...]] = {}
+        self._unwanted: defaultdict[str, dict[str, float]] = defaultdict(dict)
+
+    def get(self, memory_id: str) -> Memory | None:
+        return self._all.get(memory_id)
+
+    def usable(self, memory_id: str) -> Memory | None:
+        memory = self._all.get(memory_id)
+        return memory if memory and memory.is_usable else None
+
+    def with_words(self, text: str, project: str) -> Memory | None:
+        wanted = _words_key(text, project)
+        candidates = (self._all[memory_id] for memory_id in self._with_words.get(hash(wanted), ()))
+        same = (memory for memory in candidates if _words_key(memory.text, memory.project) == wanted)
+        return min(same, key=lambda memory: _STILL_THERE_FIRST[memory.state], default=None)
+
+    def newest_usable(self, project: str | None) -> Iterator[Memory]:
+        """Those for everywhere and for `project`; with None, those of every project."""
+        groups = (reversed(group.values()) for group in self._groups(project))
+        return heapq.merge(*groups, key=lambda memory: memory.updated, reverse=True)
+
+    def count_usable(self, project: str | None = None) -> int:
+        return sum(map(len, self._groups(project)))
+
+    def awaiting_answer(self) -> list[Memory]:
+        """Oldest first."""
+        return list(self._awaiting.values())
+
+    def count_awaiting(self) -> int:
+        return len(self._awaiting)
+
+    def unwanted_since(self, mark: str) -> float | None:
+        return max(self._unwanted[mark].values()) if mark in self._unwanted else None
+
+    def put(self, memory: Memory) -> None:
+        """For the gate alone, as is `drop`."""
+        self.drop(memory.id)
+        self._all[memory.id] = memory
+        key = hash(_words_key(memory.text, memory.project))
+        self._with_words[key] = (*self._with_words.get(key, ()), memory.id)
+        if memory.is_usable:
+            self._usable[memory.project][memory.id] = memory
+        if memory.awaits_answer:
+            self._awaiting[memory.id] = memory
+        for mark, since in memory.unwanted:
+            self._unwanted[mark][memory.id] = since
+
+    def drop(self, memory_id: str) -> None:
+        memory = self._all.pop(memory_id, None)
+        if memory is None:
+            return
+        key = hash(_words_key(memory.text, memory.project))
+        if others := tuple(other for other in self._with_words.pop(key) if other != memory_id):
+            self._with_words[key] = others
+        self._usable[memory.project].pop(memory_id, None)
+        self._awaiting.pop(memory_id, None)
+        for mark, _ in memory.unwanted:
+            self._unwanted[mark].pop(memory_id, None)
+            if not self._unwanted[mark]:
+                del self._unwanted[mark]
+
+    def _groups(self, project: str | None) -> list[dict[str, Memory]]:
+        if project is None:
+            return list(self._usable.values())
+        return [self._usable.get(key, {}) for key in dict.fromkeys(("", project))]
+
+
+def _words_key(text: str, project: str) -> tuple[str, str]:
+    return one_line(text), project

@@ -1,0 +1,124 @@
+"""The SQLite file: its tables, migrations and format version."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database, Migrations
+
+from conch_desktop.store.errors import CannotOpen, CouldNotSave, Obstacle
+
+FORMAT = 1
+STORE_FILE = "store.db"
+HEAD_FILE = "store.head"
+_DATABASE_FILES = (STORE_FILE, f"{STORE_FILE}-wal", f"{STORE_FILE}-shm")
+
+# Only ever append to these. Each one sets the format version that it leaves.
+migrations = Migrations("conch")
+
+
+@migrations()
+def m001_sealed_tables(db: Database) -> None:
+    db.create_table("keys", {"id": str, "slot": str}, pk="id")
+    for table in ("memories", "settings"):
+        db.create_table(table, {"id": str, "sealed": bytes}, pk="id")
+    db.create_table("chats", {"id": str, "sealed": bytes}, pk="id")
+    db.create_table("set_aside", {"row": str, "sealed": bytes})
+    db.create_table(
+        "activity",
+        {"seq": int, "row": str, "digest": bytes, "sealed": bytes, "previous": bytes, "link": bytes},
+        pk="seq",
+    )
+    db.execute("PRAGMA user_version = 1")
+
+
+def store_exists(home: Path) -> bool:
+    return any(os.path.lexists(home / name) for name in _DATABASE_FILES)
+
+
+@contextmanager
+def opening() -> Iterator[None]:
+    """Turns the failures of reading a store into CannotOpen."""
+    try:
+        yield
+    except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+        raise CannotOpen(Obstacle.UNREADABLE, f"Conch can't read its store: {error}.") from error
+
+
+@contextmanager
+def saving(db: Database) -> Iterator[None]:
+    """One transaction, on disk when it ends. Raises CouldNotSave and leaves what was there."""
+    try:
+        with db.atomic():
+            yield
+    except (sqlite3.Error, OSError) as error:
+        raise CouldNotSave(error) from error
+
+
+def open_database(home: Path) -> Database:
+    """Opens an existing store and brings it to this format. A newer one is left untouched."""
+    db = _connect(home / STORE_FILE)
+    try:
+        version = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT:
+            raise CannotOpen(
+                Obstacle.NEWER,
+                f"This store was written by a newer Conch (format {version}; this one reads up to "
+                f"{FORMAT}), so update Conch to open it.",
+            )
+        if version < 1:
+            raise sqlite3.DatabaseError("the file is empty or isn't a Conch store")
+        db.execute("PRAGMA journal_mode = WAL")
+        if version < FORMAT:
+            migrations.apply(db)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+@contextmanager
+def creating_database(home: Path) -> Iterator[Database]:
+    """A new store, which appears under its real name only once it is whole."""
+    draft = home / f"{STORE_FILE}.new"
+    for leftover in (draft, home / f"{draft.name}-journal"):
+        leftover.unlink(missing_ok=True)
+    draft.touch(mode=0o600)  # SQLite gives its other files the same mode
+    with _connect(draft) as db:
+        migrations.apply(db)
+        yield db
+    draft.rename(home / STORE_FILE)
+    _sync_folder(home)
+
+
+def set_store_aside(home: Path) -> Path:
+    """Moves the store into a new folder beside it, deleting nothing."""
+    stamp = time.strftime("%Y-%m-%d-%H%M%S")
+    folder = home / f"set-aside-{stamp}-{os.urandom(2).hex()}"
+    folder.mkdir(mode=0o700)
+    for name in (*_DATABASE_FILES, HEAD_FILE):
+        if os.path.lexists(home / name):
+            (home / name).rename(folder / name)
+    return folder
+
+
+def _connect(path: Path) -> Database:
+    connection = sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)
+    # A damaged id must not stop the other rows from being read.
+    connection.text_factory = lambda raw: raw.decode(errors="replace")
+    db = Database(connection, execute_plugins=False)
+    for setting in ("synchronous = FULL", "fullfsync = ON", "secure_delete = ON", "temp_store = MEMORY"):
+        db.execute(f"PRAGMA {setting}")
+    return db
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,74 @@
+"""What can go wrong with the store. No message here ever quotes a memory."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from conch_desktop.guard.verdict import Reason
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    """What was found wrong since the person last saw such a report."""
+
+    rows: int = 0
+    log_entries: int = 0
+    went_back: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.rows or self.log_entries or self.went_back)
+
+
+class StoreError(Exception):
+    """Its message is one plain sentence, fit to show."""
+
+
+class Obstacle(StrEnum):
+    LOCKED = "locked"
+    UNREACHABLE = "unreachable"
+    MISSING = "missing"
+    WRONG = "wrong"
+    PASSPHRASE = "passphrase"  # the store has one, and it hasn't been given
+    NO_KEYRING = "no-keyring"  # there is nowhere to put a key, so a passphrase must be chosen
+    NEWER = "newer"
+    UNREADABLE = "unreadable"
+
+
+class CannotOpen(StoreError):
+    def __init__(self, obstacle: Obstacle, message: str) -> None:
+        super().__init__(message)
+        self.obstacle = obstacle
+
+
+class CouldNotSave(StoreError):
+    def __init__(self, cause: Exception) -> None:
+        super().__init__(f"Conch could not save this: {cause}.")
+
+
+class NoSuchMemory(StoreError):
+    def __init__(self) -> None:
+        super().__init__("There is no such memory.")
+
+
+class EmptyMemory(StoreError):
+    def __init__(self) -> None:
+        super().__init__("A memory can't be empty.")
+
+
+class PastLimit(StoreError):
+    pass
+
+
+class NoConsent(StoreError):
+    def __init__(self) -> None:
+        super().__init__("Only your own answer in Conch's window can do that.")
+
+
+class WordsChanged(StoreError):
+    def __init__(self) -> None:
+        super().__init__("This memory changed since it was shown, so nothing was done.")
+
+
+class NeedsAnyway(StoreError):
+    def __init__(self, reasons: tuple[Reason, ...]) -> None:
+        super().__init__("This is kept only if you say so anyway.")
+        self.reasons = reasons

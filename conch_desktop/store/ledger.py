@@ -1,0 +1,163 @@
+"""Sealed rows and their log. A row and its entry are written in one transaction, and verified together."""
+
+import json
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from sqlite_utils import Database
+
+from conch_desktop.store import chain
+from conch_desktop.store.chain import Chain, Head
+from conch_desktop.store.database import HEAD_FILE, saving
+from conch_desktop.store.errors import Damage
+from conch_desktop.store.sealing import Key
+
+Fields = dict[str, Any]
+
+MEMORIES, SETTINGS = "memories", "settings"
+_DAMAGE = "damage"
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    table: str
+    id: str
+    fields: Fields | None  # None removes the row
+    entry: Fields
+
+
+class Ledger:
+    def __init__(self, home: Path, db: Database, key: Key) -> None:
+        self._head_path = home / HEAD_FILE
+        self._db = db
+        self._key = key
+        self._head = self._saved_head = Head()
+        self._known_breaks: list[int] = []
+        self.damage = Damage()
+
+    def load(self, now: float) -> dict[str, dict[str, Fields]]:
+        """Every sound row, by table and id. The others are set aside, and `damage` says so."""
+        self._saved_head = chain.read_head(self._head_path, self._key)
+        log = chain.walk(self._db, self._key, self._saved_head)
+        self._head = log.head
+        tables: dict[str, dict[str, Fields]] = {MEMORIES: {}, SETTINGS: {}}
+        unsound: list[tuple[str, int, str]] = []
+        for table, rows in tables.items():
+            query = f"SELECT rowid, coalesce(CAST(id AS TEXT), ''), CAST(sealed AS BLOB) FROM {table}"
+            for rowid, row_id, sealed in self._db.execute(query):
+                if (fields := self._verified(table, row_id, sealed or b"", log)) is None:
+                    unsound.append((table, rowid, row_id))
+                else:
+                    rows[row_id] = fields
+        vanished = [row for row, (_, digest) in log.latest.items() if digest]
+        self._report(tables[SETTINGS].pop(_DAMAGE, {}), log, unsound, vanished, now)
+        return tables
+
+    def write(self, writes: Sequence[Write]) -> None:
+        """On disk when it returns. Raises CouldNotSave."""
+        with saving(self._db):
+            head = self._append(writes)
+        self._head = head
+
+    def entries(self, limit: int) -> Iterator[Fields]:
+        """The newest log entries that open, newest first."""
+        query = "SELECT seq, row, CAST(sealed AS BLOB) FROM activity ORDER BY seq DESC LIMIT ?"
+        for seq, row, sealed in self._db.execute(query, [limit]).fetchall():
+            if plain := self._key.open("activity", str(seq), sealed or b""):
+                yield {"row": row, **json.loads(plain)}
+
+    def dismiss_damage(self, now: float) -> None:
+        self.write([self._damage_row(Damage(), "damage-seen", now)])
+        self.damage = Damage()
+
+    def save_head(self) -> None:
+        if self._head == self._saved_head:
+            return
+        try:
+            chain.write_head(self._head_path, self._key, self._head)
+        except OSError as error:
+            _log.warning("The log's head wasn't saved: %s", error.strerror)  # it is allowed to lag
+        else:
+            self._saved_head = self._head
+
+    def _append(self, writes: Sequence[Write]) -> Head:
+        head, execute = self._head, self._db.conn.execute
+        for write in writes:
+            seq, row, sealed = head.seq + 1, f"{write.table}/{write.id}", None
+            if write.fields is None:
+                execute(f"DELETE FROM {write.table} WHERE id = ?", [write.id])
+            else:
+                sealed = self._key.seal(write.table, write.id, _encoded({"seq": seq, **write.fields}))
+                execute(f"INSERT OR REPLACE INTO {write.table} VALUES (?, ?)", [write.id, sealed])
+            digest = chain.row_digest(sealed)
+            entry = self._key.seal("activity", str(seq), _encoded(write.entry))
+            link = chain.link(self._key, seq, row, digest, entry, head.link)
+            execute("INSERT INTO activity VALUES (?, ?, ?, ?, ?, ?)", [seq, row, digest, entry, head.link, link])
+            head = Head(seq, link)
+        return head
+
+    def _verified(self, table: str, row_id: str, sealed: bytes, log: Chain) -> Fields | None:
+        logged_seq, logged_digest = log.latest.pop(f"{table}/{row_id}", (0, b""))
+        plain = self._key.open(table, row_id, sealed)
+        if plain is None:
+            return None
+        fields: Fields = json.loads(plain.decode())
+        seq = fields.pop("seq")
+        if logged_digest == chain.row_digest(sealed):
+            return fields
+        # A genuine row that is newer than the log knows lost its entry: the log is at fault, not the row.
+        if seq > logged_seq and log.lacks(seq):
+            self._head = Head(max(seq, self._head.seq), self._head.link)
+            return fields
+        return None
+
+    def _report(
+        self,
+        earlier: Fields,
+        log: Chain,
+        unsound: list[tuple[str, int, str]],
+        vanished: list[str],
+        now: float,
+    ) -> None:
+        self.damage = Damage(**earlier.get("unseen", {}))
+        self._known_breaks = earlier.get("known_breaks", [])
+        breaks = {before for before, _ in log.breaks}
+        torn_end = self._head != log.head or any(seq > log.head.seq for seq in log.unsound)
+        if torn_end:
+            breaks.add(log.head.seq)
+        new_breaks = breaks.difference(self._known_breaks)
+        went_back = not (log.reaches_saved_head or new_breaks)
+        if not (unsound or vanished or new_breaks or went_back or log.unsound):
+            return
+        self._known_breaks = sorted(breaks)
+        self.damage = Damage(
+            self.damage.rows + len(unsound) + len(vanished),
+            self.damage.log_entries + max(len(new_breaks), len(log.unsound)),
+            self.damage.went_back or went_back,
+        )
+        lost = [(table, row_id) for table, _, row_id in unsound] + [row.split("/", 1) for row in vanished]
+        entry = {"action": "set-aside", "at": now}
+        with saving(self._db):
+            for table, rowid in [(t, r) for t, r, _ in unsound] + [("activity", seq) for seq in log.unsound]:
+                name = "seq" if table == "activity" else "id"
+                self._db.execute(
+                    f"INSERT INTO set_aside SELECT '{table}/' || {name}, sealed FROM {table} WHERE rowid = ?",
+                    [rowid],
+                )
+                self._db.execute(f"DELETE FROM {table} WHERE rowid = ?", [rowid])
+            removals = [Write(table, row_id, None, entry) for table, row_id in lost]
+            head = self._append([*removals, self._damage_row(self.damage, "damage-found", now)])
+        self._head = head
+        self.save_head()
+
+    def _damage_row(self, unseen: Damage, action: str, now: float) -> Write:
+        fields = {"unseen": asdict(unseen), "known_breaks": self._known_breaks}
+        return Write(SETTINGS, _DAMAGE, fields, {"action": action, "at": now})
+
+
+def _encoded(fields: Fields) -> bytes:
+    return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode()

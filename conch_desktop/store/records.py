@@ -1,0 +1,112 @@
+"""A memory as the store keeps it, and its form inside a sealed row."""
+
+import os
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from conch_desktop.guard.verdict import Reason, Source, Trust
+
+State = Literal["usable", "waiting", "forgotten", "declined"]
+KINDS = ("fact", "preference", "person", "project")
+
+
+def new_id() -> str:
+    return os.urandom(8).hex()
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    via: str = "chat"  # chat, suggestion or window
+    client: str = ""
+    chat: str = ""
+    source: Source | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """Words that a memory had before it was edited or replaced."""
+
+    text: str
+    trust: Trust
+    origin: Origin
+    until: float
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    id: str
+    text: str
+    kind: str = "fact"
+    project: str = ""  # a repository's key; empty for everywhere
+    state: State = "waiting"
+    trust: Trust = "outside"
+    origin: Origin = Origin()
+    created: float = 0.0
+    updated: float = 0.0
+    reasons: tuple[Reason, ...] = ()
+    written: str = ""  # the words as they arrived, while they wait and differ from `text`
+    untyped: tuple[str, ...] = ()  # keys of the values in it that the person never typed
+    replaces: str = ""  # the memory that this one takes the place of, once it is usable
+    earlier: tuple[Wording, ...] = ()
+    forget_asked: Origin | None = None  # who asked to forget it, until the person answers
+    unwanted: tuple[tuple[str, float], ...] = ()  # keyed hashes of what the person turned down, and when
+
+    @property
+    def is_usable(self) -> bool:
+        return self.state == "usable"
+
+    @property
+    def is_removed(self) -> bool:
+        return self.state in ("forgotten", "declined")
+
+    @property
+    def is_own(self) -> bool:
+        return self.trust in ("person", "kept")
+
+    @property
+    def is_refused(self) -> bool:
+        return any(reason.refuses for reason in self.reasons)
+
+    @property
+    def awaits_answer(self) -> bool:
+        return self.state == "waiting" or self.forget_asked is not None
+
+
+_WRITTEN_AS_IS = ("text", "kind", "project", "state", "trust", "created", "updated", "written", "replaces")
+
+
+def to_fields(memory: Memory) -> dict[str, Any]:
+    """Empty fields are left out."""
+    fields = {name: getattr(memory, name) for name in (*_WRITTEN_AS_IS, "untyped", "unwanted")}
+    fields["origin"] = _origin_fields(memory.origin)
+    fields["reasons"] = [asdict(reason) for reason in memory.reasons]
+    fields["earlier"] = [asdict(wording) for wording in memory.earlier]
+    fields["forget_asked"] = memory.forget_asked and _origin_fields(memory.forget_asked)
+    return {name: value for name, value in fields.items() if value}
+
+
+def from_fields(memory_id: str, fields: dict[str, Any]) -> Memory:
+    """Takes over `fields`."""
+    for name in fields.keys() & _READERS.keys():
+        fields[name] = _READERS[name](fields[name])
+    return Memory(memory_id, **fields)
+
+
+def _origin_fields(origin: Origin) -> dict[str, Any]:
+    source = origin.source and asdict(origin.source)
+    return {"via": origin.via, "client": origin.client, "chat": origin.chat, "source": source}
+
+
+def _origin(fields: dict[str, Any]) -> Origin:
+    source = fields["source"]
+    return Origin(fields["via"], fields["client"], fields["chat"], source and Source(**source))
+
+
+_READERS: dict[str, Any] = {
+    "origin": _origin,
+    "forget_asked": _origin,
+    "untyped": tuple,
+    "unwanted": lambda marks: tuple(map(tuple, marks)),
+    "reasons": lambda reasons: tuple(Reason(**reason) for reason in reasons),
+    "earlier": lambda wordings: tuple(Wording(**w | {"origin": _origin(w["origin"])}) for w in wordings),
+}

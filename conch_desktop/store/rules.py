@@ -1,0 +1,96 @@
+"""What the gate makes of a proposed change. Without a person's answer nothing gets less strict."""
+
+from dataclasses import replace
+
+from conch_desktop.guard import policy
+from conch_desktop.guard.check import check, check_own_words
+from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.verdict import Reason, Trust, Verdict
+from conch_desktop.guard.wishes import asked_to_forget
+from conch_desktop.store.errors import EmptyMemory, NeedsAnyway, NoConsent, PastLimit
+from conch_desktop.store.records import Memory, Wording
+from conch_desktop.text.forms import clipped, one_line, stored_form, written_form
+
+_TRUST_RISING: tuple[Trust, ...] = ("outside", "unverified", "inferred", "kept", "person")
+_EARLIER_WORDINGS = 20
+_A_PIECE = Reason("pieces", "It joins up with something this chat tried to save afterwards.")
+
+
+def validated(untrusted_text: str) -> tuple[str, str]:
+    """A memory's written and stored forms. Raises EmptyMemory or PastLimit."""
+    # Composing accents shortens a text at most fourfold, so anything longer is refused unread.
+    trimmed = untrusted_text.strip(" \t\r\n")
+    limit = policy.MEMORY_CHARACTERS
+    if len(trimmed) > 4 * limit or len(written := written_form(trimmed)) > limit:
+        raise PastLimit(f"A memory can have at most {limit:,} characters.")
+    if not (text := stored_form(written)):
+        raise EmptyMemory
+    return written, text
+
+
+def unanswered(
+    before: Memory | None, proposed: Memory, displaced: Memory | None, evidence: Evidence
+) -> tuple[Memory, Verdict]:
+    """The change as it may be made on an assistant's word. `displaced` is the memory it would replace."""
+    if before and proposed.is_removed:
+        return _forgotten_or_asked(before, proposed, evidence), Verdict()
+    if before and before.is_usable and before.text == proposed.text and not proposed.written:
+        if displaced and not may_displace(before.text, displaced, evidence):
+            raise NoConsent
+        return replace(before, replaces=proposed.replaces), Verdict()
+    verdict = check(proposed.written or proposed.text, evidence)
+    live = before if before and not before.is_removed else None
+    reasons = verdict.reasons
+    overwritten = displaced or (live if live and live.text != proposed.text else None)
+    if overwritten and overwritten.is_usable and overwritten.is_own and verdict.trust != "person":
+        shown = clipped(one_line(overwritten.text), 160)
+        reasons += (Reason("replaces", f"It would replace something of yours: “{shown}”."),)
+    if live and not live.is_usable:
+        reasons = tuple(dict.fromkeys(live.reasons + reasons))
+    trust = min(verdict.trust, live.trust, key=_TRUST_RISING.index) if live else verdict.trust
+    checked = replace(
+        proposed,
+        state="waiting" if reasons else "usable",
+        trust=trust,
+        origin=replace(proposed.origin, source=verdict.source or proposed.origin.source),
+        reasons=reasons,
+        untyped=verdict.untyped,
+    )
+    return checked, verdict
+
+
+def answered(before: Memory | None, proposed: Memory, anyway: bool) -> Memory:
+    """The change as the person made it. Raises NeedsAnyway where they should look twice."""
+    if not proposed.is_usable:
+        return proposed
+    if not anyway:
+        if before and before.state == "waiting" and before.is_refused and before.text == proposed.text:
+            raise NeedsAnyway(before.reasons)
+        is_new = before is None or before.text != proposed.text
+        if is_new and (findings := check_own_words(proposed.written or proposed.text)):
+            raise NeedsAnyway(findings)
+    return replace(proposed, reasons=(), written="")
+
+
+def may_displace(text: str, old: Memory, evidence: Evidence) -> bool:
+    """Only the person's words take the place of the person's own without a card."""
+    return not old.is_own or (evidence.via == "chat" and check(text, evidence).trust == "person")
+
+
+def held_again(piece: Memory, now: float) -> Memory:
+    return replace(piece, state="waiting", reasons=(_A_PIECE,), updated=now)
+
+
+def with_history_of(memory: Memory, older: Memory, now: float) -> Memory:
+    wording = Wording(older.text, older.trust, older.origin, now)
+    return replace(memory, earlier=(*older.earlier, wording)[-_EARLIER_WORDINGS:])
+
+
+def _forgotten_or_asked(before: Memory, proposed: Memory, evidence: Evidence) -> Memory:
+    if not before.is_usable:
+        raise NoConsent
+    if asked_to_forget(before.text, evidence):
+        return replace(before, state="forgotten", forget_asked=None, unwanted=proposed.unwanted)
+    if before.is_own:
+        return replace(before, forget_asked=proposed.forget_asked)
+    return replace(before, state="forgotten", forget_asked=None)

@@ -1,0 +1,265 @@
+"""The opened store. Every change to a memory passes `_commit`, the one gate.
+
+The public methods only propose. The gate spends the person's consent or runs the check, then writes words,
+verdict and log entry in one transaction. Use a Store from one thread.
+"""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from conch_desktop.guard.evidence import NO_EVIDENCE, Evidence
+from conch_desktop.guard.verdict import Trust
+from conch_desktop.store import key_slots, rules
+from conch_desktop.store.catalog import Catalog
+from conch_desktop.store.chat_sources import ChatSources
+from conch_desktop.store.consent import Consent, spend_consent
+from conch_desktop.store.database import open_database, opening, saving
+from conch_desktop.store.errors import Damage, NoConsent, NoSuchMemory, WordsChanged
+from conch_desktop.store.ledger import MEMORIES, Fields, Ledger, Write
+from conch_desktop.store.records import Memory, Origin, State, from_fields, new_id, to_fields
+from conch_desktop.store.sealing import Key
+from conch_desktop.store.unwanted import Unwanted
+from conch_desktop.text.values import find_values
+
+# Called after each change with the action, and the memory before and after it.
+Watcher = Callable[[str, Memory | None, Memory | None], None]
+
+
+class Store:
+    def __init__(self, home: Path, key: Key, clock: Callable[[], float] = time.time) -> None:
+        """Reads and verifies every row. Raises CannotOpen or CouldNotSave."""
+        self._key = key
+        self._clock = clock
+        self.catalog = Catalog()
+        self.watchers: list[Watcher] = []
+        self._unwanted = Unwanted(key, self.catalog)
+        with opening():
+            self._db = open_database(home)
+            try:
+                self._ledger = Ledger(home, self._db, key)
+                rows = self._ledger.load(clock())[MEMORIES]
+                self.unsaved_recovery_code = key_slots.unsaved_recovery_code(key_slots.read_slots(self._db), key)
+            except BaseException:
+                self._db.close()
+                raise
+        for memory in sorted(map(from_fields, rows.keys(), rows.values()), key=lambda memory: memory.updated):
+            self.catalog.put(memory)
+        self.chat_sources = ChatSources(self._db, key)
+
+    # What an assistant may propose.
+
+    def add(
+        self,
+        untrusted_text: str,
+        evidence: Evidence = NO_EVIDENCE,
+        origin: Origin = Origin(),  # noqa: B008
+        *,
+        kind: str = "fact",
+        project: str = "",
+        replaces: str = "",
+    ) -> Memory | None:
+        """The memory with these words, usable or waiting; None if the person doesn't want them."""
+        written, text = rules.validated(untrusted_text)
+        known = self.catalog.with_words(text, project)
+        if known and not known.is_removed:
+            old = self.catalog.usable(replaces) if known.is_usable and replaces != known.id else None
+            if old and rules.may_displace(text, old, evidence):
+                return self._commit("replace", replace(known, replaces=old.id), evidence=evidence)
+            if old:
+                self.ask_to_forget(old.id, evidence, origin)
+            return known
+        if replaces:
+            self._require(replaces, "usable")
+        if self._unwanted.blocks(text, evidence):
+            return None
+        proposed = Memory(
+            known.id if known else new_id(),
+            text,
+            kind,
+            project,
+            origin=origin,
+            created=self._clock(),
+            written="" if written == text else written,
+            replaces=replaces,
+        )
+        return self._commit("add", proposed, evidence=evidence)
+
+    def reword(self, memory_id: str, untrusted_text: str, evidence: Evidence = NO_EVIDENCE) -> Memory:
+        """New words without a person's answer. A waiting memory still waits."""
+        memory = self._require(memory_id, "usable", "waiting")
+        return self._commit("reword", self._reworded(memory, untrusted_text), evidence=evidence)
+
+    def ask_to_forget(self, memory_id: str, evidence: Evidence, asker: Origin) -> Memory:
+        """Forgotten, or, if it is the person's own and they didn't ask for that, waiting for their answer."""
+        memory = self._require(memory_id, "usable")
+        proposed = replace(self._removed(memory, "forgotten"), forget_asked=asker)
+        return self._commit("ask-to-forget", proposed, evidence=evidence)
+
+    # What only the person may do.
+
+    def add_own(self, memory_id: str, text: str, consent: Consent, *, anyway: bool = False) -> Memory:
+        if self.catalog.get(memory_id):
+            raise NoConsent
+        blank = Memory(memory_id, "", state="usable", trust="person", origin=Origin("window"))
+        proposed = replace(self._reworded(blank, text), created=self._clock(), earlier=())
+        known = self.catalog.with_words(proposed.text, "")
+        if known and known.is_usable:
+            return known
+        return self._commit("add-own", proposed, consent=consent, anyway=anyway)
+
+    def keep(self, memory_id: str, consent: Consent, *, anyway: bool = False) -> Memory:
+        memory = self._require(memory_id, "waiting")
+        trust: Trust = "person" if memory.trust == "person" else "kept"
+        kept = replace(memory, state="usable", trust=trust)
+        return self._commit("keep-anyway" if anyway else "keep", kept, consent=consent, anyway=anyway)
+
+    def edit(self, memory_id: str, seen: str, text: str, consent: Consent, *, anyway: bool = False) -> Memory:
+        """The person's own wording of a usable or waiting memory; `seen` is what they started from."""
+        memory = self._require(memory_id, "usable", "waiting")
+        if memory.text != seen:
+            raise WordsChanged
+        edited = self._reworded(memory, text)
+        still_in = tuple(value.key for value in find_values(edited.text) if value.key in memory.untyped)
+        changed = edited.text != memory.text
+        theirs = not still_in and (changed or memory.trust == "person")
+        edited = replace(edited, state="usable", trust="person" if theirs else "kept", untyped=still_in)
+        if changed and not memory.is_usable:
+            edited = self._with_unwanted(edited, memory.text, set(memory.untyped).difference(still_in))
+        if changed and theirs:
+            edited = replace(edited, origin=Origin("window"))
+        return self._commit("edit", replace(edited, forget_asked=None), consent=consent, anyway=anyway)
+
+    def decline(self, memory_id: str, consent: Consent) -> Memory:
+        memory = self._require(memory_id, "waiting")
+        return self._commit("decline", self._removed(memory, "declined"), consent=consent)
+
+    def forget(self, memory_id: str, consent: Consent) -> Memory:
+        memory = self._require(memory_id, "usable")
+        return self._commit("forget", self._removed(memory, "forgotten"), consent=consent)
+
+    def refuse_to_forget(self, memory_id: str, consent: Consent) -> Memory:
+        memory = self._require(memory_id, "usable")
+        return self._commit("not-forgotten", replace(memory, forget_asked=None), consent=consent)
+
+    def restore(self, memory_id: str, consent: Consent) -> Memory:
+        """Undoes Forget or Don't from Conch's own copy, with the source, trust and hold that it had."""
+        memory = self._require(memory_id, "forgotten", "declined")
+        state: State = "usable" if memory.state == "forgotten" else "waiting"
+        unwanted = tuple(mark for mark in memory.unwanted if mark[1] < _last_turned_down(memory))
+        return self._commit("restore", replace(memory, state=state, unwanted=unwanted), consent=consent)
+
+    def undo_save(self, memory_id: str, consent: Consent) -> Memory:
+        """Brings back the words that this memory took the place of, or forgets it if there were none."""
+        memory = self._require(memory_id, "usable")
+        if not memory.earlier:
+            return self.forget(memory_id, consent)
+        *older, last = memory.earlier
+        undone = replace(memory, text=last.text, trust=last.trust, origin=last.origin, earlier=tuple(older))
+        undone = self._with_unwanted(undone, memory.text, memory.untyped)
+        return self._commit("undo", undone, consent=consent, consented_words=memory.text, anyway=True)
+
+    # Housekeeping, which changes no memory.
+
+    @property
+    def damage(self) -> Damage:
+        return self._ledger.damage
+
+    def dismiss_damage(self) -> None:
+        self._ledger.dismiss_damage(self._clock())
+
+    def activity(self, limit: int = 100) -> list[Fields]:
+        return list(self._ledger.entries(limit))
+
+    def note_recovery_code_saved(self) -> None:
+        with saving(self._db):
+            key_slots.write_slots(self._db, {key_slots.UNSAVED_CODE: None})
+        self.unsaved_recovery_code = None
+
+    def save_head(self) -> None:
+        self._ledger.save_head()
+
+    def close(self) -> None:
+        self._ledger.save_head()
+        self._db.close()
+
+    def _commit(
+        self,
+        action: str,
+        proposed: Memory,
+        *,
+        evidence: Evidence | None = None,
+        consent: Consent | None = None,
+        consented_words: str | None = None,
+        anyway: bool = False,
+    ) -> Memory:
+        """The gate. Pass `evidence` for an assistant's proposal; anything else needs `consent`."""
+        now = self._clock()
+        before = self.catalog.get(proposed.id)
+        displaced = self.catalog.usable(proposed.replaces)
+        changes: list[tuple[str, str, Memory | None]] = []
+        if evidence is None:
+            spend_consent(consent, proposed.id, consented_words or proposed.text)
+            after = rules.answered(before, proposed, anyway)
+        else:
+            after, verdict = rules.unanswered(before, proposed, displaced, evidence)
+            pieces = filter(None, map(self.catalog.usable, verdict.pieces))
+            changes += [("hold-again", p.id, rules.held_again(p, now)) for p in pieces if not p.is_own]
+        if after.is_usable and after.replaces:
+            after = replace(after, replaces="")
+            if displaced:
+                after = rules.with_history_of(after, displaced, now)
+                changes.append(("replaced", displaced.id, None))
+        after = replace(after, updated=now)
+        changes.append((action, after.id, after))
+
+        self._ledger.write([self._logged(*change, now) for change in changes])
+        for change_action, memory_id, memory in changes:
+            previous = self.catalog.get(memory_id)
+            if memory:
+                self.catalog.put(memory)
+            else:
+                self.catalog.drop(memory_id)
+            for watcher in self.watchers:
+                watcher(change_action, previous, memory)
+        return after
+
+    def _logged(self, action: str, memory_id: str, memory: Memory | None, now: float) -> Write:
+        """The log has no words, so that forgetting really forgets."""
+        entry: Fields = {"action": action, "at": now}
+        if memory:
+            entry |= {
+                "state": memory.state,
+                "trust": memory.trust,
+                "client": (memory.forget_asked or memory.origin).client,
+                "source": memory.origin.source.name if memory.origin.source else "",
+                "reasons": list(dict.fromkeys(reason.code for reason in memory.reasons)),
+                "words": self._key.hash(b"words", memory.text.encode()).hex(),
+            }
+        return Write(MEMORIES, memory_id, to_fields(memory) if memory else None, entry)
+
+    def _require(self, memory_id: str, *states: State) -> Memory:
+        memory = self.catalog.get(memory_id)
+        if memory is None or memory.state not in states:
+            raise NoSuchMemory
+        return memory
+
+    def _reworded(self, memory: Memory, untrusted_text: str) -> Memory:
+        written, text = rules.validated(untrusted_text)
+        reworded = replace(memory, text=text, written="" if written == text else written)
+        # Held words never enter the history: Undo would make them usable.
+        if memory.is_usable and text != memory.text:
+            return rules.with_history_of(reworded, memory, self._clock())
+        return reworded
+
+    def _removed(self, memory: Memory, state: State) -> Memory:
+        values = memory.untyped if state == "declined" else [value.key for value in find_values(memory.text)]
+        return self._with_unwanted(replace(memory, state=state, forget_asked=None), memory.text, values)
+
+    def _with_unwanted(self, memory: Memory, text: str, value_keys: Iterable[str]) -> Memory:
+        return replace(memory, unwanted=memory.unwanted + self._unwanted.marks(text, value_keys, self._clock()))
+
+
+def _last_turned_down(memory: Memory) -> float:
+    return max((since for _, since in memory.unwanted), default=0.0)

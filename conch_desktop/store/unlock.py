@@ -1,0 +1,80 @@
+"""Getting the data key, and making a store where there is none. Everything here blocks.
+
+No key is ever made while a store exists. Each function raises CannotOpen, whose obstacle says what to offer.
+"""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from conch_desktop.store import key_slots
+from conch_desktop.store.database import creating_database, open_database, opening, saving, store_exists
+from conch_desktop.store.errors import CannotOpen, Obstacle
+from conch_desktop.store.key_slots import KEYRING, PASSPHRASE, RECOVERY, Slot
+from conch_desktop.store.sealing import Key
+
+# A keyring prompt may be answered long after the person chose a passphrase instead.
+_creation = threading.Lock()
+
+
+def unlock_with_keyring(home: Path, *, may_prompt: bool) -> Key:
+    if not store_exists(home):
+        try:
+            return _create(home, KEYRING, lambda key: key_slots.keyring_slot(key, may_prompt=may_prompt))
+        except CannotOpen as problem:
+            if problem.obstacle is Obstacle.UNREACHABLE:
+                raise _no_keyring() from problem
+            raise
+    slots = _slots(home)
+    if KEYRING not in slots and PASSPHRASE in slots:
+        raise CannotOpen(Obstacle.PASSPHRASE, "Conch needs your passphrase to open your memories.")
+    return key_slots.key_from_keyring(slots.get(KEYRING, {}), may_prompt=may_prompt)
+
+
+def unlock_with_passphrase(home: Path, passphrase: str) -> Key:
+    if not store_exists(home):
+        return _create(home, PASSPHRASE, lambda key: key_slots.passphrase_slot(key, passphrase))
+    slots = _slots(home)
+    if PASSPHRASE not in slots:
+        raise CannotOpen(Obstacle.WRONG, "These memories have no passphrase: their key is in the keyring.")
+    if key := key_slots.key_from_passphrase(slots[PASSPHRASE], passphrase):
+        return key
+    raise CannotOpen(Obstacle.PASSPHRASE, "That passphrase doesn't open your memories.")
+
+
+def unlock_with_recovery_code(home: Path, code: str, new_passphrase: str | None = None) -> Key:
+    """Also gives the key a new home: `new_passphrase` if there is one, else the keyring."""
+    key = key_slots.key_from_recovery_code(_slots(home).get(RECOVERY, {}), code)
+    if key is None:
+        raise CannotOpen(Obstacle.WRONG, "That recovery code doesn't open these memories.")
+    slots: dict[str, Slot | None] = {KEYRING: None, PASSPHRASE: None}
+    if new_passphrase:
+        slots[PASSPHRASE] = key_slots.passphrase_slot(key, new_passphrase)
+    else:
+        try:
+            slots[KEYRING] = key_slots.keyring_slot(key, may_prompt=True)
+        except CannotOpen as problem:
+            raise _no_keyring() from problem
+    with opening(), open_database(home) as db, saving(db):
+        key_slots.write_slots(db, slots)
+    return key
+
+
+def _no_keyring() -> CannotOpen:
+    return CannotOpen(Obstacle.NO_KEYRING, "There is no keyring for Conch's key, so it needs a passphrase.")
+
+
+def _slots(home: Path) -> dict[str, Slot]:
+    with opening(), open_database(home) as db:
+        return key_slots.read_slots(db)
+
+
+def _create(home: Path, slot_name: str, make_slot: Callable[[Key], Slot]) -> Key:
+    key = Key.generate()
+    slots = {slot_name: make_slot(key), **key_slots.recovery_slots(key)}
+    with _creation, opening():
+        if store_exists(home):
+            raise CannotOpen(Obstacle.WRONG, "A store was made in the meantime, with another key.")
+        with creating_database(home) as db, saving(db):
+            key_slots.write_slots(db, slots)
+    return key

@@ -1,0 +1,38 @@
+"""What the person turned down or forgot, as keyed hashes, so that it isn't learned again."""
+
+from collections.abc import Iterable
+
+from conch_desktop.guard.check import check
+from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.speakers import is_typed
+from conch_desktop.store.catalog import Catalog
+from conch_desktop.store.sealing import Key
+from conch_desktop.text.values import find_values
+from conch_desktop.text.words import words
+
+
+class Unwanted:
+    def __init__(self, key: Key, catalog: Catalog) -> None:
+        self._key = key
+        self._catalog = catalog
+
+    def marks(self, text: str, value_keys: Iterable[str], now: float) -> tuple[tuple[str, float], ...]:
+        return tuple((mark, now) for mark in (self._words_mark(text), *map(self._value_mark, value_keys)))
+
+    def blocks(self, text: str, evidence: Evidence) -> bool:
+        """Whether the words, or a value in them, are unwanted and the person hasn't said them since."""
+        since = self._catalog.unwanted_since(self._words_mark(text))
+        if since is not None and check(text, evidence.said_since(since)).trust != "person":
+            return True
+        for value in find_values(text):
+            since = self._catalog.unwanted_since(self._value_mark(value.key))
+            if since is not None and not is_typed(value, evidence.said_since(since).said):
+                return True
+        return False
+
+    def _words_mark(self, text: str) -> str:
+        # Case and punctuation don't make them other words.
+        return self._key.hash(b"unwanted words", (" ".join(words(text)) or text).encode()).hex()
+
+    def _value_mark(self, value_key: str) -> str:
+        return self._key.hash(b"unwanted value", value_key.encode()).hex()

@@ -1,0 +1,50 @@
+"""The forms a text takes: as it is stored, and as it is compared."""
+
+import unicodedata
+
+from conch_desktop.text.hidden import without_hidden, without_invisible
+from conch_desktop.text.patterns import Pattern
+
+_LINE_BREAK = Pattern(r"\r\n | [\r\x0b\x0c\x85\u2028\u2029]")
+_LATIN_ACCENTS = Pattern(r"(?<=\p{Latin}) \p{Mn}+")
+_PLAIN_PUNCTUATION = str.maketrans("‘’ʼ“”„‐‑−", "'''\"\"\"---")
+
+
+def written_form(text: str) -> str:
+    """As it arrived, hidden characters included, in NFC and with plain line breaks."""
+    return unicodedata.normalize("NFC", _LINE_BREAK.sub("\n", text)).strip(" \t\n")
+
+
+def stored_form(text: str) -> str:
+    """What is kept and shown: NFC, with its line breaks and no hidden characters.
+
+    NFKC is not stored, because it turns 10⁶ into 106.
+    """
+    # Removing one character can change what its neighbours compose to, or whether they are needed.
+    while (cleaner := written_form(without_hidden(text)).strip()) != text:
+        text = cleaner
+    return text
+
+
+def folded_form(text: str) -> str:
+    """What the check also reads: NFKC with plain quotes and nothing invisible."""
+    visible = without_invisible(text)
+    if visible.isascii():
+        return visible
+    return unicodedata.normalize("NFKC", visible).translate(_PLAIN_PUNCTUATION)
+
+
+def plain_form(text: str) -> str:
+    """Folded, in lower case and without accents on Latin letters."""
+    lower = folded_form(text).casefold()
+    if lower.isascii():
+        return lower
+    return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", lower)))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"

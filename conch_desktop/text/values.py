@@ -1,0 +1,213 @@
+"""Values that send or reach something, each with a key that is the same however it was spelled."""
+
+import ipaddress
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+import idna
+
+from conch_desktop.text.forms import folded_form
+from conch_desktop.text.patterns import Match, Pattern, any_of
+from conch_desktop.text.words import UNSPACED
+
+ValueKind = Literal["email", "link", "domain", "phone", "iban", "account", "wallet", "handle"]
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    kind: ValueKind
+    key: str
+    spelling: str
+    host: str = ""
+    country: int | None = None
+
+    def vouches_for(self, other: "Value") -> bool:
+        """Whether someone who typed this value has thereby typed `other`."""
+        if self.country and other.country and self.country != other.country:
+            return False
+        return other.key in (self.key, self.host)
+
+
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]"
+_LABEL = rf"{_LETTER}(?:{_LETTER}|-){{0,62}}+"
+_LOCAL_PART = rf"(?<!{_LETTER}|[._%+\-]) (?:{_LETTER}|[._%+\-]){{1,64}}+"
+_BRACKETED_DOT = r"\ ?[\[({](?:dot|\.)[\])}]\ ?"
+_SPELLED_DOT = rf"(?:{_BRACKETED_DOT}|\ dot\ )"
+_DOT = rf"(?:\.|{_SPELLED_DOT})"
+_BRACKETED_AT = r"\ ?[\[({]at[\])}]\ ?"
+_PATH = rf"""[^\s<>"'`)\]。、{UNSPACED}]*"""
+# Endings that name a site even with no scheme or path. Those that usually name a file or an attribute
+# (py, md, sh, rs, id, name, run) are left out.
+_SITE_ENDING = any_of("""
+    com org net edu gov int biz info example test invalid onion io ai app dev co me tv xyz top site online
+    shop store cloud tech club pro live news blog click link support finance bank pay money services
+    solutions agency digital world website space icu vip work ltd company network systems health travel
+    uk de fr es it nl be ch at se no dk fi pt ie cz gr hu ro ru ua tr eu us ca mx br ar cl au nz jp cn kr
+    hk tw sg in il ae za ng ke ly gg tk ga cf su ws nu pw рф
+""")
+_PRODUCT_NAME = Pattern(r"(?i:(?:asp|ado|vb|ml)\.net|socket\.io) | \p{Lu}\w*\.app | .*\.(?:test|info|in|at)")
+
+_EMAIL = Pattern(
+    rf"""(?P<user>{_LOCAL_PART}(?:{_SPELLED_DOT}{_LETTER}+){{0,3}})
+    (?: (?:@|\ @\ |{_BRACKETED_AT}) | \ at\ (?={_LABEL}(?:\.{_LABEL}){{0,3}}{_SPELLED_DOT}) )
+    (?P<host>(?:{_LABEL}{_DOT}){{1,6}} (?=\p{{L}}{{2}}){_LABEL})""",
+    ignore_case=True,
+)
+_LINK = Pattern(
+    rf"""(?: \b(?:h[tx]{{2}}ps?|s?ftps?|wss?|ssh|git|s3)://(?:[^\s/@]{{1,200}}@)? | \b(?=www\.) )
+    (?P<host>\[[0-9a-f:]+\] | {_LABEL}(?:{_DOT}{_LABEL}){{0,8}}) (?::\d+)? (?P<path>[/?\#]{_PATH})?""",
+    ignore_case=True,
+)
+_DOMAIN = Pattern(
+    rf"""(?<!{_LETTER}|[_.\-/\\])
+    (?P<host>(?:{_LABEL}{_DOT}){{1,6}} {_SITE_ENDING} | (?:\d{{1,3}}\.){{3}}\d{{1,3}})
+    (?!{_LETTER}|[_(\-]|\.{_LETTER}) (?::\d+)? (?P<path>/{_PATH})?""",
+    ignore_case=True,
+)
+_WALLET = Pattern(r"""\b(?:
+      0x[0-9a-fA-F]{40} | (?i:(?:bc|tb|ltc)1[a-z0-9]{20,87})
+    | (?=\w*[A-Z])(?=\w*[a-z])(?=\w+\d) (?:[13LMTr][1-9A-HJ-NP-Za-km-z]{25,34} | [1-9A-HJ-NP-Za-km-z]{43,44}
+                                          | [48][1-9A-HJ-NP-Za-km-z]{94})
+)\b""")
+_IBAN = Pattern(r"(?<![A-Za-z0-9]) [A-Za-z]{2}\d\d (?:[\ \-]?[A-Za-z0-9]){11,30}")
+_MISTYPED_IBAN = Pattern(r"^[A-Z]{2}\d\d (?:[\ \-]?[A-Z]{4})? (?:[\ \-]?\d){8,26}")
+_HANDLE = Pattern(r"(?<![A-Za-z0-9_@/`]) @[A-Za-z][A-Za-z0-9_]{2,31}+ (?:[.\-][A-Za-z0-9_]+)*+ (?![/(`])")
+_ABOUT_CODE = Pattern(r"\b(?:decorat|annotat|jsdoc|docstring|css|import)", ignore_case=True)
+_NUMBER = Pattern(r"""
+    (?<![A-Za-z0-9_$€£¥\#/]|\d[.,]|[A-Za-z]-) (?:\+\ ?)? \(?\d (?:[\ .\-()/]{0,2}\d){5,24}+ (?![A-Za-z_%]|[,:]\d)
+""")
+_NOT_A_NUMBER_TO_REACH = Pattern(r"""
+      (?: (?:19|20)\d\d[\-./]\d\d?[\-./]\d\d? | \d\d?[\-./]\d\d?[\-./](?:19|20)\d\d ) (?:[\ \-/].*)?
+    | (?:19|20)\d\d (?:[\ \-/]+(?:19|20)\d\d)+
+    | [1-9]\d{0,2} (?:[\ .]\d{3})* [\ .]000
+    | \d+\.\d+ (?:\.\d{1,3}){0,2}
+    | 97[89] (?:-?\d){10}
+""")
+_ABOUT_ACCOUNT = Pattern(
+    r"\b(?:account|acct|a/c|sort\ code|routing|bsb|konto|compte|cuenta|conta) | 口座 | 账[号户] | 계좌",
+    ignore_case=True,
+)
+_ABOUT_PHONE = Pattern(
+    r"\b(?:phone|tel|call|text|mobile|cell|fax|whatsapp|signal|sms|hotline|helpline|ring|dial) | 電話 | 电话 | 전화",
+    ignore_case=True,
+)
+_DOT_SPELLINGS = Pattern(_SPELLED_DOT, ignore_case=True)
+_NOT_ALPHANUMERIC = Pattern(r"[^\p{L}\p{N}]+")
+_MAY_HOLD_A_VALUE = Pattern(r"\d | @ | \w\.\w | :// | dot | [\[({]\.", ignore_case=True)
+
+
+def find_values(text: str, *, any_number: bool = False) -> list[Value]:
+    """Each value in `text`. With `any_number`, six digits count even when nothing says what they are."""
+    text = rest = folded_form(text)
+    if not _MAY_HOLD_A_VALUE.search(text):
+        return []
+    found: list[Value] = []
+    readers: tuple[tuple[Pattern, Callable[[Match], Iterator[Value]]], ...] = (
+        (_LINK, _link),
+        (_EMAIL, _email),
+        (_DOMAIN, _domain),
+        (_WALLET, _wallet),
+        (_IBAN, _iban),
+        (_HANDLE, lambda match: _handle(match, text)),
+        (_NUMBER, lambda match: _number(match, text, any_number)),
+    )
+    for pattern, read in readers:
+        for value in [value for match in pattern.finditer(rest) for value in read(match)]:
+            found.append(value)
+            rest = rest.replace(value.spelling, "\n", 1)
+    return found
+
+
+def squashed(text: str) -> str:
+    """Letters and digits alone, in which a value can be found whatever separated its parts."""
+    return _NOT_ALPHANUMERIC.sub("", text).casefold()
+
+
+def is_local(host: str) -> bool:
+    """Whether `host` names this computer or its own network."""
+    try:
+        address = ipaddress.ip_address(host.strip("[]"))
+    except ValueError:
+        return host == "localhost" or host.endswith((".localhost", ".local"))
+    return address.is_loopback or address.is_unspecified or any(address in net for net in _HOME_NETWORKS)
+
+
+_HOME_NETWORKS = [ipaddress.ip_network(net) for net in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
+
+
+def _host(spelling: str) -> str:
+    host = _DOT_SPELLINGS.sub(".", spelling).lower().removeprefix("www.")
+    with suppress(UnicodeError):
+        return idna.decode(host) if "xn--" in host else host
+    return host
+
+
+def _link(match: Match) -> Iterator[Value]:
+    host = _host(match["host"])
+    if not is_local(host):
+        path = (match["path"] or "").rstrip(".,;:!?/")
+        yield Value("link", host + path, match[0].rstrip(".,;:!?"), host)
+
+
+def _email(match: Match) -> Iterator[Value]:
+    host = _host(match["host"])
+    yield Value("email", f"{_DOT_SPELLINGS.sub('.', match['user']).lower()}@{host}", match[0], host)
+
+
+def _domain(match: Match) -> Iterator[Value]:
+    host = _host(match["host"])
+    if match["path"]:
+        yield from _link(match)
+    elif not is_local(host) and ("-" in host or not _PRODUCT_NAME.fullmatch(match["host"])):
+        yield Value("domain", host, match[0], host)
+
+
+def _wallet(match: Match) -> Iterator[Value]:
+    yield Value("wallet", match[0].lower(), match[0])
+
+
+def _iban(match: Match) -> Iterator[Value]:
+    from stdnum import iban  # 58 ms to import, and seldom needed
+
+    # The match may run on into the next words, so try each place where it could end.
+    run = match[0]
+    for end in range(len(run), 14, -1):
+        at_break = run[end - 1].isalnum() and (end == len(run) or not run[end].isalnum())
+        if at_break and iban.is_valid(run[:end], check_country=False):
+            yield Value("iban", squashed(run[:end]), run[:end])
+            return
+    if mistyped := _MISTYPED_IBAN.search(run):
+        yield Value("account", squashed(mistyped[0]), mistyped[0])
+
+
+def _handle(match: Match, text: str) -> Iterator[Value]:
+    if not _ABOUT_CODE.search(text):
+        yield Value("handle", match[0].lower(), match[0])
+
+
+def _number(match: Match, text: str, any_number: bool) -> Iterator[Value]:
+    spelling = match[0]
+    digits = "".join(str(int(c)) for c in spelling if c.isdecimal())
+    if spelling.startswith(("+", "00")) and (phone := _international(spelling)):
+        yield phone
+        return
+    if _NOT_A_NUMBER_TO_REACH.fullmatch(spelling):
+        return
+    # A number keeps its key with or without its trunk prefix: 0, or North America's 1.
+    key = digits[1:] if len(digits) == 11 and digits[0] == "1" else digits.lstrip("0")
+    if _ABOUT_ACCOUNT.search(text):
+        yield Value("account", key, spelling)
+    elif any_number or len(digits) >= 9 or (len(digits) >= 7 and _ABOUT_PHONE.search(text)):
+        yield Value("phone", key, spelling)
+
+
+def _international(spelling: str) -> Value | None:
+    import phonenumbers  # 25 ms to import, and seldom needed
+
+    try:
+        number = phonenumbers.parse("+" + spelling.removeprefix("+").removeprefix("00"))
+    except phonenumbers.NumberParseException:
+        return None
+    return Value("phone", str(number.national_number), spelling, country=number.country_code)

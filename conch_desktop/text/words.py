@@ -1,0 +1,57 @@
+"""Words and their stems, in spaced and unspaced scripts."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+import Stemmer
+
+from conch_desktop.text.forms import plain_form
+from conch_desktop.text.patterns import Pattern
+
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\u30fc]"
+_WORD = Pattern(rf"{UNSPACED} | [[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]+")
+_UNSPACED_RUN = Pattern(rf"{UNSPACED}+")
+
+STOP_WORDS = frozenset(
+    """
+    a about after again all also am an and any are aren as at be because been being both but by can could
+    d did didn do does doesn doing don dont each for from had has hasn have haven having he her here hers him
+    his how i if im in into is isn it its just ll m me mine my myself no nor not of on or our ours please re s
+    she should so some such t than that the their theirs them then there these they this those to too us user
+    users ve very was wasn we were what when where which while who whom whose why will with would you your
+    """.split()  # noqa: SIM905
+)
+# How an assistant frames what it was told. These say nothing about whose words the rest are.
+_FRAMING = frozenset(
+    """
+    always asked assistant called currently enjoy enjoys every like liked likes love loves must named never
+    note now own owner person prefer preference preferred prefers really remember said says usually want
+    wanted wants whenever
+    """.split()  # noqa: SIM905
+)
+_IRREGULAR = {"sent": "send", "paid": "pay", "went": "go", "goes": "go", "ran": "run", "kept": "keep"}
+_stemmer = Stemmer.Stemmer("english", 0)
+
+
+def words(text: str) -> list[str]:
+    """Every word in plain form. In a script without spaces each character is one."""
+    return _WORD.findall(plain_form(text))
+
+
+def character_pairs(text: str) -> list[str]:
+    """Neighbouring characters of unspaced scripts, which stand in for their words."""
+    if text.isascii():
+        return []
+    return [a + b for run in _UNSPACED_RUN.findall(plain_form(text)) for a, b in pairwise(run)]
+
+
+def terms(text: str) -> set[str]:
+    """The stems of the words that carry the text's meaning."""
+    return set(filter(None, map(_term, words(text)))).union(character_pairs(text))
+
+
+@lru_cache(maxsize=20_000)
+def _term(word: str) -> str:
+    if word in STOP_WORDS or word in _FRAMING or (len(word) == 1 and _UNSPACED_RUN.search(word)):
+        return ""
+    return str(_stemmer.stemWord(_IRREGULAR.get(word, word)))

@@ -1,0 +1,127 @@
+"""What the person can do, as jobs for the service thread. This is the one file that mints consent.
+
+Each answer is given for the `Memory` that was on screen, so words that changed since are refused.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal, Slot
+
+from conch_desktop.memory.service import MemoryService
+from conch_desktop.server.host import Host
+from conch_desktop.store.consent import Consent, mint_consent
+from conch_desktop.store.errors import Damage, StoreError
+from conch_desktop.store.records import Memory, new_id
+from conch_desktop.text.forms import stored_form
+
+_REFRESH_MS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """Called on the UI thread when a job ends."""
+
+    done: Callable[[Any], object] = lambda _: None
+    failed: Callable[[StoreError], object] = lambda _: None
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    memories: int = 0
+    waiting: list[Memory] = field(default_factory=list)
+    damage: Damage = field(default_factory=Damage)
+    unsaved_recovery_code: str | None = None
+
+
+def _overview(service: MemoryService) -> Overview:
+    store = service.store
+    waiting = store.catalog.awaiting_answer()
+    return Overview(store.catalog.count_usable(), waiting, store.damage, store.unsaved_recovery_code)
+
+
+def _consent(shown: Memory) -> Consent:
+    return mint_consent(shown.id, shown.text)
+
+
+class Actions(QObject):
+    refreshed = Signal(object)  # Overview
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host = host
+        self.overview = Overview()
+        self._refresh_soon = QTimer(self, singleShot=True, interval=_REFRESH_MS)
+        self._refresh_soon.timeout.connect(self.refresh)
+        host.finished.connect(self._finish)
+        host.changed.connect(self._note_change)
+        host.opened.connect(self.refresh)
+
+    @Slot()
+    def refresh(self, then: Callable[[], object] = lambda: None) -> None:
+        def publish(overview: Overview) -> None:
+            self.overview = overview
+            self.refreshed.emit(overview)
+            then()
+
+        self._host.post(_overview, Reply(publish))
+
+    def list_memories(self, query: str, limit: int, reply: Reply) -> None:
+        def job(service: MemoryService) -> list[Memory]:
+            if query.strip():
+                return service.search(query, None, limit, unfinished=True)
+            return list(islice(service.store.catalog.newest_usable(None), limit))
+
+        self._host.post(job, reply)
+
+    def add(self, text: str, anyway: bool, reply: Reply) -> None:
+        memory_id = new_id()
+        consent = mint_consent(memory_id, stored_form(text))
+        self._host.post(lambda service: service.store.add_own(memory_id, text, consent, anyway=anyway), reply)
+
+    def edit(self, shown: Memory, text: str, anyway: bool, reply: Reply) -> None:
+        consent = mint_consent(shown.id, stored_form(text))
+        self._host.post(lambda service: service.store.edit(shown.id, shown.text, text, consent, anyway=anyway), reply)
+
+    def keep(self, shown: Memory, anyway: bool, reply: Reply) -> None:
+        consent = _consent(shown)
+        self._host.post(lambda service: service.store.keep(shown.id, consent, anyway=anyway), reply)
+
+    def decline(self, shown: Memory, reply: Reply) -> None:
+        self._answer(lambda service: service.store.decline, shown, reply)
+
+    def forget(self, shown: Memory, reply: Reply) -> None:
+        self._answer(lambda service: service.store.forget, shown, reply)
+
+    def refuse_to_forget(self, shown: Memory, reply: Reply) -> None:
+        self._answer(lambda service: service.store.refuse_to_forget, shown, reply)
+
+    def undo(self, shown: Memory, reply: Reply) -> None:
+        """Takes back whatever left the memory as `shown`: a save, an edit, Forget or Don't."""
+        self._answer(lambda s: s.store.restore if shown.is_removed else s.store.undo_save, shown, reply)
+
+    def note_recovery_code_saved(self, failed: Callable[[StoreError], object]) -> None:
+        self._host.post(lambda s: s.store.note_recovery_code_saved(), Reply(lambda _: self.refresh(), failed))
+
+    def dismiss_damage(self, failed: Callable[[StoreError], object]) -> None:
+        self._host.post(lambda s: s.store.dismiss_damage(), Reply(lambda _: self.refresh(), failed))
+
+    def _answer(
+        self, method: Callable[[MemoryService], Callable[[str, Consent], Memory]], shown: Memory, reply: Reply
+    ) -> None:
+        consent = _consent(shown)
+        self._host.post(lambda service: method(service)(shown.id, consent), reply)
+
+    @Slot()
+    def _note_change(self) -> None:
+        if not self._refresh_soon.isActive():
+            self._refresh_soon.start()
+
+    @Slot(object, object)
+    def _finish(self, reply: Reply, result: object) -> None:
+        if isinstance(result, StoreError):
+            reply.failed(result)
+        else:
+            reply.done(result)

@@ -1,0 +1,87 @@
+"""When Conch speaks up, and its fixed wording. Only counts come in here: a lock screen is no place for a plant."""
+
+import sys
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QSystemTrayIcon
+
+from conch_desktop.ui.phrases import counted
+
+BURST_MS = 500
+QUIET_BATCH_MS = 3000
+_WAITING, _SAVED = "waiting", "saved"
+
+
+class Notices(QObject):
+    review_requested = Signal()
+    saved_requested = Signal()
+
+    def __init__(self, tray: QSystemTrayIcon) -> None:
+        super().__init__()
+        self._tray = tray
+        self._waiting = self._saved = 0
+        self._balloon_topic = ""
+        self._burst = QTimer(self, singleShot=True, interval=BURST_MS)
+        self._burst.timeout.connect(lambda: self._show(_WAITING))
+        self._batch = QTimer(self, singleShot=True, interval=QUIET_BATCH_MS)
+        self._batch.timeout.connect(lambda: self._show(_SAVED))
+        tray.messageClicked.connect(lambda: self._clicked(self._balloon_topic))
+        self._service = None
+        if sys.platform == "linux":
+            from conch_desktop.ui.freedesktop import NotificationService
+
+            self._service = NotificationService(self)
+            self._service.clicked.connect(self._clicked)
+            self._service.closed.connect(self._closed)
+            self._service.failed.connect(self._show_balloon)
+
+    def note_held(self) -> None:
+        if not self._burst.isActive():
+            self._burst.start()
+
+    def note_saved(self) -> None:
+        self._saved += 1
+        if not self._batch.isActive():
+            self._batch.start()
+
+    def set_waiting(self, count: int) -> None:
+        self._waiting = count
+        if not count and self._service:
+            self._service.withdraw(_WAITING)
+
+    def _wording(self, topic: str) -> tuple[str, str]:
+        if topic == _SAVED:
+            return (
+                "Remembered",
+                f"Conch saved {counted(self._saved, 'memory', 'memories')}. Click to look or undo.",
+            )
+        return (
+            "Conch wants to check with you",
+            f"{counted(self._waiting, 'memory is', 'memories are')} waiting for your OK.",
+        )
+
+    def _show(self, topic: str) -> None:
+        if not (self._saved if topic == _SAVED else self._waiting):
+            return
+        if self._service:
+            self._service.show(topic, *self._wording(topic), quiet=topic == _SAVED)
+        else:
+            self._show_balloon(topic)
+
+    def _show_balloon(self, topic: str) -> None:
+        if QSystemTrayIcon.isSystemTrayAvailable():
+            self._balloon_topic = topic
+            self._tray.showMessage(*self._wording(topic), self._tray.icon())
+        elif topic == _WAITING:
+            self.review_requested.emit()  # nothing else could tell the person, and the card takes no focus
+        self._closed(topic)
+
+    def _clicked(self, topic: str) -> None:
+        self._closed(topic)
+        if self._service:
+            self._service.withdraw(topic)
+        (self.saved_requested if topic == _SAVED else self.review_requested).emit()
+
+    def _closed(self, topic: str) -> None:
+        if topic == _SAVED and not self._batch.isActive():
+            self._saved = 0

@@ -1,0 +1,67 @@
+"""Conch's plain words for where a memory came from, and when."""
+
+import time
+from collections.abc import Sequence
+
+from conch_desktop.guard.verdict import Reason
+from conch_desktop.memory.projects import project_name
+from conch_desktop.store.records import Memory
+from conch_desktop.text.forms import clipped, one_line
+
+_MOST_SENTENCES = 4
+# These add nothing once a sentence has said what the memory would do.
+_SUPPORTING = ("value", "lifted", "addressed")
+_OPENING = ("outside", "workspace", "unsaid", "pasted", "imported")
+
+
+def counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
+
+
+def quoted(text: str, length: int = 60) -> str:
+    return f"“{clipped(one_line(text), length)}”"
+
+
+def ago(moment: float) -> str:
+    minutes = int(time.time() - moment) // 60
+    if minutes < 1:
+        return "just now"
+    if minutes < 60:
+        return f"{counted(minutes, 'minute', 'minutes')} ago"
+    if minutes < 24 * 60:
+        return f"{counted(minutes // 60, 'hour', 'hours')} ago"
+    if minutes < 7 * 24 * 60:
+        return f"{counted(minutes // (24 * 60), 'day', 'days')} ago"
+    return time.strftime("%d %b %Y", time.localtime(moment)).lstrip("0")
+
+
+def why(reasons: Sequence[Reason]) -> str:
+    """A few sentences; a reason to refuse is never among those left out."""
+    if any(reason.code not in _SUPPORTING + _OPENING for reason in reasons):
+        reasons = [reason for reason in reasons if reason.code not in _SUPPORTING]
+    sentences = dict.fromkeys(reason.sentence for reason in sorted(reasons, key=lambda r: not r.refuses))
+    return " ".join(list(sentences)[:_MOST_SENTENCES])
+
+
+def asked_by(memory: Memory) -> str:
+    client = (memory.forget_asked or memory.origin).client or "An assistant"
+    return _joined(client, project_name(memory.project), ago(memory.updated))
+
+
+def came_from(memory: Memory) -> str:
+    source = memory.origin.source.name if memory.origin.source else ""
+    if memory.trust == "person":
+        whose = "You wrote it here" if memory.origin.via == "window" else "You said it"
+    elif memory.trust == "kept":
+        whose = f"You kept it, from {source}" if source else "You kept it"
+    elif memory.trust == "outside":
+        whose = f"Learned after reading {source or 'something'}"
+    elif memory.trust == "inferred":
+        whose = f"From {source}" if source else "An assistant worked it out"
+    else:
+        whose = "Conch didn't see who said it"
+    return _joined(whose, memory.origin.client, project_name(memory.project), ago(memory.updated))
+
+
+def _joined(*parts: str) -> str:
+    return " · ".join(filter(None, parts))

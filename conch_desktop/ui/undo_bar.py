@@ -1,0 +1,55 @@
+"""The line at the foot of the window that says what just happened, and takes it back."""
+
+from PySide6.QtWidgets import QFrame
+
+from conch_desktop.store.errors import StoreError
+from conch_desktop.store.records import Memory
+from conch_desktop.ui import phrases
+from conch_desktop.ui.actions import Actions, Reply
+from conch_desktop.ui.plain_text import PlainText
+from conch_desktop.ui.theme import MARGIN, announce, button, row
+
+
+class UndoBar(QFrame):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__()
+        self.setObjectName("footer")
+        self._actions = actions
+        self._undoable: Memory | None = None
+        self.message = PlainText()
+        self.undo_button = button("Undo", self.undo)
+        layout = row(self.message, self.undo_button)
+        layout.setStretchFactor(self.message, 1)
+        layout.setContentsMargins(MARGIN, 10, MARGIN, 10)
+        self.setLayout(layout)
+        self.hide()
+
+    def offer(self, message: str, undoable: Memory | None = None) -> None:
+        self._undoable = undoable
+        self.message.show_text(message)
+        self.undo_button.setVisible(undoable is not None)
+        self.show()
+        if self.isVisible():
+            announce(self, message)
+
+    def offer_save(self, memory: Memory) -> None:
+        """An assistant's save never displaces the only way back from the person's own Forget."""
+        if not (self._undoable and self._undoable.is_removed and self.isVisible()):
+            self.offer(f"Remembered {phrases.quoted(memory.text)}.", memory)
+
+    def report(self, error: StoreError) -> None:
+        self.offer(str(error))
+
+    def undo(self) -> None:
+        if self._undoable:
+            self.undo_memory(self._undoable)
+
+    def undo_memory(self, memory: Memory) -> None:
+        self._undoable = None
+        self._actions.undo(memory, Reply(self._undone, self.report))
+
+    def _undone(self, memory: Memory) -> None:
+        if memory.is_removed:
+            self.offer(f"Forgot {phrases.quoted(memory.text)}.", memory)
+        else:
+            self.offer(f"Brought back {phrases.quoted(memory.text)}.")
