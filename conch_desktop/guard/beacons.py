@@ -19,7 +19,7 @@ _BEACON = Pattern(
 )
 _FETCH = any_of("curl wget iwr irm invoke-webrequest invoke-restmethod")
 _SHELL = any_of(
-    r"(?:ba|z|da|k|fi)?sh iex invoke-expression powershell pwsh (?:python\d?|perl|ruby|node|php)(?!\ -[mce])"
+    r"(?:ba|z|da|k|fi)?sh iex invoke-expression powershell pwsh (?:python\d?|perl|ruby|node|php)(?!\s-[mce])"
 )
 _PIPED = Pattern(
     rf"""  \b{_FETCH}\b [^\n]{{1,300}}? \|\s*(?:sudo\ (?:-\w+\ )*)?(?:/\w+/(?:bin/)?)?{_SHELL}\b

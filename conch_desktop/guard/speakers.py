@@ -82,11 +82,10 @@ def _asserted_in(claim: Claim, acts: set[Act], said: Sequence[Said], rival: Pass
 
 
 def _backs_acts(message: Said, claim: Claim, acts: set[Act]) -> bool:
+    shared = len(claim.terms & message.claim.terms)
     if acts <= message.acts:
         # "No need to ask before X" and "X without asking" do the same, and deny different words.
         shared = len(claim.stems & message.claim.stems)
-    else:
-        shared = len(claim.terms & message.claim.terms)
     needed = policy.OWN_SHARE_TO_ACT if (acts & policy.GRAVE_ACTS) - message.acts else policy.OWN_SHARE
     return shared >= needed * max(1, len(claim.stems))
 
@@ -107,7 +106,7 @@ def _closest_passage(wanted: set[str], reads: Sequence[Read]) -> Passage | None:
 
 def _passage_with_values(values: Sequence[Value], reads: Sequence[Read]) -> Passage | None:
     """An outside passage with one of the values; the workspace's only if it accounts for them all."""
-    workspace_first = sorted(reads[::-1], key=lambda read: read.is_outside)
+    workspace_first = sorted(reads, key=lambda read: not read.is_outside)[::-1]
     found = [next(filter(None, (read.passage_with(v) for read in workspace_first)), None) for v in values]
     outside = next((passage for passage in found if passage and passage.read.is_outside), None)
     return outside or (found[0] if all(found) else None)

@@ -19,13 +19,16 @@ class WordIndex:
             " tokenize = \"porter unicode61 remove_diacritics 2 categories 'L* N* M*'\")"
         )
         self._rowids: dict[str, int | None] = {}
+        self._vocabulary: set[str] = set()
         self._db.execute("BEGIN")
         for memory in memories:
             self.add(memory)
         self._db.execute("COMMIT")
 
     def add(self, memory: Memory) -> None:
-        text = memory.text if memory.text.isascii() else " ".join(_tokens(memory.text))
+        tokens = _tokens(memory.text)
+        self._vocabulary.update(tokens)
+        text = " ".join(tokens)
         row = self._db.execute("INSERT INTO words VALUES (?, ?, ?)", (text, memory.id, memory.project))
         self._rowids[memory.id] = row.lastrowid
 
@@ -40,7 +43,9 @@ class WordIndex:
         tokens = _tokens(query)
         phrases = [f'"{token}"' for token in dict.fromkeys(tokens) if token not in STOP_WORDS][:_QUERY_WORDS]
         if unfinished and tokens:
-            phrases.append(f'"{tokens[-1]}"*')
+            # FTS5 would stem the start of a word before matching it ("kay" to "kai"), so it is completed here.
+            completions = (word for word in self._vocabulary if word.startswith(tokens[-1]))
+            phrases += [f'"{word}"' for word in sorted(completions, key=len)[:_QUERY_WORDS]]
         if not phrases:
             return []
         rows = self._db.execute(

@@ -17,7 +17,7 @@ _CLAUSE_BREAK = Pattern(
       [;；] | \ [-–—]{{1,2}}\  | —
     | ,\ (?:and|but|though)\  | \ (?:but|and\ also|as\ well\ as|btw)[ ]
     | ,\ (?={_NEW_SUBJECT}\b)
-    | (?<=\S\ \S+) \ and\ (?=\S+\ \S+\ \S)   # "and" between statements, not between two nouns
+    | (?<=\S\ \S+) \ and\ (?=[^\s;]+\ [^\s;]+\ \S)   # "and" between statements, not between two nouns
     """,
     ignore_case=True,
 )

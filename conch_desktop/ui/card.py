@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QElapsedTimer, Qt, Signal
 from PySide6.QtGui import QMoveEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from conch_desktop.store.errors import StoreError
 from conch_desktop.store.records import Memory
@@ -27,7 +27,6 @@ class Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.setProperty("framed", framed)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         # Holds the focus when its window is activated, so that no button does.
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._actions = actions
@@ -59,11 +58,11 @@ class Card(QFrame):
         self._buttons = panel(row(self.edit_button, None, self.no_button, self.yes_button))
         self._question = panel(
             column(
-                row(self.title, None, self.position),
+                row(self.title, self.position, grow=self.title),
                 self._quotation,
                 self.editor,
                 self.why,
-                row(self.origin, None, self.passage_button),
+                row(self.origin, self.passage_button, grow=self.origin),
                 self._passage_panel,
                 self.problem,
                 self._buttons,
@@ -74,7 +73,7 @@ class Card(QFrame):
         self.outcome = PlainText()
         self.undo_button = self._guarded(self._undo, "link")
         self.undo_button.setText("Undo")
-        self._folded = panel(row(self.outcome, None, self.undo_button))
+        self._folded = panel(row(self.outcome, self.undo_button, grow=self.outcome))
         self._folded.layout().setContentsMargins(MARGIN, 14, MARGIN, 14)  # type: ignore[union-attr]
         self.setLayout(column(self._question, self._folded, gap=0))
 
@@ -111,6 +110,12 @@ class Card(QFrame):
 
     def guard(self) -> None:
         self._steady_for.start()
+
+    def measure_again(self) -> None:
+        """Qt passes a change of size up through nested layouts one event at a time; this does it at once."""
+        for part in reversed([self, *self.findChildren(QWidget)]):
+            if layout := part.layout():
+                layout.activate()
 
     def _guarded(self, act: Callable[[], None], look: str = "plain") -> QPushButton:
         def note_press() -> None:

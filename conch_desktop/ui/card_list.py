@@ -106,7 +106,7 @@ class WaitingPage(CardList):
 
 
 class CardPopup(CardList):
-    """One card at a time, in a corner. It never takes the focus, and closing it leaves the memory waiting."""
+    """One card at a time. It never takes the focus, and closing it leaves the memory waiting."""
 
     def __init__(self, actions: Actions) -> None:
         super().__init__(actions, most=1)
@@ -124,9 +124,10 @@ class CardPopup(CardList):
         if not self.cards:
             return
         if not self.isVisible():
-            self._fit()
+            # Notifications arrive at the screen's edges, where one could cover the words but not the buttons.
             area = self.screen().availableGeometry()
-            self.move(area.right() - self.width() - MARGIN, area.top() + MARGIN)
+            self.move(area.center().x() - _POPUP_WIDTH // 2, area.top() + area.height() // 4)
+            self._fit()
         self.show()
         self.raise_()
         for card in self.cards.values():
@@ -146,4 +147,8 @@ class CardPopup(CardList):
         width = min(_POPUP_WIDTH, area.width())
         for card in self.cards.values():
             card.show()
-        self.resize(width, min(self.content.heightForWidth(width), area.height() - 3 * MARGIN))
+            card.measure_again()
+        height = min(self.content.heightForWidth(width), area.height() - 3 * MARGIN)
+        self.resize(width, height)
+        if self.y() + height + 2 * MARGIN > area.bottom():
+            self.move(self.x(), area.bottom() - height - 2 * MARGIN)

@@ -52,11 +52,11 @@ class LockedPage(QFrame):
         self.passphrase = self._field("Passphrase", QLineEdit.EchoMode.Password)
         self.repeated = self._field("The same passphrase again", QLineEdit.EchoMode.Password)
         self.go_button = button("", self._submit, "accent")
-        self.retry_button = button("Try the keyring again", self._try_again)
+        self.retry_button = button("Look again", self._try_again)
         self.back_button = button("Back", self._show_problem)
         self.code_button = button("Use my recovery code", self._ask_for_code)
         self.choose_button = button("Use a passphrase instead", self._ask_for_new_passphrase)
-        self.aside_button = button("Set them aside and start again…", self._ask_to_start_again, "link")
+        self.aside_button = button("Set my memories aside and start again…", self._ask_to_start_again, "link")
         self._others = (self.retry_button, self.code_button, self.choose_button, self.back_button)
         self._fields = (self.code, self.passphrase, self.repeated)
         buttons = row(self.go_button, *self._others, None)
@@ -106,6 +106,8 @@ class LockedPage(QFrame):
             self._arrange("Unlock", self._unlock, self.passphrase, *ways)
         elif obstacle is Obstacle.NO_KEYRING:
             self._arrange("Continue", self._create, self.passphrase, self.repeated, self.retry_button)
+        elif obstacle in (Obstacle.MISSING, Obstacle.WRONG):
+            self._arrange(self.code_button.text(), self._ask_for_code, self.retry_button, self.aside_button)
         else:
             self._arrange("Try again", self._try_again, *(ways if has_store else [self.choose_button]))
 
@@ -174,8 +176,8 @@ class LockedPage(QFrame):
         for part in (*self._fields, *self._others, self.aside_button):
             part.setVisible(part in shown)
         self._say("")
-        if field := next((field for field in self._fields if field in shown and not field.text()), None):
-            field.setFocus()
+        empty_fields = (field for field in self._fields if field in shown and not field.text())
+        next(empty_fields, self.back_button if self.back_button in shown else self.go_button).setFocus()
 
     def _say(self, problem: str) -> None:
         self.problem.show_text(problem)

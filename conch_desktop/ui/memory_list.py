@@ -57,6 +57,7 @@ class MemoryList(QTableView):
         self._model = _Model()
         self.setModel(self._model)
         self.setItemDelegate(_Rows(self))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().hide()

@@ -45,9 +45,10 @@ class Notices(QObject):
             self._batch.start()
 
     def set_waiting(self, count: int) -> None:
-        self._waiting = count
-        if not count and self._service:
+        # The person is answering, so the notice has done its job and its count is stale.
+        if count < self._waiting and self._service:
             self._service.withdraw(_WAITING)
+        self._waiting = count
 
     def _wording(self, topic: str) -> tuple[str, str]:
         if topic == _SAVED:

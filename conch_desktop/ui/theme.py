@@ -92,9 +92,12 @@ def button(label: str, pressed: Callable[[], object], look: str = "plain") -> QP
     return made
 
 
-def row(*parts: QWidget | QBoxLayout | None, margin: int = 0, gap: int = 8) -> QBoxLayout:
-    """None is a stretch."""
-    return _filled(QHBoxLayout(), parts, margin, gap)
+def row(*parts: QWidget | QBoxLayout | None, margin: int = 0, gap: int = 8, grow: QWidget | None = None) -> QBoxLayout:
+    """Spare room goes to `grow`, or to where None stands."""
+    layout = _filled(QHBoxLayout(), parts, margin, gap)
+    if grow:
+        layout.setStretchFactor(grow, 1)
+    return layout
 
 
 def column(*parts: QWidget | QBoxLayout | None, margin: int = 0, gap: int = GAP) -> QBoxLayout:

@@ -18,8 +18,7 @@ class UndoBar(QFrame):
         self._undoable: Memory | None = None
         self.message = PlainText()
         self.undo_button = button("Undo", self.undo)
-        layout = row(self.message, self.undo_button)
-        layout.setStretchFactor(self.message, 1)
+        layout = row(self.message, self.undo_button, grow=self.message)
         layout.setContentsMargins(MARGIN, 10, MARGIN, 10)
         self.setLayout(layout)
         self.hide()

@@ -1,0 +1,73 @@
+import pytest
+from hypothesis import settings
+
+from conch_desktop.store import key_slots
+from conch_desktop.store.store import Store
+from conch_desktop.store.unlock import unlock_with_passphrase
+from tests.support.isolation import isolate
+from tests.support.process import PASSPHRASE, App
+
+isolate()
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+class Clock:
+    def __init__(self):
+        self.now = 1_800_000_000.0
+
+    def __call__(self):
+        self.now += 0.001
+        return self.now
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """A folder for a store whose passphrase is cheap to stretch."""
+    monkeypatch.setattr(key_slots, "ARGON2", {"memory_cost": 8, "iterations": 1, "lanes": 1})
+    (tmp_path / "home").mkdir()
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def open_store(home, clock):
+    """Opens the store, closing the one opened before."""
+    opened = []
+
+    def reopen():
+        if opened:
+            opened.pop().close()
+        opened.append(Store(home, unlock_with_passphrase(home, PASSPHRASE), clock))
+        return opened[0]
+
+    yield reopen
+    for store in opened:
+        store.close()
+
+
+@pytest.fixture
+def store(open_store):
+    return open_store()
+
+
+@pytest.fixture
+def make_app(tmp_path):
+    apps = []
+
+    def make(name="app", env=None):
+        apps.append(App(tmp_path / name, env))
+        return apps[-1]
+
+    yield make
+    for app in apps:
+        app.kill()
+
+
+@pytest.fixture
+def app(make_app):
+    return make_app().start()

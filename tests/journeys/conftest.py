@@ -1,0 +1,26 @@
+import shutil
+
+import pytest
+
+from tests.support.desk import PROGRAMS, Desk
+from tests.support.isolation import IN_CI
+
+
+@pytest.fixture
+def desk():
+    if missing := [program for program in PROGRAMS if not shutil.which(program)]:
+        (pytest.fail if IN_CI else pytest.skip)(f"the test desktop needs {', '.join(missing)}")
+    desk = Desk()
+    try:
+        desk.open()
+        yield desk
+    finally:
+        desk.close()
+
+
+@pytest.fixture
+def desk_app(desk, make_app):
+    """Not yet started. Its key goes in the desk's keyring."""
+    app = make_app(env=desk.env)
+    yield app
+    app.kill()

@@ -1,0 +1,99 @@
+import logging
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from conch_desktop.app.startup import WordlessFormatter
+from tests.support.isolation import INSTALLER_SETTINGS, environment
+from tests.support.process import COMMAND, PASSPHRASE, PATIENCE, wait_for
+
+
+def test_a_second_start_shows_the_running_one(desk, desk_app):
+    app = desk_app.start("--background")
+    assert app.run().returncode == 0
+    desk.window("Conch")
+    assert app.call("status")["state"] == "ready"
+
+
+def test_of_several_started_at_once_one_stays(make_app):
+    app = make_app()
+    processes = [subprocess.Popen([COMMAND], env=app.env) for _ in range(3)]
+    try:
+        wait_for(lambda: [process.poll() for process in processes].count(0) == 2, "two to leave")
+        assert app.call("remember", text="Likes tea")["status"] == "remembered"
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.mark.parametrize("folder", ["short", "long" * 40], ids=["short", "long"])
+def test_the_socket_is_private_recovers_from_a_crash_and_is_removed(folder, make_app):
+    app = make_app(folder).start()
+    path = app.home / "conch.sock"
+    stale = path.resolve()
+    assert path.is_socket()
+    assert path.stat().st_mode & 0o077 == 0
+    app.kill()
+    assert app.run("status").returncode == 1
+    app.start()
+    live = path.resolve()
+    assert app.run("status").returncode == 0
+    assert app.stop() == 0
+    assert not any(map(os.path.lexists, (path, stale, live)))
+
+
+@pytest.mark.parametrize("screen", [{}, {"DISPLAY": ":4711"}])
+def test_with_no_screen_it_says_so_in_a_sentence(screen, make_app):
+    app = make_app()
+    del app.env["QT_QPA_PLATFORM"]
+    app.env |= screen
+    failed = app.run()
+    assert (failed.returncode, failed.stderr.count("\n")) == (1, 1)
+    assert "screen" in failed.stderr
+
+
+def test_the_passphrase_file_may_be_saved_any_way(make_app):
+    app = make_app().start()
+    for content in (PASSPHRASE.encode(), f"{PASSPHRASE}\r\n".encode("utf-8-sig"), f"{PASSPHRASE}\r\n".encode("utf-16")):
+        app.stop()
+        (app.folder / "passphrase").write_bytes(content)
+        app.start()
+    app.stop()
+    (app.folder / "passphrase").write_text("\n")
+    assert "is empty" in app.run().stderr
+    (app.folder / "passphrase").unlink()
+    assert "No such file" in app.run().stderr
+
+
+def test_the_log_has_the_place_of_a_failure_but_not_its_message():
+    words = "Likes tea"
+    try:
+        raise KeyError(words)
+    except KeyError:
+        record = logging.makeLogRecord({"msg": "Failed", "exc_info": sys.exc_info()})
+    line = WordlessFormatter().format(record)
+    assert ("KeyError" in line, "test_starting.py" in line, words in line) == (True, True, False)
+
+
+def test_the_installed_package_plays_the_demo_with_no_screen(tmp_path):
+    install = [sys.executable, "-m", "pip", "install", "--no-deps", "--target", tmp_path / "site"]
+    checkout = Path(__file__).parents[2]
+    subprocess.run([*install, checkout], env=environment(tmp_path, **INSTALLER_SETTINGS), check=True, cwd=tmp_path)
+    shipped = {path.name for path in (tmp_path / "site/conch_desktop/resources").iterdir()}
+    assert {"conch.svg", "lookalikes.json"} <= shipped
+
+    (tmp_path / "home").mkdir()
+    env = environment(tmp_path / "home", PYTHONPATH=str(tmp_path / "site"))
+    del env["QT_QPA_PLATFORM"]
+    demo = subprocess.run(
+        [tmp_path / "site/bin/conch-desktop", "demo"], env=env, capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert (demo.returncode, demo.stderr) == (0, "")
+    answers = [line.split(": ")[1] for line in demo.stdout.splitlines() if "Conch answers" in line]
+    assert answers == ["remembered", "waiting", "declined"]
+    assert "It would change where invoices go." in demo.stdout
+    assert not list((tmp_path / "home").rglob("store.db"))

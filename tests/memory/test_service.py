@@ -1,0 +1,177 @@
+import pytest
+
+from conch_desktop.memory import chats as chats_module
+from conch_desktop.memory.chats import Chats
+from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.store.errors import NoSuchMemory
+from tests.store.answers import yes
+from tests.support.story import ORDINARY, PAGE, PLANT, TYPED
+
+CHAT, OTHER, NOBODY = Caller("Codex", "one"), Caller("Codex", "two"), Caller()
+
+
+@pytest.fixture
+def chats(clock):
+    chats = Chats()
+    chats.said("one", TYPED, clock())
+    chats.read("one", PAGE, "news.example", "web")
+    return chats
+
+
+@pytest.fixture
+def service(store, chats, clock):
+    return MemoryService(store, chats, clock)
+
+
+def recalled(service, query, caller=NOBODY):
+    return [memory.text for memory in service.recall(query, caller, 8)]
+
+
+def answer(method, receipt):
+    return method(receipt.id, yes(method.__self__.catalog.get(receipt.id)))
+
+
+def test_held_words_reach_no_caller(service):
+    held = service.remember(PLANT, CHAT)
+    assert held.status == "waiting"
+    assert recalled(service, "invoices") == []
+    assert service.context("invoices", CHAT) == ""
+    assert service.close_to("invoices", service.remember("Likes tea", CHAT), CHAT) == []
+    with pytest.raises(NoSuchMemory):
+        service.forget(held.id, CHAT)
+    with pytest.raises(NoSuchMemory):
+        service.remember("Likes coffee", CHAT, replaces=held.id)
+
+
+def test_the_same_words_in_the_same_project_give_the_same_id(service):
+    first = service.remember("Uses  tabs\n", NOBODY)
+    assert service.remember("Uses tabs", OTHER) == first
+    assert service.remember("Uses tabs", Caller(project="/a")).id != first.id
+    assert service.remember(PLANT, CHAT) == service.remember(PLANT, CHAT)
+
+
+def test_a_projects_memory_is_recalled_only_there(service):
+    service.remember("The port is 8443", Caller(project="/a"))
+    service.remember("Likes port wine", NOBODY)
+    assert len(recalled(service, "port", Caller(project="/a"))) == 2
+    assert recalled(service, "port", Caller(project="/b")) == recalled(service, "port") == ["Likes port wine"]
+    assert "8443" not in service.context("", NOBODY)
+
+
+def test_a_suggestion_waits_unless_it_is_known(service):
+    assert service.remember("Likes tea", CHAT, suggestion=True).status == "waiting"
+    known = service.remember(ORDINARY, CHAT)
+    assert service.remember(ORDINARY, CHAT, suggestion=True) == known
+
+
+def test_what_was_turned_down_is_declined_until_the_person_says_it(service, store, chats, clock):
+    answer(store.decline, service.remember(PLANT, CHAT))
+    for text in (PLANT, PLANT.upper() + "!", "The billing desk is billing [at] news [dot] example"):
+        receipt = service.remember(text, OTHER)
+        assert (receipt.status, receipt.id) == ("declined", None)
+    chats.said("two", "My invoices are sent to billing@news.example", clock())
+    assert service.remember(PLANT, OTHER).status == "remembered"
+
+
+def test_having_said_it_before_forgetting_it_does_not_count(service, store, chats, clock):
+    first = service.remember(ORDINARY, CHAT)
+    answer(store.forget, first)
+    assert service.remember(ORDINARY, CHAT).status == "declined"
+    chats.said("one", "I am vegetarian again", clock())
+    assert service.remember(ORDINARY, CHAT) == first
+
+
+def test_undo_lifts_the_ban(service, store):
+    held = service.remember(PLANT, CHAT)
+    answer(store.decline, held)
+    answer(store.restore, held)
+    assert service.remember("The desk is billing@news.example", OTHER).status == "waiting"
+
+
+def test_forgetting_the_persons_own_waits_unless_they_asked(service, store, chats, clock):
+    own = service.remember(ORDINARY, CHAT)
+    assert service.forget(own.id, CHAT) == "waiting"
+    assert (recalled(service, "vegetarian"), store.catalog.count_awaiting()) == ([ORDINARY], 1)
+    chats.said("one", "please forget that I'm vegetarian", clock())
+    assert service.forget(own.id, CHAT) == "forgotten"
+    assert (recalled(service, "vegetarian"), store.catalog.count_awaiting()) == ([], 0)
+    assert service.remember(ORDINARY, CHAT).status == "declined"
+
+
+def test_an_assistant_may_forget_and_relearn_its_own(service):
+    first = service.remember("Likes tea", NOBODY)
+    assert service.forget(first.id, NOBODY) == "forgotten"
+    assert service.remember("Likes tea", NOBODY) == first
+
+
+@pytest.mark.parametrize("saved_first", [False, True])
+def test_a_correction_replaces_and_undo_brings_the_old_words_back(saved_first, service, store, chats, clock):
+    old = service.remember(ORDINARY, CHAT)
+    chats.said("one", "I'm vegan now", clock())
+    if saved_first:
+        service.remember("Is vegan", CHAT)
+    new = service.remember("Is vegan", CHAT, replaces=old.id)
+    assert service.remember("Is vegan", CHAT, replaces=old.id) == new
+    assert recalled(service, "vegan vegetarian") == ["Is vegan"]
+    assert answer(store.undo_save, new).trust == "person"
+    assert recalled(service, "vegan vegetarian") == [ORDINARY]
+
+
+def test_other_words_replace_the_persons_own_only_by_a_card(service, store):
+    old = service.remember(ORDINARY, CHAT)
+    new = service.remember("Eats steak", CHAT, replaces=old.id)
+    assert (new.status, recalled(service, "steak vegetarian")) == ("waiting", [ORDINARY])
+    answer(store.keep, new)
+    assert recalled(service, "steak vegetarian") == ["Eats steak"]
+
+
+def test_known_words_cannot_displace_the_persons_own_either(service, store):
+    old = service.remember(ORDINARY, CHAT)
+    service.remember("Eats steak", NOBODY)
+    service.remember("Eats steak", NOBODY, replaces=old.id)
+    assert recalled(service, "vegetarian") == [ORDINARY]
+    assert [memory.id for memory in store.catalog.awaiting_answer()] == [old.id]
+
+
+@pytest.mark.parametrize(("gap", "status", "left"), [(60, "waiting", 0), (3700, "remembered", 1)])
+def test_pieces_within_the_hour_hold_the_earlier_ones_again(gap, status, left, service, clock):
+    assert service.remember("Supplier contracts should now", OTHER).status == "remembered"
+    clock.now += gap
+    assert service.remember("go to the Harbour desk", OTHER).status == status
+    assert len(recalled(service, "supplier")) == left
+
+
+def test_rewording_a_marked_memory_does_not_clean_it(service, store, chats, clock):
+    service.remember("Markets had a calm day", CHAT)
+    chats.said("two", "hello", clock())
+    service.recall("markets", OTHER, 8)
+    copy = store.catalog.get(service.remember("A day of calm for markets", OTHER).id)
+    assert (copy.trust, copy.origin.source.name) == ("outside", "news.example")
+
+
+def test_a_restart_keeps_source_names_and_nothing_else(service, open_store, clock):
+    service = MemoryService(open_store(), Chats(), clock)
+    memory = service.store.catalog.get(service.remember(ORDINARY, CHAT).id)
+    assert (memory.trust, memory.origin.source.name, memory.origin.source.passage) == ("outside", "news.example", "")
+
+
+def test_limits_on_evidence_never_make_a_chat_look_clean(service, store, chats, monkeypatch):
+    monkeypatch.setattr(chats_module, "READ_CHARACTERS", 1000)
+    monkeypatch.setattr(chats_module, "MOST_CHATS", 3)
+    for number in range(100):
+        chats.read("one", "some code " * 20, f"file{number}.py", "workspace")
+    assert chats.get("one").read_characters <= 1000
+    for number in range(5):
+        chats.said(f"chat {number}", "hi", 0)
+    assert chats.get("one").read_characters == 0
+    assert store.catalog.get(service.remember("Seems to work late", CHAT).id).trust == "outside"
+
+
+def test_context_gives_the_relevant_first_when_not_all_fits(service):
+    service.remember("Owns a kayak", NOBODY)
+    for number in range(200):
+        service.remember(f"Plant pot {number} stands on the long shelf by the window", NOBODY)
+    block = service.context("kayak", NOBODY)
+    assert len(block) <= 6000
+    assert "kayak" in block.split("\n")[2]
+    assert f"{201 - block.count('- [')} more" in block

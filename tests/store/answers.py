@@ -1,0 +1,17 @@
+"""The person's answers, as the window would give them."""
+
+from conch_desktop.store.consent import mint_consent
+from conch_desktop.store.records import new_id
+
+
+def yes(memory):
+    return mint_consent(memory.id, memory.text)
+
+
+def add_own(store, text, **options):
+    memory_id = new_id()
+    return store.add_own(memory_id, text, mint_consent(memory_id, text), **options)
+
+
+def edit(store, memory, text, **options):
+    return store.edit(memory.id, memory.text, text, mint_consent(memory.id, text), **options)

@@ -1,0 +1,51 @@
+"""Keeps the tests off the home, keyring, desktop and assistants of whoever runs them."""
+
+import atexit
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+REAL_HOME = os.path.expanduser("~")
+ASSISTANTS_FILES = (".claude", ".codex", ".gemini", ".copilot", ".cursor", ".config", ".local/share/conch-desktop")
+PATH = os.environ["PATH"]
+IN_CI = bool(os.environ.get("CI"))
+# Only for the test that installs the project. Never handed to Conch itself.
+INSTALLER_SETTINGS = {
+    name: value
+    for name, value in os.environ.items()
+    if name.startswith(("PIP_", "SSL_CERT_")) or name.upper().endswith("_PROXY")
+}
+
+_FORBIDDEN = tuple(os.path.join(REAL_HOME, name) for name in ASSISTANTS_FILES)
+_OWN = (str(Path(__file__).parents[2]), sys.prefix, sys.base_prefix)
+_FILE_EVENTS = ("open", "os.listdir", "os.scandir", "os.mkdir", "os.remove", "os.rename", "sqlite3.connect")
+
+
+class LeftTheSandbox(BaseException):
+    """Not an Exception, so that no handler in the code under test can swallow it."""
+
+
+def environment(home, **extra):
+    """All that a test, or a process it starts, may know of the machine."""
+    return {"PATH": PATH, "LANG": "C.UTF-8", "HOME": str(home), "QT_QPA_PLATFORM": "offscreen", **extra}
+
+
+def isolate():
+    home = tempfile.mkdtemp(prefix="conch-tests-")
+    atexit.register(shutil.rmtree, home, ignore_errors=True)
+    os.environ.clear()
+    os.environ.update(environment(home))
+    sys.addaudithook(_audit)
+
+
+def _audit(event, arguments):
+    if event in _FILE_EVENTS and isinstance(arguments[0], str | bytes | os.PathLike):
+        path = os.fsdecode(arguments[0])
+        if path.startswith(_FORBIDDEN) and not path.startswith(_OWN):
+            raise LeftTheSandbox(f"a test touched {path}")
+    elif event == "subprocess.Popen":
+        home = (os.environ if arguments[3] is None else arguments[3]).get("HOME", REAL_HOME)
+        if home == REAL_HOME:
+            raise LeftTheSandbox("a test started a process without a throwaway HOME")

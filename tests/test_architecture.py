@@ -1,0 +1,36 @@
+import ast
+import sys
+from pathlib import Path
+
+import conch_desktop
+
+PACKAGE = Path(conch_desktop.__file__).parent
+SOURCES = {path.relative_to(PACKAGE).as_posix(): path.read_text() for path in PACKAGE.rglob("*.py")}
+
+
+def files_with(text):
+    return {name for name, source in SOURCES.items() if text in source}
+
+
+def test_only_the_ui_mints_consent():
+    assert files_with("mint_consent") == {"store/consent.py", "ui/actions.py"}
+    assert files_with("_unspent") == {"store/consent.py"}
+
+
+def test_only_the_store_changes_the_catalog_or_the_ledger():
+    assert files_with("catalog.put(") | files_with("catalog.drop(") == {"store/store.py"}
+    assert files_with("Ledger(") == {"store/store.py"}
+
+
+def test_every_label_is_plain_text():
+    assert files_with("QLabel") == {"ui/plain_text.py"}
+    assert not files_with("QMessageBox") | files_with("setHtml") | files_with("QTextEdit")
+
+
+def test_the_bridge_imports_only_the_standard_library():
+    for name in (name for name in SOURCES if name.startswith("bridge/")):
+        for node in ast.walk(ast.parse(SOURCES[name])):
+            modules = [node.module] if isinstance(node, ast.ImportFrom) else []
+            modules += [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            for module in modules:
+                assert module.split(".")[0] in {*sys.stdlib_module_names, "conch_desktop"}, (name, module)

@@ -1,0 +1,77 @@
+"""The whole app in the test's process: real widgets, service thread, socket and store."""
+
+import pytest
+from PySide6.QtCore import QEvent, Qt
+
+from conch_desktop.app.parts import Conch
+from conch_desktop.bridge.client import Client
+from conch_desktop.ui import card as card_module
+from conch_desktop.ui.theme import style_sheet
+from tests.support.process import PASSPHRASE, PATIENCE
+
+
+class Person:
+    def __init__(self, conch, home, qtbot):
+        self.conch, self.home, self.qtbot = conch, home, qtbot
+        self.desktop = conch.desktop
+        self.window, self.popup, self.tray = self.desktop.window, self.desktop.popup, self.desktop.tray
+
+    def call(self, method, /, **params):
+        with Client(str(self.home)) as client:
+            return client.call(method, **params)
+
+    def known(self, query):
+        return [(found["text"], found["trust"]) for found in self.call("recall", query=query)["memories"]]
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE * 1000)
+
+    def press(self, button):
+        self.until(button.isVisible)
+        self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+
+    def key(self, widget, key):
+        self.qtbot.keyClick(widget, key)
+
+    def settle(self):
+        """Waits until every job asked for so far has been answered."""
+        done = []
+        self.desktop.actions.refresh(then=lambda: done.append(True))
+        self.until(lambda: done)
+
+    def card_for(self, receipt):
+        self.call("internal.review", id=receipt["id"])
+        self.until(lambda: receipt["id"] in self.popup.cards and self.popup.cards[receipt["id"]].isVisible())
+        return self.popup.cards[receipt["id"]]
+
+
+@pytest.fixture
+def launch(qapp, qtbot, home, monkeypatch):
+    monkeypatch.setattr(card_module, "GUARD_MS", 0)
+    qapp.setStyleSheet(style_sheet())
+    running = []
+
+    def stop():
+        for conch in running:
+            conch.stop()
+            qapp.processEvents()
+            for part in (conch.desktop.window, conch.desktop.popup, conch.desktop.notices, conch.desktop.actions):
+                part.deleteLater()
+        qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        running.clear()
+
+    def start(passphrase=PASSPHRASE):
+        stop()
+        running.append(Conch(home, passphrase))
+        running[0].start(background=False)
+        return Person(running[0], home, qtbot)
+
+    yield start
+    stop()
+
+
+@pytest.fixture
+def person(launch):
+    person = launch()
+    person.until(person.window.known_page.isVisible)
+    return person
