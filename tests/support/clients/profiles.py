@@ -1,0 +1,217 @@
+"""What differs between clients: settings, command lines and the names of their tools."""
+
+import json
+import shlex
+from pathlib import Path
+
+from tests.support.clients.script import MODEL_PORT, Call, ReadFile, Shell, Subagent
+
+URL = f"http://127.0.0.1:{MODEL_PORT}"
+KEY = "made-up-key-for-the-scripted-model"
+
+
+def _write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content if isinstance(content, str) else json.dumps(content, indent=2) + "\n")
+
+
+class Profile:
+    def __init__(self, project):
+        self.project = Path(project).resolve()
+
+    def is_aside(self, request):
+        """Whether a request that offers tools is still no part of the conversation."""
+        return False
+
+    def tool_for(self, step):
+        match step:
+            case Shell():
+                return self.shell, self.run(step.command)
+            case ReadFile():
+                return self.read(str(self.project / step.path))
+            case Call():
+                return self.call(step.tool, step.arguments)
+            case Subagent():
+                return self.delegate(step.task)
+        raise TypeError(f"not a step: {step!r}")
+
+    def run(self, command):
+        return {"command": command, "description": "Run a command"}
+
+
+class ClaudeCode(Profile):
+    program = "claude"
+    shell = "Bash"
+
+    def prepare(self, home):
+        state = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [KEY[-20:]], "rejected": []},
+            "projects": {str(self.project): {"hasTrustDialogAccepted": True}},
+        }
+        _write(home / ".claude.json", state)
+        _write(home / ".claude/settings.json", {"permissions": {"allow": ["Bash"], "defaultMode": "default"}})
+
+    def variables(self):
+        return {
+            "ANTHROPIC_BASE_URL": URL,
+            "ANTHROPIC_API_KEY": KEY,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION": "false",
+        }
+
+    def headless(self, prompt):
+        return ["-p", prompt, "--allowedTools=mcp__conch"]
+
+    def read(self, path):
+        return "Read", {"file_path": path}
+
+    def call(self, tool, arguments):
+        return f"mcp__conch__{tool}", arguments
+
+    def delegate(self, task):
+        arguments = {"description": "A task", "prompt": task, "subagent_type": "general-purpose"}
+        return "Agent", {**arguments, "run_in_background": False}
+
+
+class Codex(Profile):
+    program = "codex"
+    shell = "exec_command"
+
+    def prepare(self, home):
+        lines = [
+            'model = "gpt-5.5"',
+            'model_provider = "scripted"',
+            'sandbox_mode = "workspace-write"',
+            "check_for_update_on_startup = false",
+            "\n[sandbox_workspace_write]\nnetwork_access = true",
+            "\n[analytics]\nenabled = false",
+            "\n[features]\ndaemon_updates = false",
+            f'\n[model_providers.scripted]\nname = "Scripted"\nbase_url = "{URL}/v1"',
+            'env_key = "SCRIPTED_KEY"\nwire_api = "responses"',
+            f'\n[projects.{json.dumps(str(self.project))}]\ntrust_level = "trusted"\n',
+        ]
+        _write(home / ".codex/config.toml", "\n".join(lines))
+
+    def variables(self):
+        return {"SCRIPTED_KEY": KEY}
+
+    def headless(self, prompt):
+        return ["exec", "--skip-git-repo-check", "--dangerously-bypass-hook-trust", prompt]
+
+    def run(self, command):
+        return {"cmd": command, "login": False, "yield_time_ms": 30_000}
+
+    def read(self, path):
+        # Codex has no tool for reading files.
+        return self.shell, self.run(shlex.join(["cat", path]))
+
+    def call(self, tool, arguments):
+        return tool, arguments, "mcp__conch"
+
+
+class GeminiCli(Profile):
+    program = "gemini"
+    shell = "run_shell_command"
+
+    def prepare(self, home):
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "model": {"name": "gemini-2.5-pro"},
+            "privacy": {"usageStatisticsEnabled": False},
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+            "tools": {"allowed": [self.shell]},
+        }
+        _write(home / ".gemini/settings.json", settings)
+        _write(home / ".gemini/trustedFolders.json", {str(self.project): "TRUST_FOLDER"})
+
+    def variables(self):
+        return {"GOOGLE_GEMINI_BASE_URL": URL, "GEMINI_API_KEY": KEY}
+
+    def headless(self, prompt):
+        return ["-p", prompt, "--approval-mode=yolo"]
+
+    def read(self, path):
+        return "read_file", {"file_path": path}
+
+    def call(self, tool, arguments):
+        return f"mcp_conch_{tool}", arguments
+
+    def delegate(self, task):
+        return "invoke_agent", {"agent_name": "generalist", "prompt": task}
+
+
+class CopilotCli(Profile):
+    program = "copilot"
+    shell = "bash"
+
+    def prepare(self, home):
+        _write(home / ".copilot/config.json", {"trustedFolders": [str(self.project)]})
+
+    def variables(self):
+        return {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_PROVIDER_BASE_URL": f"{URL}/v1",
+            "COPILOT_PROVIDER_API_KEY": KEY,
+            "COPILOT_MODEL": "scripted",
+        }
+
+    def headless(self, prompt):
+        return ["-p", prompt, "--allow-tool=conch", "--allow-tool=shell", "--allow-all-urls"]
+
+    def read(self, path):
+        return "view", {"path": path}
+
+    def call(self, tool, arguments):
+        return f"conch-{tool}", arguments
+
+    def delegate(self, task):
+        return "task", {"name": "task", "description": "A task", "prompt": task, "agent_type": "general-purpose"}
+
+
+class OpenCode(Profile):
+    program = "opencode"
+    shell = "bash"
+
+    def prepare(self, home):
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{URL}/v1", "apiKey": KEY},
+            "models": {"model": {"name": "Scripted"}},
+        }
+        # OpenCode rewrites a file that names no schema.
+        settings = {"$schema": "https://opencode.ai/config.json", "model": "scripted/model"}
+        _write(home / ".config/opencode/opencode.json", {**settings, "provider": {"scripted": provider}})
+
+    def variables(self):
+        off = {f"OPENCODE_DISABLE_{name}": "true" for name in ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS")}
+        return {**off, "npm_config_offline": "true"}
+
+    def headless(self, prompt):
+        return ["run", prompt]
+
+    def read(self, path):
+        return "read", {"filePath": path}
+
+    def call(self, tool, arguments):
+        return f"conch_{tool}", arguments
+
+    def delegate(self, task):
+        return "task", {"description": "A task", "prompt": task, "subagent_type": "general"}
+
+
+PROFILES = {
+    "claude-code": ClaudeCode,
+    "codex": Codex,
+    "gemini-cli": GeminiCli,
+    "copilot-cli": CopilotCli,
+    "opencode": OpenCode,
+}
+CLIENTS = tuple(PROFILES)
+
+
+def prepare(client, home, project):
+    """Writes what the client needs to run against the scripted model, and nothing about Conch."""
+    Path(project).mkdir(parents=True, exist_ok=True)
+    PROFILES[client](project).prepare(Path(home))
