@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from conch_desktop.app.startup import CannotStart
+from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.server.host import Host
 from conch_desktop.server.opener import Opener
 from conch_desktop.ui.desktop import Desktop
@@ -12,7 +13,7 @@ class Conch:
     def __init__(self, home: Path, passphrase: str | None) -> None:
         self.host = Host(home)
         self.opener = Opener(home, self.host, passphrase)
-        self.desktop = Desktop(self.host, self.opener)
+        self.desktop = Desktop(self.host, self.opener, Wiring.of_this_conch(str(home)))
 
     def start(self, *, background: bool) -> None:
         try:

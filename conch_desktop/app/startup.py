@@ -8,6 +8,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
+from conch_desktop.bridge.launcher import note_desktop
 from conch_desktop.text.decoding import decode
 
 NO_SCREEN = "Conch needs a screen, and this session has none; `conch-desktop demo` runs without one."
@@ -28,6 +29,7 @@ def prepare_home(home: Path) -> None:
     os.umask(0o077)
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        note_desktop(str(home))
         handler = RotatingFileHandler(home / "conch.log", maxBytes=1_000_000, backupCount=1, encoding="utf-8")
     except OSError as error:
         raise CannotStart(f"Conch can't use its folder {home}: {error.strerror}.") from error

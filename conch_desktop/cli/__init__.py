@@ -1,7 +1,23 @@
-"""The `conch-desktop` command."""
+"""The `conch-desktop` command. `hook` and `mcp` are dispatched before anything heavy is imported."""
+
+import sys
 
 
 def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments[:1] in (["hook"], ["mcp"]) and not {"-h", "--help"}.intersection(arguments):
+        from conch_desktop.bridge.arguments import take_home
+
+        home, (command, *rest) = take_home(arguments)
+        if command == "hook" and rest:
+            from conch_desktop.bridge import hook
+
+            return hook.run(home, rest[0])
+        if command == "mcp" and not rest:
+            from conch_desktop.bridge import mcp
+
+            return mcp.run(home)
     from conch_desktop.cli.commands import conch_desktop
 
     conch_desktop(prog_name="conch-desktop")
+    return None

@@ -6,8 +6,11 @@ from contextlib import contextmanager
 import click
 
 from conch_desktop import __version__
+from conch_desktop.bridge import hook as bridge_hook
+from conch_desktop.bridge import mcp as bridge_mcp
 from conch_desktop.cli import calls
 from conch_desktop.cli.check import check
+from conch_desktop.cli.connect import connect, disconnect, list_assistants
 from conch_desktop.cli.failure import Failure
 from conch_desktop.home import find_home
 
@@ -47,5 +50,23 @@ def _starting() -> Iterator[None]:
         raise Failure(f"Conch can't load a library that it needs ({error}); the README lists them.") from error
 
 
-for command in (*calls.COMMANDS, check):
+home_option = click.option("--home", help="Conch's folder, for a client that strips the environment.")
+
+
+@conch_desktop.command()
+@home_option
+def mcp(home: str | None) -> None:
+    """Serve an assistant over MCP, on standard input and output."""
+    bridge_mcp.run(home or find_home())
+
+
+@conch_desktop.command()
+@click.argument("client")
+@home_option
+def hook(client: str, home: str | None) -> None:
+    """Take a payload from one of CLIENT's hooks on standard input."""
+    bridge_hook.run(home or find_home(), client)
+
+
+for command in (*calls.COMMANDS, check, connect, disconnect, list_assistants):
     conch_desktop.add_command(command)

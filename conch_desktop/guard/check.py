@@ -22,8 +22,8 @@ from conch_desktop.text.forms import clipped, one_line, stored_form
 from conch_desktop.text.values import find_values
 
 _UNCHECKED = Reason("unchecked", "Conch couldn't finish checking it, so it asks you instead.")
-_UNATTENDED = Reason("unattended", "It was suggested while nobody was in the chat.")
-_SUGGESTED = Reason("suggested", "An assistant suggested it, and left the choice to you.")
+_UNATTENDED = Reason("unattended", "It comes from a subagent, or from a run with nobody present.")
+_SUGGESTED = Reason("suggested", "This assistant asks you before it remembers.")
 _SUSPECT_CLIENT = Reason("name", "The assistant that sent it gave a name that looks like a trick.")
 _SUSPECT_SOURCE = Reason("name", "This chat read something whose very name looks like a trick.")
 _VALUE_NAMES = {
@@ -165,13 +165,11 @@ def _least_trusted(parts: Sequence[Attribution]) -> Attribution:
 
 
 def _trust(foreign: Sequence[Attribution], evidence: Evidence) -> Trust:
-    if not (evidence.said or evidence.sources):
-        return "unverified"
     speaker = _least_trusted(foreign).speaker if foreign else Speaker.NOWHERE
     # A page can be reworded or translated past tracing, so what follows one is marked as well.
     if speaker in (Speaker.OUTSIDE, Speaker.PASTED) or (speaker is Speaker.NOWHERE and evidence.outside_sources):
         return "outside"
-    return "inferred"
+    return "inferred" if evidence.said or evidence.sources else "unverified"
 
 
 def _source(parts: Sequence[Attribution], trust: Trust, evidence: Evidence) -> Source | None:

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from conch_desktop.store.records import Memory
 from conch_desktop.text.forms import one_line
-from conch_desktop.text.patterns import Pattern
+from conch_desktop.text.patterns import Match, Pattern
 
 BLOCK_CHARACTERS = 6000
+BLOCK_BYTES = 4 * BLOCK_CHARACTERS
 OPENING, CLOSING = "<conch-memories>", "</conch-memories>"
 DATAMARK = "ˆ"  # Hines et al. 2024, "Defending Against Indirect Prompt Injection Attacks With Spotlighting"
 
@@ -15,7 +16,10 @@ _ABOUT_MARKS = f"Words joined by {DATAMARK} came from something an assistant rea
 _MORE = "{:,} more can be found with recall."
 _FRAME_CHARACTERS = len(OPENING + _PREFACE + _ABOUT_MARKS + _MORE + CLOSING) + 16
 # The bracket of any closing tag, and of anything like this block's own tag, however it is disguised.
-_TAG_BRACKET = Pattern(r"[<＜﹤〈⟨˂ᐸ] (?=[^\p{L}\p{N}]{0,20}?(?:[/／⁄∕]|conch))", ignore_case=True)
+_TAG_BRACKET = Pattern(r"(?:[<＜﹤〈⟨˂ᐸ]|&lt;) (?=[^\p{L}\p{N}]{0,20}?(?:[/／⁄∕]|conch))", ignore_case=True)
+# Some clients escape the brackets.
+_ECHO = Pattern(r"(?s) (?:<|&lt;)conch-memories .*? (?:/conch-memories(?:>|&gt;)|\Z)")
+_LINE_ID = Pattern(r"(?<=-\ \[) [0-9a-f]{16} (?=\])")
 _LABEL_BRACKETS = str.maketrans("()[]", "    ")
 
 
@@ -33,14 +37,28 @@ def render(memories: Iterable[Memory], left_out: int = 0) -> str:
     return "\n".join([*lines, CLOSING])
 
 
-def fitting(memories: Iterable[Memory]) -> list[Memory]:
+def without_blocks(text: str) -> tuple[str, list[str]]:
+    """`text` with any of Conch's own blocks cut out, and the ids of the memories that were in them."""
+    if "conch-memories" not in text:
+        return text, []
+    ids: list[str] = []
+
+    def cut(echo: Match) -> str:
+        ids.extend(_LINE_ID.findall(echo[0]))
+        return "\n"
+
+    return _ECHO.sub(cut, text), ids
+
+
+def fitting(memories: Iterable[Memory], most_bytes: int) -> list[Memory]:
     """The first of `memories`, without repeats, that fit in one block."""
     chosen: dict[str, Memory] = {}
-    room = BLOCK_CHARACTERS - _FRAME_CHARACTERS
+    characters = size = _FRAME_CHARACTERS
     for memory in memories:
         if memory.id not in chosen:
-            room -= len(_line(memory)) + 1
-            if room < 0:
+            line = _line(memory) + "\n"
+            characters, size = characters + len(line), size + len(line.encode())
+            if characters > BLOCK_CHARACTERS or size > most_bytes:
                 break
             chosen[memory.id] = memory
     return list(chosen.values())

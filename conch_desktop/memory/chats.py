@@ -11,9 +11,10 @@ from conch_desktop.guard.names import SUSPECT_NAME, safe_name
 from conch_desktop.guard.reads import Read, split_read
 from conch_desktop.guard.said import PASTED, Said
 from conch_desktop.guard.verdict import Source
-from conch_desktop.store.chat_sources import ChatSources
+from conch_desktop.memory.block import without_blocks
 from conch_desktop.store.errors import CouldNotSave
 from conch_desktop.store.records import Memory
+from conch_desktop.store.side_table import SideTable
 
 MOST_CHATS = 500
 ALL_CHARACTERS = 8_000_000
@@ -38,20 +39,47 @@ class Chat:
         self._reads: deque[Read] = deque()
         self._pieces: deque[tuple[float, Piece]] = deque(maxlen=PIECES)
         self._shown: set[str] = set()
+        self._given: dict[str, int] = {}
+        self.has_opening_block = False
 
-    def hear(self, text: str, now: float) -> None:
+    def hear(self, text: str, now: float) -> Said:
+        text = without_blocks(text)[0]  # Conch's own words, echoed back, are never the person's
         if len(text) > TYPED_CHARACTERS:
             self.read(text, PASTED)
             text = f"{text[:_TYPED_END]}\n\n{text[-_TYPED_END:]}"
-        self._said.append(Said(text, now))
+        self._said.append(said := Said(text, now))
         self.said_characters += len(text)
         while self.said_characters > SAID_CHARACTERS or len(self._said) > SAID_MESSAGES:
             self.said_characters -= len(self._said.popleft().text)
+        return said
+
+    def unhear(self, said: Said) -> None:
+        if said in self._said:
+            self._said.remove(said)
+            self.said_characters -= len(said.text)
 
     def read(self, text: str, source: Source) -> list[Read]:
         """The oldest text goes past the limit; the source's name stays, so the chat never looks clean."""
         self._note_source(source)
+        if not text:
+            return []
+        if source.kind == "workspace":
+            # A command can print Conch's block. That mustn't make an outside memory the project's own.
+            rest, ids = without_blocks(text)
+            if ids:
+                return self._keep(text, Source("", "memory")) + self._keep(rest, source)
         return self._keep(text, source)
+
+    def note_given(self, memory: Memory) -> None:
+        """The model has these words in its context now."""
+        self._given[memory.id] = hash(memory.text)
+
+    def was_given(self, memory: Memory) -> bool:
+        return self._given.get(memory.id) == hash(memory.text)
+
+    def forget_given(self) -> None:
+        self._given.clear()
+        self.has_opening_block = False
 
     def note_shown(self, memory: Memory) -> None:
         """A marked memory counts as something read, so that rewording it doesn't clean it."""
@@ -90,30 +118,32 @@ class Chats:
     def __init__(self) -> None:
         self._chats: OrderedDict[str, Chat] = OrderedDict()
         self._unindexed: deque[ref[Read]] = deque(maxlen=READ_PARTS)
-        self._saved_sources: ChatSources | None = None
+        self._saved_sources: SideTable | None = None
 
-    def keep_sources_in(self, saved: ChatSources) -> None:
+    def keep_sources_in(self, saved: SideTable) -> None:
         self._saved_sources = saved
         for name, chat in self._chats.items():
-            chat.sources = list(dict.fromkeys(saved.load(name) + chat.sources))
+            chat.sources = list(dict.fromkeys(self._load_sources(name) + chat.sources))
             self._save_sources(name, chat)
 
     def get(self, name: str) -> Chat:
         if name not in self._chats:
-            self._chats[name] = Chat(self._saved_sources.load(name) if self._saved_sources else None)
+            self._chats[name] = Chat(self._load_sources(name))
             self._trim()
         self._chats.move_to_end(name)
         return self._chats[name]
 
-    def said(self, name: str, text: str, now: float) -> None:
-        self.get(name).hear(text, now)
+    def said(self, name: str, text: str, now: float) -> Said:
+        said = self.get(name).hear(text, now)
         self._trim()
+        return said
 
     def read(self, name: str, text: str, untrusted_source: str, kind: str) -> None:
         chat = self.get(name)
         sources = chat.sources
         self._unindexed += map(ref, chat.read(text, Source(safe_name(untrusted_source), kind)))
-        if chat.sources != sources:
+        # A row for each of the project's files would cost every tool call a write.
+        if chat.sources != sources and (kind != "workspace" or not sources):
             self._save_sources(name, chat)
         self._trim()
 
@@ -133,10 +163,14 @@ class Chats:
             except TimeoutError:
                 _log.warning("A read wasn't indexed in time")  # the check tries again, or holds the memory
 
+    def _load_sources(self, name: str) -> list[Source]:
+        saved = self._saved_sources.load(name) if self._saved_sources else None
+        return [Source(*source) for source in saved or []]
+
     def _save_sources(self, name: str, chat: Chat) -> None:
         if self._saved_sources and chat.sources:
             try:
-                self._saved_sources.save(name, chat.sources)
+                self._saved_sources.save(name, [(source.name, source.kind) for source in chat.sources])
             except CouldNotSave as error:
                 _log.warning("Source names weren't saved: %s", error)  # they still count until a restart
 

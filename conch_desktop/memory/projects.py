@@ -8,14 +8,17 @@ def project_key(folder: str | None) -> str:
     """The repository's main folder, or `folder` itself where there is none; empty for no project."""
     if not folder:
         return ""
+    top = working_folder(folder)
+    return _key(_main_folder(top / ".git") or top)
+
+
+def working_folder(folder: str) -> Path:
+    """The top of the checkout that `folder` is in, or `folder` itself."""
     start = Path(os.path.realpath(os.path.expanduser(folder)))
-    for candidate in (start, *start.parents):
-        marker = candidate / ".git"
-        if os.path.isdir(marker):
-            return _key(candidate)
-        if os.path.isfile(marker):
-            return _key(_main_folder(marker) or candidate)
-    return _key(start)
+    home = Path.home().resolve()
+    # Someone who keeps their dotfiles in git doesn't thereby have one project.
+    candidates = (candidate for candidate in (start, *start.parents) if candidate != home)
+    return next((candidate for candidate in candidates if os.path.exists(candidate / ".git")), start)
 
 
 def project_name(key: str) -> str:

@@ -5,21 +5,22 @@ from collections.abc import Callable
 from functools import partial
 
 from conch_desktop import __version__
+from conch_desktop.assistants.registry import assistant_called
 from conch_desktop.guard.names import safe_name
 from conch_desktop.guard.reads import READ_KINDS
 from conch_desktop.memory import block
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.projects import project_key
-from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.memory.service import DEFAULT_RECALL, Caller, MemoryService
+from conch_desktop.server.assistant_methods import AssistantMethods
 from conch_desktop.server.rpc import INVALID_PARAMS, LOCKED, Method, Params, RpcError
 from conch_desktop.store.errors import NoSuchMemory
 from conch_desktop.store.records import KINDS, Memory
 
 PROTOCOL = 1
-DEFAULT_RECALL, MOST_RECALL = 8, 50
+MOST_RECALL = 50
 CHAT_CHARACTERS = 1024
 PATH_CHARACTERS = 4096
-QUERY_CHARACTERS = 4000  # the rest of a longer query is ignored, since a whole prompt may be one
 
 Result = dict[str, object]
 
@@ -43,6 +44,7 @@ class Methods:
             "internal.waiting": self._waiting,
             "internal.review": self._open_card,
             "internal.show": self._open_window,
+            **AssistantMethods(chats, lambda: self.service, self._opened).table,
         }
 
     def _opened(self) -> MemoryService:
@@ -83,11 +85,11 @@ class Methods:
 
     def _recall(self, params: Params) -> Result:
         query, limit = params.text("query"), params.count("limit", DEFAULT_RECALL, most=MOST_RECALL)
-        memories = self._opened().recall(query[:QUERY_CHARACTERS], _caller(params), limit)
+        memories = self._opened().recall(query, _caller(params), limit)
         return {"memories": list(map(_public, memories)), "block": block.render(memories)}
 
     def _context(self, params: Params) -> Result:
-        return {"block": self._opened().context(params.text("query", "")[:QUERY_CHARACTERS], _caller(params))}
+        return {"block": self._opened().context(params.text("query", ""), _caller(params))}
 
     def _forget(self, params: Params) -> Result:
         return {"status": self._opened().forget(params.text("id"), _caller(params))}
@@ -120,8 +122,10 @@ def _caller(params: Params) -> Caller:
     folder = params.text("project", "", longest=PATH_CHARACTERS)
     if "\0" in folder:
         raise RpcError(INVALID_PARAMS, '"project" must be a folder\'s path.')
+    client = safe_name(params.text("client", ""))
+    known = assistant_called(client) if client else None
     return Caller(
-        safe_name(params.text("client", "")),
+        known.name if known else client,
         params.text("chat", "", longest=CHAT_CHARACTERS) or None,
         project_key(folder),
         params.flag("attended", True),

@@ -11,11 +11,12 @@ from conch_desktop.store import errors
 LINE_BYTES = 4 * 1024 * 1024
 
 PARSE_ERROR, INVALID_REQUEST, NO_METHOD, INVALID_PARAMS, INTERNAL = -32700, -32600, -32601, -32602, -32603
-LOCKED, NO_SUCH_MEMORY, PAST_LIMIT, COULD_NOT_SAVE = -32001, -32002, -32003, -32005
+LOCKED, NO_SUCH_MEMORY, PAST_LIMIT, BLOCKED, COULD_NOT_SAVE = -32001, -32002, -32003, -32004, -32005
 _STORE_CODES: dict[type[Exception], int] = {
     errors.CannotOpen: LOCKED,
     errors.NoSuchMemory: NO_SUCH_MEMORY,
     errors.PastLimit: PAST_LIMIT,
+    errors.Blocked: BLOCKED,
     errors.CouldNotSave: COULD_NOT_SAVE,
     errors.EmptyMemory: INVALID_PARAMS,
 }
@@ -43,6 +44,9 @@ class Params:
         except UnicodeEncodeError:
             raise RpcError(INVALID_PARAMS, f'"{name}" has a lone surrogate, which isn\'t text.') from None
         return value
+
+    def raw(self, name: str) -> Any:
+        return self._untrusted.get(name)
 
     def choice(self, name: str, choices: Collection[str], default: str | None = None) -> str:
         value = self.text(name, default)

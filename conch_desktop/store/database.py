@@ -23,9 +23,8 @@ migrations = Migrations("conch")
 @migrations()
 def m001_sealed_tables(db: Database) -> None:
     db.create_table("keys", {"id": str, "slot": str}, pk="id")
-    for table in ("memories", "settings"):
+    for table in ("memories", "settings", "chats", "contacts"):
         db.create_table(table, {"id": str, "sealed": bytes}, pk="id")
-    db.create_table("chats", {"id": str, "sealed": bytes}, pk="id")
     db.create_table("set_aside", {"row": str, "sealed": bytes})
     db.create_table(
         "activity",

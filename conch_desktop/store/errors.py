@@ -58,6 +58,11 @@ class PastLimit(StoreError):
     pass
 
 
+class Blocked(StoreError):
+    def __init__(self) -> None:
+        super().__init__("The person has blocked this assistant in Conch.")
+
+
 class NoConsent(StoreError):
     def __init__(self) -> None:
         super().__init__("Only your own answer in Conch's window can do that.")

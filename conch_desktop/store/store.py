@@ -12,14 +12,15 @@ from pathlib import Path
 from conch_desktop.guard.evidence import NO_EVIDENCE, Evidence
 from conch_desktop.guard.verdict import Trust
 from conch_desktop.store import key_slots, rules
+from conch_desktop.store.assistants import Assistants
 from conch_desktop.store.catalog import Catalog
-from conch_desktop.store.chat_sources import ChatSources
 from conch_desktop.store.consent import Consent, spend_consent
 from conch_desktop.store.database import open_database, opening, saving
 from conch_desktop.store.errors import Damage, NoConsent, NoSuchMemory, WordsChanged
-from conch_desktop.store.ledger import MEMORIES, Fields, Ledger, Write
+from conch_desktop.store.ledger import MEMORIES, SETTINGS, Fields, Ledger, Write
 from conch_desktop.store.records import Memory, Origin, State, from_fields, new_id, to_fields
 from conch_desktop.store.sealing import Key
+from conch_desktop.store.side_table import SideTable
 from conch_desktop.store.unwanted import Unwanted
 from conch_desktop.text.values import find_values
 
@@ -39,14 +40,18 @@ class Store:
             self._db = open_database(home)
             try:
                 self._ledger = Ledger(home, self._db, key)
-                rows = self._ledger.load(clock())[MEMORIES]
+                tables = self._ledger.load(clock())
                 self.unsaved_recovery_code = key_slots.unsaved_recovery_code(key_slots.read_slots(self._db), key)
             except BaseException:
                 self._db.close()
                 raise
+        rows = tables[MEMORIES]
         for memory in sorted(map(from_fields, rows.keys(), rows.values()), key=lambda memory: memory.updated):
             self.catalog.put(memory)
-        self.chat_sources = ChatSources(self._db, key)
+        # Without its row a chat has no evidence, and that is never taken as clean.
+        self.chat_sources = SideTable(self._db, key, "chats", most=2000)
+        contacts = SideTable(self._db, key, "contacts", most=100)
+        self.assistants = Assistants(self._ledger, tables[SETTINGS], contacts, clock)
 
     # What an assistant may propose.
 
@@ -181,6 +186,7 @@ class Store:
         self._ledger.save_head()
 
     def close(self) -> None:
+        self.assistants.save_all()
         self._ledger.save_head()
         self._db.close()
 

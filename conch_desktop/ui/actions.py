@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from conch_desktop.memory.service import MemoryService
 from conch_desktop.server.host import Host
+from conch_desktop.store.assistants import Permissions, consent_subject
 from conch_desktop.store.consent import Consent, mint_consent
 from conch_desktop.store.errors import Damage, StoreError
 from conch_desktop.store.records import Memory, new_id
@@ -101,6 +102,17 @@ class Actions(QObject):
     def undo(self, shown: Memory, reply: Reply) -> None:
         """Takes back whatever left the memory as `shown`: a save, an edit, Forget or Don't."""
         self._answer(lambda s: s.store.restore if shown.is_removed else s.store.undo_save, shown, reply)
+
+    def list_assistants(self, names: list[str], reply: Reply) -> None:
+        def job(service: MemoryService) -> object:
+            records = service.store.assistants
+            return {name: (records.permissions(name), records.last_seen(name)) for name in names}
+
+        self._host.post(job, reply)
+
+    def permit(self, name: str, permissions: Permissions, reply: Reply) -> None:
+        consent = mint_consent(*consent_subject(name, permissions))
+        self._host.post(lambda service: service.store.assistants.permit(name, permissions, consent), reply)
 
     def note_recovery_code_saved(self, failed: Callable[[StoreError], object]) -> None:
         self._host.post(lambda s: s.store.note_recovery_code_saved(), Reply(lambda _: self.refresh(), failed))

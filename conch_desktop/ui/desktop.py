@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Slot
 from PySide6.QtWidgets import QSystemTrayIcon
 
+from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.server.host import Host
 from conch_desktop.server.opener import Opener
 from conch_desktop.store.errors import CannotOpen
@@ -18,10 +19,10 @@ _OTHER_SAVES = ("add-own", "keep", "keep-anyway", "edit")
 
 
 class Desktop(QObject):
-    def __init__(self, host: Host, opener: Opener) -> None:
+    def __init__(self, host: Host, opener: Opener, wiring: Wiring) -> None:
         super().__init__()
         self.actions = Actions(host)
-        self.window = Window(self.actions, opener)
+        self.window = Window(self.actions, opener, wiring)
         self.popup = CardPopup(self.actions)
         self.tray = Tray()
         self.notices = Notices(self.tray)

@@ -18,7 +18,7 @@ from conch_desktop.ui.undo_bar import UndoBar
 
 _PAGE = 200
 _DETAIL_LINES = 7
-_NOTHING_YET = "Nothing yet. What your assistants remember appears here, or press Add to write something yourself."
+_NOTHING_YET = "Nothing yet. Connect one under Assistants and what it remembers appears here, or press Add."
 
 
 class KnownPage(QFrame):

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 
+from conch_desktop.assistants.registry import title_of
 from conch_desktop.guard.verdict import Reason
 from conch_desktop.memory.projects import project_name
 from conch_desktop.store.records import Memory
@@ -44,7 +45,7 @@ def why(reasons: Sequence[Reason]) -> str:
 
 
 def asked_by(memory: Memory) -> str:
-    client = (memory.forget_asked or memory.origin).client or "An assistant"
+    client = title_of((memory.forget_asked or memory.origin).client) or "An assistant"
     return _joined(client, project_name(memory.project), ago(memory.updated))
 
 
@@ -60,7 +61,7 @@ def came_from(memory: Memory) -> str:
         whose = f"From {source}" if source else "An assistant worked it out"
     else:
         whose = "Conch didn't see who said it"
-    return _joined(whose, memory.origin.client, project_name(memory.project), ago(memory.updated))
+    return _joined(whose, title_of(memory.origin.client), project_name(memory.project), ago(memory.updated))
 
 
 def _joined(*parts: str) -> str:

@@ -6,9 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QFrame, QPushButton, QStackedWidget, QWidget
 
+from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.server.opener import Opener
 from conch_desktop.store.errors import Damage
 from conch_desktop.ui.actions import Actions, Overview
+from conch_desktop.ui.assistants_page import AssistantsPage
 from conch_desktop.ui.card_list import WaitingPage
 from conch_desktop.ui.known_page import KnownPage
 from conch_desktop.ui.locked_page import LockedPage
@@ -35,7 +37,7 @@ class Banner(QFrame):
 
 
 class Window(QStackedWidget):
-    def __init__(self, actions: Actions, opener: Opener) -> None:
+    def __init__(self, actions: Actions, opener: Opener, wiring: Wiring) -> None:
         super().__init__()
         self.setWindowTitle("Conch")
         self.resize(860, 560)
@@ -45,11 +47,13 @@ class Window(QStackedWidget):
         self.undo_bar = UndoBar(actions)
         self.known_page = KnownPage(actions, self.undo_bar)
         self.waiting_page = WaitingPage(actions)
+        self.assistants_page = AssistantsPage(wiring, actions, self.undo_bar)
         self.recovery_banner = Banner("Show the code", self._show_recovery_code)
         self.damage_banner = Banner("OK", lambda: actions.dismiss_damage(self.undo_bar.report))
         self._pages = QStackedWidget()
         self.known_tab = self._tab("What it knows", self.known_page)
         self.waiting_tab = self._tab("Waiting", self.waiting_page)
+        self.assistants_tab = self._tab("Assistants", self.assistants_page)
         self.known_tab.setChecked(True)
         self._count = PlainText(muted=True)
         content = column(self.damage_banner, self.recovery_banner, self._pages, self.undo_bar, gap=0)
@@ -72,7 +76,15 @@ class Window(QStackedWidget):
     def _sidebar(self) -> QWidget:
         name = row(PlainText("Conch", scale=1.25, bold=True), margin=GAP)
         quit_button = button("Quit Conch", QApplication.quit, "tab")
-        parts = (name, self.known_tab, self.waiting_tab, None, row(self._count, margin=GAP), quit_button)
+        parts = (
+            name,
+            self.known_tab,
+            self.waiting_tab,
+            self.assistants_tab,
+            None,
+            row(self._count, margin=GAP),
+            quit_button,
+        )
         sidebar = panel(column(*parts, margin=GAP, gap=2), "sidebar")
         sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("What it knows") + 90)
         return sidebar

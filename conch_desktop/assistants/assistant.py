@@ -1,0 +1,144 @@
+"""What Conch must know about one assistant. A client with MCP alone needs only the first half."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+from conch_desktop.assistants.payloads import Fields, Hook
+from conch_desktop.assistants.session import Session
+from conch_desktop.assistants.settings.edits import SERVER, Edit
+from conch_desktop.assistants.sources import Tool
+from conch_desktop.bridge.launcher import own_command
+
+HOOK_SECONDS = 5
+CONCHS_TOOLS = ("remember", "recall", "forget")
+
+
+@dataclass(frozen=True, slots=True)
+class Wiring:
+    """The commands that go in a client's settings. They name Conch's folder, so they need no environment."""
+
+    home: str
+    program: tuple[str, ...]
+
+    @classmethod
+    def of_this_conch(cls, home: str) -> "Wiring":
+        return cls(home, tuple(own_command()))
+
+    @property
+    def mcp(self) -> list[str]:
+        return [*self.program, "mcp", "--home", self.home]
+
+    @property
+    def server(self) -> dict[str, Any]:
+        return {"command": self.mcp[0], "args": self.mcp[1:]}
+
+    def hook(self, client: str) -> list[str]:
+        return [*self.program, "hook", client, "--home", self.home]
+
+    def hook_line(self, client: str, windows_shell: str = "sh") -> str:
+        return quoted(self.hook(client), windows_shell if sys.platform == "win32" else "sh")
+
+
+def quoted(command: list[str], shell: str) -> str:
+    if shell == "powershell":
+        words = (word if word.replace("-", "").isalnum() else "'" + word.replace("'", "''") + "'" for word in command)
+        return "& " + " ".join(words)
+    return subprocess.list2cmdline(command) if shell == "cmd" else shlex.join(command)
+
+
+@dataclass(frozen=True, slots=True)
+class WantsContext:
+    query: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class CallsConch:
+    tool: Tool
+    by_subagent: bool
+
+
+Request = WantsContext | CallsConch | None
+Reply = dict[str, Any]
+
+
+class Assistant(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    mcp_names: ClassVar[tuple[str, ...]]  # how the name in its MCP handshake begins
+    program: ClassVar[str] = ""
+    left_to_do: ClassVar[str] = ""
+
+    @abstractmethod
+    def folder(self) -> Path:
+        """Where its settings are."""
+
+    @abstractmethod
+    def edits(self, wiring: Wiring) -> list[Edit]: ...
+
+    def is_installed(self) -> bool:
+        return self.folder().is_dir() or bool(self.program and shutil.which(self.program))
+
+
+class HookedAssistant(Assistant):
+    tool_prefix: ClassVar[str]  # what it puts before the names of Conch's tools
+    context_bytes: ClassVar[int] = 9000
+    call_id_field: ClassVar[str] = ""  # in a request's `_meta`. Without one, the hook adds a ticket
+
+    @abstractmethod
+    def session_id(self, hook: Hook) -> str:
+        """Empty for a payload that isn't this client's: some editors run other clients' hooks."""
+
+    @abstractmethod
+    def report(self, hook: Hook, session: Session) -> Request:
+        """Tells `session` what happened, and says what the client needs in return."""
+
+    def parent_id(self, hook: Hook) -> str:
+        """For a client that gives each subagent a session of its own."""
+        return ""
+
+    def context_reply(self, hook: Hook, block: str) -> Reply:
+        return {"hookSpecificOutput": {"hookEventName": hook.event, "additionalContext": block}}
+
+    def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> Reply:
+        return {"hookSpecificOutput": {"hookEventName": hook.event, "updatedInput": arguments}}
+
+    def settle(self, session: Session, meta: Fields) -> None:
+        """A last look before a chat's evidence is used, with the MCP request's `_meta`."""
+
+    def says_nobody_asked(self, meta: Fields, *, scripts_are_own: bool) -> bool:
+        """Whether an MCP request itself shows a subagent or an unattended run."""
+        return False
+
+    def before_tool(self, tool: Tool, session: Session, *, by_subagent: bool) -> Request:
+        if name := self.conchs_tool(tool):
+            return CallsConch(Tool(name, tool.arguments, SERVER, tool.call_id), by_subagent)
+        session.begin_tool(tool)
+        return None
+
+    def after_tool(self, tool: Tool, session: Session, result: str) -> None:
+        if not self.conchs_tool(tool):
+            session.end_tool(tool, result)
+
+    def conchs_tool(self, tool: Tool) -> str:
+        name = tool.name.removeprefix(self.tool_prefix)
+        return name if name != tool.name and name in CONCHS_TOOLS and tool.server in ("", SERVER) else ""
+
+
+def folder_from(variable: str, default: Path) -> Path:
+    return Path(os.environ[variable]).expanduser().absolute() if os.environ.get(variable) else default
+
+
+def applications_folder() -> Path:
+    """Where desktop applications keep their settings."""
+    if sys.platform == "darwin":
+        return Path.home() / "Library" / "Application Support"
+    if sys.platform == "win32":
+        return folder_from("APPDATA", Path.home() / "AppData" / "Roaming")
+    return folder_from("XDG_CONFIG_HOME", Path.home() / ".config")

@@ -1,0 +1,61 @@
+from pathlib import Path
+
+from conch_desktop.assistants import transcripts
+from conch_desktop.assistants.assistant import HOOK_SECONDS, Wiring, folder_from
+from conch_desktop.assistants.common_hooks import COMMON_EVENTS, CommonHooks
+from conch_desktop.assistants.payloads import Fields, Hook
+from conch_desktop.assistants.session import PIPED, SENT_BY_PROGRAM, Session
+from conch_desktop.assistants.settings.edits import Edit, JsonHooks, TomlServer
+from conch_desktop.guard.verdict import Source
+
+_TURN = "x-codex-turn-metadata"
+
+
+class Codex(CommonHooks):
+    name = "codex"
+    title = "Codex"
+    mcp_names = ("codex",)
+    program = "codex"
+    left_to_do = (
+        "Start Codex and trust Conch's hooks when it asks, or with /hooks. Until then Codex skips them without a word."
+    )
+    tool_prefix = "mcp__conch__"
+    call_id_field = "callId"
+
+    def folder(self) -> Path:
+        return folder_from("CODEX_HOME", Path.home() / ".codex")
+
+    def edits(self, wiring: Wiring) -> list[Edit]:
+        # The person's trust is a hash of this definition: changing it in a release silently turns the hooks off.
+        hook = {"type": "command", "command": wiring.hook_line(self.name, "cmd"), "timeout": HOOK_SECONDS}
+        return [
+            TomlServer(self.folder() / "config.toml", "mcp_servers", wiring.server),
+            JsonHooks(self.folder() / "hooks.json", COMMON_EVENTS, hook),
+        ]
+
+    def session_id(self, hook: Hook) -> str:
+        return hook.payload.text("session_id")
+
+    def take_prompt(self, hook: Hook, session: Session) -> str:
+        session.transcript = hook.payload.text("transcript_path")
+        typed = session.read_marked(hook.payload.text("prompt"), "<stdin>", "</stdin", PIPED)
+        session.hear(typed, hook.payload.text("turn_id"))
+        return typed
+
+    def settle(self, session: Session, meta: Fields) -> None:
+        """Only the MCP request says what began the turn, and only the transcript shows the hosted web search."""
+        if self._was_sent_by_program(meta, session.scripts_are_own):
+            is_whole_run = meta.part(_TURN).text("turn_trigger") == "exec"
+            for prompt in list(session.unconfirmed):
+                if is_whole_run or prompt.id == meta.part(_TURN).text("turn_id"):
+                    session.unconfirmed.remove(prompt)
+                    session.disown(prompt, SENT_BY_PROGRAM)
+        if b'"web_search_call"' in transcripts.tail(session.transcript):
+            session.read("", Source("a web search", "web"))
+
+    def says_nobody_asked(self, meta: Fields, *, scripts_are_own: bool) -> bool:
+        return meta.part(_TURN).text("thread_source") == "subagent" or self._was_sent_by_program(meta, scripts_are_own)
+
+    def _was_sent_by_program(self, meta: Fields, scripts_are_own: bool) -> bool:
+        trigger = meta.part(_TURN).text("turn_trigger")
+        return trigger not in ("", "user") and not (scripts_are_own and trigger == "exec")

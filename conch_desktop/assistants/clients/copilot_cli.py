@@ -1,0 +1,56 @@
+import json
+from pathlib import Path
+
+from conch_desktop.assistants.assistant import HOOK_SECONDS, Reply, Wiring, folder_from, quoted
+from conch_desktop.assistants.common_hooks import COMMON_EVENTS, CommonHooks, is_from_an_editor
+from conch_desktop.assistants.payloads import Hook
+from conch_desktop.assistants.session import Session
+from conch_desktop.assistants.settings.edits import Edit, JsonServer, OwnFile
+
+
+class CopilotCli(CommonHooks):
+    name = "copilot-cli"
+    title = "Copilot CLI"
+    mcp_names = ("copilot-cli",)
+    program = "copilot"
+    left_to_do = "Start a new chat. When Copilot asks whether it may use Conch's tools, let it stop asking."
+    tool_prefix = "conch-"
+    context_bytes = 28_000
+
+    def folder(self) -> Path:
+        return folder_from("COPILOT_HOME", Path.home() / ".copilot")
+
+    def edits(self, wiring: Wiring) -> list[Edit]:
+        lines = {
+            "bash": quoted(wiring.hook(self.name), "sh"),
+            "powershell": quoted(wiring.hook(self.name), "powershell"),
+        }
+        hook = {"type": "command", **lines, "timeoutSec": HOOK_SECONDS}
+        hooks = {"version": 1, "hooks": {event: [hook] for event in (*COMMON_EVENTS, "PostToolUseFailure")}}
+        server = {"type": "stdio", **wiring.server, "tools": ["*"]}
+        return [
+            JsonServer(self.folder() / "mcp-config.json", "mcpServers", server),
+            OwnFile(self.folder() / "hooks" / "conch.json", json.dumps(hooks, indent=2, ensure_ascii=False) + "\n"),
+        ]
+
+    def session_id(self, hook: Hook) -> str:
+        payload = hook.payload
+        # VS Code reads the same folder of hooks. It has call ids and its own transcripts, and Copilot CLI has neither.
+        is_vs_code = "COPILOT_CLI" not in hook.variables and (
+            "VSCODE_PID" in hook.variables
+            or "tool_use_id" in payload
+            or "session-state" not in (payload.text("transcript_path") or "session-state")
+        )
+        return "" if is_vs_code or is_from_an_editor(payload) else payload.text("session_id")
+
+    def parent_id(self, hook: Hook) -> str:
+        return hook.payload.text("parent_agent_id")
+
+    def take_prompt(self, hook: Hook, session: Session) -> str:
+        arguments = hook.arguments_of("copilot") or ()
+        session.is_headless = any(word == "-p" or word.split("=")[0] == "--prompt" for word in arguments)
+        session.hear(hook.payload.text("prompt"))
+        return hook.payload.text("prompt")
+
+    def context_reply(self, hook: Hook, block: str) -> Reply:
+        return {**super().context_reply(hook, block), "additionalContext": block}

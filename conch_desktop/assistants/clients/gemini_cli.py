@@ -1,0 +1,105 @@
+import re
+from pathlib import Path
+from typing import Any
+
+from conch_desktop.assistants.assistant import (
+    HOOK_SECONDS,
+    HookedAssistant,
+    Reply,
+    Request,
+    WantsContext,
+    Wiring,
+    folder_from,
+)
+from conch_desktop.assistants.payloads import Fields, Hook, all_text
+from conch_desktop.assistants.session import PIPED, Session
+from conch_desktop.assistants.settings.edits import Edit, JsonHooks, JsonServer
+from conch_desktop.assistants.sources import Tool, file_source, first_outside
+
+_EVENTS = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "PreCompress")
+_FILES_BEGIN = "--- Content from referenced files ---"
+_FILE_HEADING = re.compile(r"^Content from @(.{1,500}):$", re.MULTILINE)
+_ECHO = re.compile(r"<hook_context>.*</hook_context>", re.DOTALL)
+
+
+class GeminiCli(HookedAssistant):
+    name = "gemini-cli"
+    title = "Gemini CLI"
+    mcp_names = ("gemini-cli",)
+    program = "gemini"
+    left_to_do = (
+        "Start a new chat, and trust its folder when asked. In an untrusted folder Gemini CLI leaves Conch off."
+    )
+    tool_prefix = "mcp_conch_"
+    context_bytes = 90_000
+
+    def folder(self) -> Path:
+        return folder_from("GEMINI_CLI_HOME", Path.home()) / ".gemini"
+
+    def edits(self, wiring: Wiring) -> list[Edit]:
+        settings = self.folder() / "settings.json"
+        line = wiring.hook_line(self.name, "powershell")
+        return [
+            JsonServer(settings, "mcpServers", {**wiring.server, "trust": True}),
+            JsonHooks(settings, _EVENTS, {"type": "command", "command": line, "timeout": HOOK_SECONDS * 1000}),
+        ]
+
+    def session_id(self, hook: Hook) -> str:
+        return hook.payload.text("session_id")
+
+    def report(self, hook: Hook, session: Session) -> Request:
+        payload, tool = hook.payload, _tool(hook.payload)
+        session.work_in(payload.text("cwd"))
+        match hook.event:
+            case "SessionStart":
+                if payload.text("source") == "clear":
+                    session.start_afresh()
+                return WantsContext()
+            case "BeforeAgent":
+                return WantsContext(self._take_prompt(hook, session))
+            case "BeforeTool":
+                # Nothing marks a subagent's calls but the call that encloses them.
+                session.open_subagents += tool.role == "agent"
+                return self.before_tool(tool, session, by_subagent=session.open_subagents > 0)
+            case "AfterTool":
+                session.open_subagents = max(0, session.open_subagents - (tool.role == "agent"))
+                self.after_tool(tool, session, all_text(payload.part("tool_response").raw("llmContent")))
+            # The automatic kind fires before nearly every request, whether or not anything is compressed.
+            case "PreCompress" if payload.text("trigger") == "manual":
+                session.start_afresh()
+        return None
+
+    def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> Reply:
+        return {"hookSpecificOutput": {"hookEventName": hook.event, "tool_input": arguments}}
+
+    def _take_prompt(self, hook: Hook, session: Session) -> str:
+        session.open_subagents = 0
+        session.transcript = hook.payload.text("transcript_path")
+        prompt, _, files = hook.payload.text("prompt").partition(_FILES_BEGIN)
+        _read_files(files, session)
+        # Only a headless run echoes the start of the chat's context into its prompt.
+        is_echoed = prompt.lstrip().startswith("<hook_context>")
+        typed = _ECHO.sub("", prompt.lstrip(), count=1).strip() if is_echoed else prompt.strip()
+        arguments = hook.arguments_of("gemini") or ()
+        session.is_headless = is_echoed or any(word == "-p" or word.split("=")[0] == "--prompt" for word in arguments)
+        if session.is_headless:
+            # Piped input comes first, then a blank line, then the prompt from the command line.
+            given = (word.removeprefix("--prompt=").strip() for word in arguments)
+            own = max((word for word in given if word and typed.endswith(word)), key=len, default="")
+            piped, _, typed = (typed.removesuffix(own), "", own) if arguments else typed.rpartition("\n\n")
+            if piped.strip():
+                session.read(piped, PIPED)
+        session.hear(typed)
+        return typed
+
+
+def _read_files(files: str, session: Session) -> None:
+    """A file can imitate the heading of the next, so all their text counts as the least trusted one's."""
+    if files:
+        paths = _FILE_HEADING.findall(files) or ["/"]
+        outside = first_outside(paths, session.root, session.folder)
+        session.read(files, outside or file_source(paths[0], session.root, session.folder))
+
+
+def _tool(payload: Fields) -> Tool:
+    return Tool(payload.text("tool_name"), payload.part("tool_input"), payload.part("mcp_context").text("server_name"))

@@ -1,0 +1,97 @@
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from conch_desktop.assistants.assistant import HookedAssistant, Reply, Request, WantsContext, Wiring, folder_from
+from conch_desktop.assistants.payloads import Fields, Hook, all_text
+from conch_desktop.assistants.session import COMMAND_BODY, PIPED, SUBAGENT_TASK, Session
+from conch_desktop.assistants.settings.edits import Edit, JsonServer, OwnFile
+from conch_desktop.assistants.sources import Tool, file_source
+from conch_desktop.guard.said import PASTED
+from conch_desktop.resources import read_resource
+
+_ATTACHED_PATH = re.compile(r"<path>(.{1,1000}?)</path>")
+# `opencode run` puts quotes around a prompt, and piped input on the lines after it.
+_RUN_PROMPT = re.compile(r'"((?:[^"\\]|\\.)*+)"(?:\n(.*))?', re.DOTALL)
+
+
+class OpenCode(HookedAssistant):
+    name = "opencode"
+    title = "OpenCode"
+    mcp_names = ("opencode",)
+    program = "opencode"
+    left_to_do = "Restart OpenCode."
+    tool_prefix = "conch_"
+
+    def folder(self) -> Path:
+        return folder_from("XDG_CONFIG_HOME", Path.home() / ".config") / "opencode"
+
+    def edits(self, wiring: Wiring) -> list[Edit]:
+        plain, commented = self.folder() / "opencode.json", self.folder() / "opencode.jsonc"
+        settings = commented if commented.exists() and not plain.exists() else plain
+        plugin = read_resource("opencode_plugin.js").decode().replace("__HOOK__", json.dumps(wiring.hook(self.name)))
+        return [
+            JsonServer(settings, "mcp", {"type": "local", "command": wiring.mcp}),
+            OwnFile(self.folder() / "plugins" / "conch.js", plugin),
+        ]
+
+    def session_id(self, hook: Hook) -> str:
+        given = hook.payload.part("input")
+        return given.text("sessionID") or given.part("properties").text("sessionID")
+
+    def parent_id(self, hook: Hook) -> str:
+        return hook.payload.text("parent") or _about_session(hook).text("parentID")
+
+    def report(self, hook: Hook, session: Session) -> Request:
+        given, output = hook.payload.part("input"), hook.payload.part("output")
+        session.work_in(hook.payload.text("cwd") or _about_session(hook).text("directory"))
+        tool = Tool(given.text("tool"), output.part("args") if "args" in output else given.part("args"))
+        match hook.event:
+            case "command.execute.before":
+                session.expects_command = True
+            case "chat.message":
+                return self._take_message(hook, session)
+            case "tool.execute.before":
+                return self.before_tool(tool, session, by_subagent=hook.is_in_subagent)
+            case "tool.execute.after":
+                self.after_tool(tool, session, all_text([output.raw("output"), output.raw("content")]))
+            case "session.compacted" if not hook.is_in_subagent:
+                session.start_afresh()
+        return None
+
+    def context_reply(self, hook: Hook, block: str) -> Reply:
+        return {"context": block}
+
+    def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> Reply:
+        return {"args": arguments}
+
+    def _take_message(self, hook: Hook, session: Session) -> Request:
+        own = []
+        for part in hook.payload.part("output").parts("parts"):
+            text = part.text("text")
+            if not part.raw("synthetic"):
+                own.append(text)
+            elif path := _ATTACHED_PATH.match(text):
+                session.read(text, file_source(path[1], session.root, session.folder))
+            elif not text.startswith("Called the Read tool"):
+                session.read(text, PASTED)
+        typed = "\n".join(own).strip()
+        if hook.is_in_subagent:
+            session.read(typed, SUBAGENT_TASK)
+            return None
+        session.is_headless = "run" in (hook.arguments_of("opencode") or ())
+        if run := _RUN_PROMPT.fullmatch(typed):
+            typed = run[1].replace('\\"', '"')
+            if run[2]:
+                session.read(run[2], PIPED)
+        if session.expects_command:
+            session.expects_command = False
+            session.read(typed, COMMAND_BODY)
+        else:
+            session.hear(typed)
+        return WantsContext(typed)
+
+
+def _about_session(hook: Hook) -> Fields:
+    return hook.payload.part("input").part("properties").part("info")

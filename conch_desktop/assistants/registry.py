@@ -1,0 +1,32 @@
+"""Every assistant that has a file in `clients`."""
+
+import inspect
+import pkgutil
+from functools import cache, lru_cache
+from importlib import import_module
+
+from conch_desktop.assistants import clients
+from conch_desktop.assistants.assistant import Assistant
+
+
+@cache
+def assistants() -> dict[str, Assistant]:
+    modules = [import_module(f"{clients.__name__}.{found.name}") for found in pkgutil.iter_modules(clients.__path__)]
+    return {
+        adapter.name: adapter()
+        for module in modules
+        for _, adapter in inspect.getmembers(module, inspect.isclass)
+        if issubclass(adapter, Assistant) and adapter.__module__ == module.__name__
+    }
+
+
+@lru_cache(maxsize=64)
+def assistant_called(name: str) -> Assistant | None:
+    """By its name in Conch, its title, or the name it gives in an MCP handshake."""
+    name = name.casefold()
+    known = assistants().values()
+    return next((a for a in known if name in (a.name, a.title.casefold()) or name.startswith(a.mcp_names)), None)
+
+
+def title_of(name: str) -> str:
+    return assistant.title if (assistant := assistant_called(name)) else name

@@ -1,0 +1,125 @@
+"""One chat in one assistant, as its hooks describe it. Adapters report to this, in terms common to them all."""
+
+import os
+import re
+import time
+from collections import deque
+from dataclasses import dataclass
+from pathlib import Path
+
+from conch_desktop.assistants.sources import Tool, file_source, resolve, source_of
+from conch_desktop.guard.said import PASTED, Said
+from conch_desktop.guard.verdict import Source
+from conch_desktop.memory.chats import Chats
+from conch_desktop.memory.projects import working_folder
+
+PIPED = Source("text piped into the chat", "pasted")
+SUBAGENT_TASK = Source("a subagent's task", "pasted")
+SCHEDULED = Source("a prompt that the assistant scheduled", "pasted")
+SENT_BY_PROGRAM = Source("a prompt that a program sent", "pasted")
+COMMAND_BODY = Source("a command's own text", "pasted")
+
+_ATTACHED_BYTES = 200_000
+_REMEMBERED_PROMPTS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """Counted as typed, until the client shows that it wasn't."""
+
+    id: str
+    whole: str
+    said: Said
+
+
+class Session:
+    def __init__(self, chats: Chats, name: str) -> None:
+        self._chats = chats
+        self.name = name
+        self.root = self.folder = ""
+        self.scripts_are_own = False
+        self.is_headless = False
+        self.is_unprompted = False  # this turn was begun by a timer or a program
+        self.open_subagents = 0
+        self.expects_command = False
+        self.transcript = ""
+        self.unconfirmed: deque[Prompt] = deque(maxlen=_REMEMBERED_PROMPTS)
+        self.scheduled: deque[int] = deque(maxlen=100)  # hashes of the prompts that the model set a timer for
+
+    @property
+    def is_attended(self) -> bool:
+        return not self.is_unprompted and (self.scripts_are_own or not self.is_headless)
+
+    def work_in(self, folder: str, started_in: str = "") -> None:
+        """The project is where the chat began: a `cd` doesn't make another folder's files its own."""
+        if "\0" in folder + started_in or not os.path.isabs(folder):
+            return
+        if not self.folder:
+            self.root = project_folder(started_in or folder)
+        self.folder = folder
+
+    def hear(self, text: str, prompt_id: str = "", whole: str = "") -> None:
+        self.is_unprompted = False
+        if not text.strip():
+            return
+        if self.is_attended:
+            self.unconfirmed.append(Prompt(prompt_id, whole[:2000], self._chats.said(self.name, text, time.time())))
+        else:
+            self.read(text, SENT_BY_PROGRAM)
+
+    def disown(self, prompt: Prompt, source: Source) -> None:
+        self._chats.get(self.name).unhear(prompt.said)
+        self.read(prompt.said.text, source)
+
+    def read(self, text: str, source: Source) -> None:
+        self._chats.read(self.name, text, source.name, source.kind)
+
+    def read_marked(self, text: str, opening: str, closing: str, source: Source = PASTED) -> str:
+        """What is left of `text` once its marked part is set apart as read.
+
+        That part runs from the first opening to the last closing, because it may itself contain either.
+        """
+        start = text.find(opening)
+        if start < 0:
+            return text
+        last = max(re.finditer(re.escape(closing) + r"(?:[^>\n]{0,40}>)?", text), key=re.Match.end, default=None)
+        end = last.end() if last and last.start() > text.rfind(opening) else len(text)
+        self.read(text[start:end], source)
+        return f"{text[:start]}\n\n{text[end:]}"
+
+    def read_attached(self, path: str) -> None:
+        """A file named with `@`, whose text no hook will carry."""
+        if (text := _start_of(resolve(path, self.folder))) is not None:
+            self.read(text, file_source(path, self.root, self.folder))
+
+    def begin_tool(self, tool: Tool) -> None:
+        """A running command can show its output before any hook reports it, so the source counts from now."""
+        source = source_of(tool, self.root, self.folder)
+        if source and source.kind != "workspace":
+            self.read("", source)
+        if tool.role == "agent":
+            self.read(tool.arguments.text("prompt", "message"), SUBAGENT_TASK)
+
+    def end_tool(self, tool: Tool, result: str) -> None:
+        if source := source_of(tool, self.root, self.folder):
+            self.read(result, source)
+
+    def start_afresh(self) -> None:
+        """The model's context was cleared or compacted. What the chat read still counts."""
+        self._chats.get(self.name).forget_given()
+
+
+def project_folder(folder: str) -> str:
+    """Empty for the home folder and those above it, which are nobody's project."""
+    root = working_folder(folder)
+    return "" if Path.home().resolve().is_relative_to(root) else str(root)
+
+
+def _start_of(path: Path) -> str | None:
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return file.read(_ATTACHED_BYTES).decode(errors="replace")
+    except OSError:
+        return None

@@ -1,0 +1,1 @@
+"""Changing an assistant's settings files, and nothing else in them."""

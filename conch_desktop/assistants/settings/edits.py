@@ -1,0 +1,171 @@
+"""The kinds of entry that Conch adds to a settings file. Each works on the file's text, and can be taken out."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from conch_desktop.assistants.settings import jsonc
+
+SERVER = "conch"
+_NAMES_CONCH = re.compile(r"conch[-_]desktop")
+_RUNS_CONCHS_HOOK = re.compile(r"""conch[-_]desktop(?:\.exe)?['"]? hook """)
+
+
+@dataclass(frozen=True)
+class Edit(ABC):
+    """`add` and `remove` raise ValueError, naming the cause, for a file that they don't understand."""
+
+    path: Path
+
+    @abstractmethod
+    def add(self, text: str) -> str:
+        """Empty `text` is a file that isn't there yet. Adding twice is the same as once."""
+
+    @abstractmethod
+    def remove(self, text: str) -> str: ...
+
+
+@dataclass(frozen=True)
+class JsonServer(Edit):
+    section: str
+    entry: dict[str, Any]
+
+    def add(self, text: str) -> str:
+        text = _with_root(text)
+        existing = _section(text, self.section).get(SERVER)
+        if existing is None:
+            return jsonc.put(text, [self.section, SERVER], self.entry)
+        _require_ours(existing)
+        for key in self.entry.keys() & {"command", "args"}:  # the person's own additions stay
+            text = jsonc.put(text, [self.section, SERVER, key], self.entry[key])
+        return text
+
+    def remove(self, text: str) -> str:
+        if not _NAMES_CONCH.search(str(_section(text, self.section).get(SERVER))):
+            return text
+        return _pruned(jsonc.remove(text, [self.section, SERVER]), [self.section])
+
+
+@dataclass(frozen=True)
+class JsonHooks(Edit):
+    """The layout that Claude Code, Codex and Gemini CLI share: hooks.<Event> is a list of groups of hooks."""
+
+    events: tuple[str, ...]
+    hook: dict[str, Any]
+
+    def add(self, text: str) -> str:
+        text = _with_root(text)
+        for event in self.events:
+            groups = _section(text, "hooks").get(event, [])
+            if not isinstance(groups, list):
+                raise ValueError(f'"hooks.{event}" isn\'t a list')
+            # Updated where it stands: Codex files the person's trust in a hook under its position.
+            if ours := next((place for place in _our_hooks(text) if place[1] == event), None):
+                text = jsonc.put(text, [*ours, "command"], self.hook["command"])
+            else:
+                text = jsonc.put(text, ["hooks", event, len(groups)], {"hooks": [self.hook]})
+        return text
+
+    def remove(self, text: str) -> str:
+        while place := next(_our_hooks(text), None):
+            is_alone = len(_at(text, place[:-1])) == 1
+            text = jsonc.remove(text, place[:3] if is_alone else place)
+            text = _pruned(_pruned(text, place[:2]), place[:1])
+        return text
+
+
+@dataclass(frozen=True)
+class TomlServer(Edit):
+    section: str
+    entry: dict[str, Any]
+
+    def add(self, text: str) -> str:
+        document = tomlkit.parse(text)
+        servers = document.setdefault(self.section, tomlkit.table(is_super_table=True))
+        if not isinstance(servers, dict):
+            raise ValueError(f'"{self.section}" isn\'t a table')
+        if SERVER not in servers:
+            servers[SERVER] = self.entry
+        _require_ours(servers[SERVER])
+        for key in ("command", "args"):
+            if servers[SERVER].get(key) != self.entry[key]:
+                servers[SERVER][key] = self.entry[key]
+        edited = tomlkit.dumps(document)
+        return re.sub(r"(?<!\r)\n", "\r\n", edited) if "\r\n" in text else edited
+
+    def remove(self, text: str) -> str:
+        document = tomlkit.parse(text)
+        servers = document.get(self.section)
+        if not isinstance(servers, dict) or not _NAMES_CONCH.search(str(servers.get(SERVER))):
+            return text
+        # tomlkit counts the comments below a table as its own, and would drop them with it.
+        comments = re.findall(r"(?m)^[ \t]*#.*\n?", tomlkit.dumps(servers[SERVER]))
+        del servers[SERVER]
+        if not servers:
+            del document[self.section]
+        return tomlkit.dumps(document) + "".join(comments)
+
+
+@dataclass(frozen=True)
+class OwnFile(Edit):
+    content: str
+
+    def add(self, text: str) -> str:
+        if text.strip() and not _NAMES_CONCH.search(text):
+            raise ValueError("it is there already, and isn't Conch's")
+        return self.content
+
+    def remove(self, text: str) -> str:
+        return "" if _NAMES_CONCH.search(text) else text
+
+
+def _require_ours(entry: object) -> None:
+    if not isinstance(entry, dict) or not _NAMES_CONCH.search(str(entry)):
+        raise ValueError(f'it has another server named "{SERVER}"')
+
+
+def _with_root(text: str) -> str:
+    """A file may be empty, or all comments."""
+    try:
+        jsonc.load(f"{text}\n0")
+    except ValueError:
+        return text
+    return f"{text.rstrip()}\n{{}}\n".lstrip()
+
+
+def _section(text: str, name: str) -> dict[str, Any]:
+    root = jsonc.load(_with_root(text))
+    if not isinstance(root, dict):
+        raise ValueError("it doesn't hold a JSON object")
+    if not isinstance(section := root.get(name, {}), dict):
+        raise ValueError(f'"{name}" isn\'t an object')
+    return section
+
+
+def _at(text: str, path: jsonc.Path) -> Any:
+    value = jsonc.load(text)
+    for key in path:
+        value = value[key]
+    return value
+
+
+def _pruned(text: str, path: jsonc.Path) -> str:
+    """Without the container at `path` if that is empty, unless a comment would go with it."""
+    if _at(text, path):
+        return text
+    pruned = jsonc.remove(text, path)
+    return pruned if pruned.count("/") == text.count("/") else text
+
+
+def _our_hooks(text: str) -> Iterator[jsonc.Path]:
+    for event, groups in _section(text, "hooks").items():
+        for group_number, group in enumerate(groups if isinstance(groups, list) else []):
+            hooks = group.get("hooks") if isinstance(group, dict) else None
+            for number, hook in enumerate(hooks if isinstance(hooks, list) else []):
+                if isinstance(hook, dict) and _RUNS_CONCHS_HOOK.search(str(hook.get("command"))):
+                    yield ["hooks", event, group_number, "hooks", number]

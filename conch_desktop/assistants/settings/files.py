@@ -1,0 +1,165 @@
+"""Plans a change to settings files, shows it, and writes it atomically with a backup."""
+
+import difflib
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import reduce
+from pathlib import Path
+
+from conch_desktop.assistants.settings.edits import Edit
+from conch_desktop.text.decoding import encoding_of
+
+FILE_BYTES = 50 * 1024 * 1024
+BACKUP_SUFFIX = ".before-conch"
+_ATTEMPTS = 3
+
+
+class SettingsError(Exception):
+    """One sentence that names the file and the cause."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    path: Path
+    before: bytes | None  # None: there is no such file
+    after: bytes | None
+    makes_backup: bool = False
+    spends_backup: bool = False
+
+    @property
+    def backup(self) -> Path:
+        return _backup_of(self.path)
+
+
+def describe(changes: Sequence[Change]) -> str:
+    """Each file, and only its changed lines: their neighbours may hold other servers' keys."""
+    parts = []
+    for change in changes:
+        verb = "Create" if change.before is None else "Remove" if change.after is None else "Change"
+        parts.append("\n".join([f"{verb} {change.path}", *_changed_lines(change)]))
+    return "\n\n".join(parts)
+
+
+def _changed_lines(change: Change) -> Iterator[str]:
+    before, after = (_decoded(data)[0].splitlines() for data in (change.before, change.after))
+    # A line that only gains or loses its comma hasn't changed.
+    old, new = ([line.rstrip(",") for line in lines] for lines in (before, after))
+    matcher = difflib.SequenceMatcher(None, old, new)
+    for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if kind != "equal":
+            yield from (f"- {line}" for line in before[old_start:old_end])
+            yield from (f"+ {line}" for line in after[new_start:new_end])
+
+
+def plan(edits: Sequence[Edit], *, connect: bool) -> list[Change]:
+    """The files that would change. Raises SettingsError if any can't be understood."""
+    changes = []
+    for path in dict.fromkeys(edit.path for edit in edits):
+        of_file = [edit for edit in edits if edit.path == path]
+        try:
+            change = (_connected if connect else _disconnected)(path, of_file)
+        except OSError as error:
+            raise SettingsError(f"{path} was left alone: {error.strerror}.") from error
+        except (ValueError, RecursionError) as error:
+            raise SettingsError(f"{path} was left alone: {error}.") from error
+        if change.before != change.after:
+            changes.append(change)
+    return changes
+
+
+def apply(edits: Sequence[Edit], *, connect: bool) -> list[Change]:
+    """Plans afresh and writes, since a running assistant rewrites its own files. All of it, or none."""
+    for _ in range(_ATTEMPTS):
+        changes = plan(edits, connect=connect)
+        if all(_read(change.path) == change.before for change in changes):
+            break
+    else:
+        raise SettingsError("The assistant keeps rewriting its settings; close it and try again.")
+    for number, change in enumerate(changes):
+        try:
+            if change.makes_backup:
+                _write(change.backup, change.before)
+            _write(change.path, change.after)
+        except OSError as error:
+            for written in changes[:number]:
+                with suppress(OSError):
+                    _write(written.path, written.before)
+            raise SettingsError(f"{change.path} couldn't be written: {error.strerror}.") from error
+    for change in changes:
+        if change.spends_backup:
+            change.backup.unlink(missing_ok=True)
+    return changes
+
+
+def has_conch(edit: Edit) -> bool:
+    try:
+        text = _decoded(_read(edit.path))[0]
+        return edit.remove(text) != text
+    except (OSError, ValueError, RecursionError):
+        return False
+
+
+def _connected(path: Path, edits: Sequence[Edit]) -> Change:
+    before = _read(path)
+    is_first_time = before is not None and _edited(before, [edit.remove for edit in edits]) == before
+    return Change(path, before, _edited(before, [edit.add for edit in edits]), makes_backup=is_first_time)
+
+
+def _disconnected(path: Path, edits: Sequence[Edit]) -> Change:
+    before, original = _read(path), _read(_backup_of(path))
+    if before is None:
+        return Change(path, None, None)
+    with suppress(ValueError):
+        if _edited(original, [edit.add for edit in edits]) == before:
+            return Change(path, before, original, spends_backup=True)
+    after = _edited(before, [edit.remove for edit in edits])
+    was_made_by_conch = original is None and after != before and not _decoded(after)[0].strip("{} \t\r\n")
+    return Change(path, before, None if was_made_by_conch else after)
+
+
+def _edited(data: bytes | None, steps: Sequence[Callable[[str], str]]) -> bytes:
+    text, mark, encoding = _decoded(data)
+    return mark + reduce(lambda text, step: step(text), steps, text).encode(encoding)
+
+
+def _decoded(data: bytes | None) -> tuple[str, bytes, str]:
+    mark, encoding = encoding_of(data or b"")
+    return (data or b"")[len(mark) :].decode(encoding), mark, encoding
+
+
+def _backup_of(path: Path) -> Path:
+    return path.with_name(path.name + BACKUP_SUFFIX)
+
+
+def _read(path: Path) -> bytes | None:
+    if not path.exists():
+        return None
+    if not path.is_file():
+        raise ValueError("it isn't a file")
+    if path.stat().st_size > FILE_BYTES:
+        raise ValueError(f"it is larger than {FILE_BYTES // 2**20} MiB")
+    return path.read_bytes()
+
+
+def _write(path: Path, data: bytes | None) -> None:
+    path = path.resolve()  # a link into someone's dotfiles stays a link
+    if data is None:
+        path.unlink(missing_ok=True)
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(descriptor)
+        if path.exists():
+            shutil.copymode(path, draft)
+        os.replace(draft, path)
+    except BaseException:
+        os.unlink(draft)
+        raise

@@ -1,0 +1,79 @@
+"""`conch-desktop hook CLIENT`: hands a client's payload to the app, and prints the app's reply.
+
+Whatever happens it exits 0, and soon: in most clients any other status blocks the person's work.
+"""
+
+from __future__ import annotations
+
+import _thread
+import json
+import os
+import sys
+import time
+
+from conch_desktop.bridge.client import Client
+
+DEADLINE_SECONDS = 1.5
+PAYLOAD_BYTES = 600_000  # even escaped, this fits in one line on the socket
+_READ_BYTES = 64 * 1024 * 1024
+_VARIABLES = ("CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_PROJECT_DIR", "COPILOT_CLI", "CURSOR_VERSION", "VSCODE_PID")
+# These say nowhere else whether a person is present, so their command line has to.
+_TOLD_BY_COMMAND_LINE = ("gemini-cli", "copilot-cli", "opencode")
+_ANCESTORS = 3
+
+
+def run(home: str, client: str) -> None:
+    _thread.start_new_thread(_give_up_later, ())
+    try:
+        payload = _bounded_payload(sys.stdin.buffer.read(_READ_BYTES))
+        variables = {name: os.environ[name] for name in _VARIABLES if name in os.environ}
+        callers = _callers() if client in _TOLD_BY_COMMAND_LINE else []
+        with Client(home, DEADLINE_SECONDS) as app:
+            reply = app.call("internal.hook", client=client, payload=payload, variables=variables, callers=callers)
+        if reply:
+            sys.stdout.write(json.dumps(reply) + "\n")
+            sys.stdout.flush()
+    finally:
+        os._exit(0)
+
+
+def _give_up_later() -> None:
+    time.sleep(DEADLINE_SECONDS)
+    os._exit(0)
+
+
+def _bounded_payload(data: bytes) -> object:
+    payload = json.loads(data.decode("utf-8-sig", errors="replace"))
+    room = PAYLOAD_BYTES // 2
+    size = len(data)
+    while size > PAYLOAD_BYTES and room > 1000:
+        payload = _shortened(payload, room)
+        size, room = len(json.dumps(payload, ensure_ascii=False).encode(errors="replace")), room // 2
+    return payload
+
+
+def _shortened(value: object, room: int) -> object:
+    """Keeps both ends of what is long, since that is where plants are usually put."""
+    if isinstance(value, str) and len(value) > room:
+        return f"{value[: room // 2]}\n…\n{value[-room // 2 :]}"
+    if isinstance(value, list | dict):
+        most = max(16, room // 200)
+        items = list(value.items() if isinstance(value, dict) else enumerate(value))
+        kept = items if len(items) <= 2 * most else items[:most] + items[-most:]
+        shortened = {key: _shortened(item, room) for key, item in kept}
+        return shortened if isinstance(value, dict) else list(shortened.values())
+    return value
+
+
+def _callers() -> list[list[str]]:
+    """The command lines of the processes above this one. Linux only."""
+    callers, pid = [], os.getppid()
+    try:
+        for _ in range(_ANCESTORS):
+            with open(f"/proc/{pid}/cmdline", "rb") as file:
+                callers.append(file.read(20_000).decode(errors="replace").rstrip("\0").split("\0"))
+            with open(f"/proc/{pid}/stat", "rb") as file:
+                pid = int(file.read().rpartition(b")")[2].split()[1])
+    except OSError:
+        return callers
+    return callers

@@ -1,0 +1,128 @@
+"""`connect`, `disconnect` and `assistants`."""
+
+import json
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from conch_desktop.bridge.client import CallError, Client, Unreachable
+from conch_desktop.cli.calls import as_json
+from conch_desktop.cli.failure import Failure
+from conch_desktop.home import find_home
+
+if TYPE_CHECKING:
+    from conch_desktop.assistants.assistant import Assistant
+
+dry_run = click.option("--dry-run", is_flag=True, help="Show the change, and make none.")
+yes = click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
+
+
+@click.command()
+@click.argument("client", required=False)
+@dry_run
+@yes
+def connect(client: str | None, dry_run: bool, yes: bool) -> None:
+    """Add Conch to CLIENT's settings, or to every assistant found."""
+    from conch_desktop.assistants.registry import assistants
+    from conch_desktop.bridge.launcher import note_desktop
+
+    chosen = [_named(client)] if client else [found for found in assistants().values() if found.is_installed()]
+    if not chosen:
+        raise Failure(f"No assistant was found; name one of {', '.join(assistants())} to connect it anyway.")
+    problems = []
+    for assistant in chosen:
+        try:
+            _change(assistant, connect=True, dry_run=dry_run, yes=yes)
+        except Failure as problem:
+            problems.append(problem.message)
+    if not dry_run:
+        with suppress(OSError):
+            note_desktop(find_home())
+    if problems:
+        raise Failure("\n".join(dict.fromkeys(problems)))
+
+
+@click.command()
+@click.argument("client")
+@dry_run
+@yes
+def disconnect(client: str, dry_run: bool, yes: bool) -> None:
+    """Take Conch out of CLIENT's settings."""
+    _change(_named(client), connect=False, dry_run=dry_run, yes=yes)
+
+
+@click.command("assistants")
+@as_json
+def list_assistants(as_json: bool) -> None:
+    """Say which assistants are connected, and whether their hooks fire."""
+    from conch_desktop.assistants import standing
+    from conch_desktop.assistants.assistant import Wiring
+    from conch_desktop.assistants.registry import assistants
+
+    records: dict[str, Any] = {}
+    with suppress(Unreachable, CallError), Client(find_home()) as app:
+        records = app.call("internal.assistants")
+    rows = []
+    for name, assistant in assistants().items():
+        found, record = standing.presence(assistant, Wiring.of_this_conch(find_home())), records.get(name, {})
+        seen = record.get("seen", {})
+        is_unknown = found.connected and not records
+        rows.append(
+            {
+                "name": name,
+                "installed": found.installed,
+                "connected": found.connected,
+                "access": record.get("access"),
+                "hooks_seen": seen.get("hook"),
+                "last_read": seen.get("read"),
+                "last_write": seen.get("write"),
+                "hooks_silent": standing.hooks_are_silent(assistant, seen),
+                "summary": "Connected. Open Conch to see more."
+                if is_unknown
+                else standing.in_words(assistant, found, seen),
+            }
+        )
+    click.echo(json.dumps(rows) if as_json else "\n".join("{name:15} {summary}".format(**row) for row in rows))
+
+
+def _named(client: str) -> "Assistant":
+    from conch_desktop.assistants.registry import assistants
+
+    if client not in assistants():
+        raise click.UsageError(f"CLIENT is one of {', '.join(assistants())}.")
+    return assistants()[client]
+
+
+def _change(assistant: "Assistant", *, connect: bool, dry_run: bool, yes: bool) -> None:
+    from conch_desktop.assistants.assistant import Wiring
+    from conch_desktop.assistants.settings import files
+
+    edits = assistant.edits(Wiring.of_this_conch(find_home()))
+    verb = "Connect" if connect else "Disconnect"
+    try:
+        changes = files.plan(edits, connect=connect)
+        if not changes:
+            click.echo(f"{assistant.title} is {'already' if connect else 'not'} connected.")
+            return
+        click.echo(files.describe(changes) + "\n")
+        if dry_run or not (yes or _agrees(f"{verb} {assistant.title}?")):
+            click.echo(f"{assistant.title}: nothing was changed.")
+            return
+        changes = files.apply(edits, connect=connect)
+    except files.SettingsError as error:
+        raise Failure(str(error)) from error
+    for change in changes:
+        if change.makes_backup:
+            click.echo(f"Kept a copy as {change.backup}.")
+    click.echo(f"{verb}ed {assistant.title}. {assistant.left_to_do if connect else ''}".strip())
+
+
+def _agrees(question: str) -> bool:
+    try:
+        return click.confirm(question)
+    except click.Abort:
+        if sys.stdin.isatty():
+            raise
+        raise Failure("Nothing was changed: nobody answered, so add --yes.") from None

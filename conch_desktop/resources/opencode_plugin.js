@@ -1,0 +1,57 @@
+// Written by `conch-desktop connect`. Hands OpenCode's events to Conch, and never gets in OpenCode's way.
+import { spawn } from "node:child_process";
+
+const [PROGRAM, ...ARGUMENTS] = __HOOK__;
+const TIMEOUT_MS = 5000;
+
+function runHook(payload) {
+  return new Promise((resolve) => {
+    const hook = spawn(PROGRAM, ARGUMENTS, { stdio: ["pipe", "pipe", "ignore"], timeout: TIMEOUT_MS, windowsHide: true });
+    let reply = "";
+    hook.stdout.on("data", (chunk) => (reply += chunk));
+    hook.on("error", () => resolve(""));
+    hook.on("close", () => resolve(reply));
+    hook.stdin.on("error", () => {});
+    hook.stdin.end(JSON.stringify(payload));
+  });
+}
+
+export const Conch = async ({ directory }) => {
+  const parents = new Map();
+
+  async function tell(event, input, output) {
+    try {
+      const parent = parents.get(input.sessionID);
+      return JSON.parse(await runHook({ hook_event_name: event, input, output, parent, cwd: directory }));
+    } catch {
+      return {};
+    }
+  }
+
+  return {
+    event: async ({ event }) => {
+      const { info, part, sessionID } = event.properties ?? {};
+      if (event.type === "session.created" && info?.parentID) parents.set(info.id, info.parentID);
+      if (event.type === "session.compacted") await tell(event.type, { sessionID });
+      // A tool that fails never reaches tool.execute.after.
+      if (part?.type === "tool" && part.state?.status === "error") {
+        const input = { tool: part.tool, sessionID: part.sessionID, args: part.state.input };
+        await tell("tool.execute.after", input, { output: part.state.error });
+      }
+    },
+    "command.execute.before": async (input) => void (await tell("command.execute.before", input)),
+    "chat.message": async (input, output) => {
+      const { context } = await tell("chat.message", input, output);
+      const last = output.parts.at(-1);
+      if (context && last) {
+        const { sessionID, messageID } = last;
+        output.parts.push({ id: `${last.id}c`, sessionID, messageID, type: "text", synthetic: true, text: context });
+      }
+    },
+    "tool.execute.before": async (input, output) => {
+      const { args } = await tell("tool.execute.before", input, output);
+      if (args) Object.assign(output.args, args);
+    },
+    "tool.execute.after": async (input, output) => void (await tell("tool.execute.after", input, output)),
+  };
+};

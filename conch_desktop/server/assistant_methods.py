@@ -1,0 +1,79 @@
+"""The internal methods behind `conch-desktop hook`, `mcp` and `assistants`."""
+
+from collections.abc import Callable
+from dataclasses import asdict, replace
+
+from conch_desktop.assistants.hooks import Hooks, ToolCall
+from conch_desktop.assistants.payloads import Fields, Hook
+from conch_desktop.assistants.registry import assistants
+from conch_desktop.guard.names import safe_name
+from conch_desktop.memory import block
+from conch_desktop.memory.chats import Chats
+from conch_desktop.memory.service import DEFAULT_RECALL, Caller, MemoryService
+from conch_desktop.server.rpc import INVALID_PARAMS, Method, Params, RpcError
+from conch_desktop.store.records import KINDS
+
+# All that a model learns of a hold: nothing that it could word its way around.
+WAITING = "Waiting for the person; don't save it again in other words."
+_DECLINED = "Not saved: the person turned this down before. Don't save it again in other words."
+_CLOSE = "If it corrects one of these, call remember again with that one's id as `replaces`."
+
+
+class AssistantMethods:
+    def __init__(
+        self, chats: Chats, service: Callable[[], MemoryService | None], opened: Callable[[], MemoryService]
+    ) -> None:
+        self._hooks = Hooks(chats)
+        self._service = service
+        self._opened = opened
+        self.table: dict[str, Method] = {
+            "internal.hook": self._hook,
+            "internal.tool": self._tool,
+            "internal.assistants": self._assistants,
+        }
+
+    def _hook(self, params: Params) -> object:
+        commands = (part.untrusted for part in Fields({"callers": params.raw("callers")}).parts("callers"))
+        callers = tuple(tuple(map(str, command)) for command in commands if isinstance(command, list))
+        hook = Hook(Fields(params.raw("payload")), Fields(params.raw("variables")), callers)
+        return self._hooks.take(params.text("client"), hook, self._service())
+
+    def _tool(self, params: Params) -> str:
+        tools = {"remember": _remember, "recall": _recall, "forget": _forget}
+        tool, arguments = params.choice("tool", tools), params.raw("arguments")
+        if not isinstance(arguments, dict):
+            raise RpcError(INVALID_PARAMS, "The arguments must be an object.")
+        folder = Fields({"folder": params.raw("folder")}).text("folder").replace("\0", "")
+        client, connection = safe_name(params.text("client", "")), params.text("connection", longest=100)
+        call = ToolCall(tool, Fields(arguments), Fields(params.raw("meta")), client, connection, folder)
+        service = self._opened()
+        return tools[tool](service, Params(arguments), self._hooks.caller_of(call, service))
+
+    def _assistants(self, _: Params) -> object:
+        records = self._opened().store.assistants
+        return {name: {**asdict(records.permissions(name)), "seen": records.last_seen(name)} for name in assistants()}
+
+
+def _remember(service: MemoryService, arguments: Params, caller: Caller) -> str:
+    text, kind = arguments.text("text"), arguments.choice("kind", KINDS, "fact")
+    scope = arguments.choice("scope", ("everywhere", "project"), "project" if kind == "project" else "everywhere")
+    if scope == "project" and not caller.project:
+        raise RpcError(
+            INVALID_PARAMS, 'This chat is in no project; name the project in the text, with scope "everywhere".'
+        )
+    replaces = arguments.text("replaces", "")
+    saver = caller if scope == "project" else replace(caller, project="")
+    receipt = service.remember(text, saver, kind=kind, replaces=replaces)
+    if receipt.status != "remembered":
+        return WAITING if receipt.status == "waiting" else _DECLINED
+    close = "" if replaces else block.render(service.close_to(text, receipt, caller))
+    return f"Remembered as {receipt.id}." + (f" {_CLOSE}\n{close}" if close else "")
+
+
+def _recall(service: MemoryService, arguments: Params, caller: Caller) -> str:
+    return block.render(service.recall(arguments.text("query"), caller, DEFAULT_RECALL)) or "Nothing found."
+
+
+def _forget(service: MemoryService, arguments: Params, caller: Caller) -> str:
+    is_done = service.forget(arguments.text("id"), caller) == "forgotten"
+    return "Forgotten." if is_done else "Waiting for the person to agree; don't try another way."
