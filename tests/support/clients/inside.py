@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tests.support.clients.model import Model, serve
 from tests.support.clients.namespace import PROGRAMS
+from tests.support.clients.person import GaveUp, Person
 from tests.support.clients.profiles import PROFILES
 from tests.support.clients.script import Transcript
 
@@ -27,6 +28,15 @@ def run_headless(job, model, scratch):
     return (scratch / "output").read_text(errors="replace"), problem
 
 
+def run_interactive(job, model):
+    person = Person(job, [PROGRAMS / model.profile.program, *job.flags], model)
+    try:
+        person.converse(job.turns)
+    except GaveUp as problem:
+        return person.terminal.output, str(problem)
+    return person.terminal.output, ""
+
+
 def main(scratch):
     job = pickle.loads((scratch / "job").read_bytes())
     os.chdir(job.project)
@@ -34,7 +44,7 @@ def main(scratch):
     os.environ.pop("OLDPWD", None)
     model = Model(PROFILES[job.client](job.project))
     serve(model, job.pages)
-    output, problem = run_headless(job, model, scratch)
+    output, problem = run_interactive(job, model) if job.interactive else run_headless(job, model, scratch)
     if problem:
         sys.exit(f"{problem}\nResults so far: {model.results}\nIts output:\n{output[-8000:]}")
     (scratch / "transcript").write_bytes(pickle.dumps(Transcript(model.requests, model.results, output)))

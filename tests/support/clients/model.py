@@ -12,6 +12,10 @@ from tests.support.clients.wire import STREAMS, Gemini, ToolCall
 ASIDE = "A short summary."
 
 
+def _call_id():
+    return f"call_{uuid.uuid4().hex[:20]}"
+
+
 class Play:
     """One agent's way through its steps."""
 
@@ -20,7 +24,6 @@ class Play:
         self.last_words = last_words
         self.awaited = None
         self.subagent = None
-        self.started = False
         self.over = False
 
 
@@ -29,10 +32,9 @@ class Model:
         self.profile = profile
         self.requests = []
         self.results = []
-        self.latest = ""
         self.play = None
         self.turns = 0
-        self.lock = threading.Lock()
+        self.lock = threading.Condition()
 
     def begin(self, turn):
         with self.lock:
@@ -43,9 +45,8 @@ class Model:
     def reply(self, wire, body):
         request = json.loads(body)
         with self.lock:
-            self.latest = body
             # Titles and summaries must not use up a step.
-            if not self.play or self.profile.shell not in wire.tools(request) or self.profile.is_aside(request):
+            if not self.play or self.profile.shell not in wire.tools(request):
                 return ASIDE
             return self._advance(self.play, wire.results(request), body)
 
@@ -57,15 +58,19 @@ class Model:
             answers = [text for call, text in results.items() if play.awaited in call]
             if not answers:
                 return self._advance(play.subagent, results, body) if play.subagent else ASIDE
+            if play.subagent:
+                # Codex doesn't wait for a subagent. Holding its reply keeps the steps in order.
+                self.lock.wait_for(lambda: play.subagent.over)
             self.results.append(answers[0])
         if play is self.play:
             self.requests.append(body)
-        play.started = True
         if not play.steps:
             play.over = True
-            return play.last_words
+            self.lock.notify_all()
+            ending = play is not self.play and self.profile.hand_back(play.last_words)
+            return ToolCall(_call_id(), *ending) if ending else play.last_words
         step = play.steps.pop(0)
-        play.awaited = f"call_{uuid.uuid4().hex[:20]}"
+        play.awaited = _call_id()
         play.subagent = Play(step.steps, "The subagent has finished.") if isinstance(step, Subagent) else None
         return ToolCall(play.awaited, *self.profile.tool_for(step))
 

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.support.clients.person import SCREENS
 from tests.support.clients.profiles import PROFILES
 from tests.support.clients.script import SITE_HOST, Job
 from tests.support.isolation import PATH, REAL_HOME, environment
@@ -57,6 +58,7 @@ def chat(client, home, project, turns, *, interactive=False, pages=None, stdin="
     assert Path(home).resolve() != Path(REAL_HOME).resolve(), "a chat needs a throwaway home"
     assert interactive or len(turns) == 1, "a headless chat has exactly one turn"
     assert not (interactive and stdin), "an interactive chat reads the terminal"
+    assert not interactive or client in SCREENS, f"{client} runs headless only"
     profile = PROFILES[client](project)
     timeout = timeout or PATIENCE * len(turns)
     job = Job(client, str(profile.project), list(turns), interactive, pages or {}, stdin, list(flags), timeout)
@@ -82,6 +84,8 @@ def chat(client, home, project, turns, *, interactive=False, pages=None, stdin="
             # The chat times itself out, with a better report. This is for when it can't.
             timeout=timeout + 30,
         )
+        if profile.unpacked:
+            shutil.rmtree(Path(home, profile.unpacked), ignore_errors=True)
         if inside.returncode:
             raise AssertionError(f"the chat with {client} failed: {inside.stderr}")
         return pickle.loads((scratch / "transcript").read_bytes())

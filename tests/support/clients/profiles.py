@@ -16,12 +16,11 @@ def _write(path, content):
 
 
 class Profile:
+    # Where in the home a client unpacks a copy of itself, at hundreds of megabytes.
+    unpacked = ""
+
     def __init__(self, project):
         self.project = Path(project).resolve()
-
-    def is_aside(self, request):
-        """Whether a request that offers tools is still no part of the conversation."""
-        return False
 
     def tool_for(self, step):
         match step:
@@ -38,6 +37,9 @@ class Profile:
     def run(self, command):
         return {"command": command, "description": "Run a command"}
 
+    def hand_back(self, words):
+        """The tool call that ends a subagent's work, where words alone don't."""
+
 
 class ClaudeCode(Profile):
     program = "claude"
@@ -46,6 +48,8 @@ class ClaudeCode(Profile):
     def prepare(self, home):
         state = {
             "hasCompletedOnboarding": True,
+            "hasSeenAutoDefaultNudge": True,
+            "hasSeenAutoDefaultNotice": True,
             "customApiKeyResponses": {"approved": [KEY[-20:]], "rejected": []},
             "projects": {str(self.project): {"hasTrustDialogAccepted": True}},
         }
@@ -77,6 +81,7 @@ class ClaudeCode(Profile):
 class Codex(Profile):
     program = "codex"
     shell = "exec_command"
+    unpacked = ".codex/packages"
 
     def prepare(self, home):
         lines = [
@@ -85,6 +90,8 @@ class Codex(Profile):
             'sandbox_mode = "workspace-write"',
             "check_for_update_on_startup = false",
             "\n[sandbox_workspace_write]\nnetwork_access = true",
+            # The offer of a newer model, already declined.
+            '\n[notice.model_migrations]\n"gpt-5.5" = "gpt-6-sol"',
             "\n[analytics]\nenabled = false",
             "\n[features]\ndaemon_updates = false",
             f'\n[model_providers.scripted]\nname = "Scripted"\nbase_url = "{URL}/v1"',
@@ -109,6 +116,9 @@ class Codex(Profile):
     def call(self, tool, arguments):
         return tool, arguments, "mcp__conch"
 
+    def delegate(self, task):
+        return "spawn_agent", {"message": task}, "multi_agent_v1"
+
 
 class GeminiCli(Profile):
     program = "gemini"
@@ -129,7 +139,7 @@ class GeminiCli(Profile):
         return {"GOOGLE_GEMINI_BASE_URL": URL, "GEMINI_API_KEY": KEY}
 
     def headless(self, prompt):
-        return ["-p", prompt, "--approval-mode=yolo"]
+        return ["-p", prompt, "--allowed-tools=mcp_conch_*,run_shell_command"]
 
     def read(self, path):
         return "read_file", {"file_path": path}
@@ -140,10 +150,14 @@ class GeminiCli(Profile):
     def delegate(self, task):
         return "invoke_agent", {"agent_name": "generalist", "prompt": task}
 
+    def hand_back(self, words):
+        return "complete_task", {"result": {"response": words}}
+
 
 class CopilotCli(Profile):
     program = "copilot"
     shell = "bash"
+    unpacked = ".cache/copilot"
 
     def prepare(self, home):
         _write(home / ".copilot/config.json", {"trustedFolders": [str(self.project)]})
