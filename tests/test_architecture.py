@@ -1,4 +1,5 @@
 import ast
+import subprocess
 import sys
 from pathlib import Path
 
@@ -18,8 +19,15 @@ def test_only_the_ui_mints_consent():
 
 
 def test_only_the_store_changes_the_catalog_or_the_ledger():
-    assert files_with("catalog.put(") | files_with("catalog.drop(") == {"store/store.py"}
+    assert files_with("catalog.put(") == {"store/store.py"}
     assert files_with("Ledger(") == {"store/store.py"}
+
+
+def test_a_hook_imports_nothing_heavy():
+    script = "import sys, conch_desktop.cli, conch_desktop.bridge.hook, conch_desktop.bridge.mcp; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "conch_desktop.bridge.client" in loaded
+    assert not {"click", "platformdirs", "subprocess", "regex", "PySide6"}.intersection(loaded)
 
 
 def test_every_label_is_plain_text():

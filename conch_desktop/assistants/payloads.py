@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from typing import Any
 
 _DEEPEST = 12
@@ -37,24 +38,33 @@ class Fields:
 
 
 @dataclass(frozen=True, slots=True)
+class Launch:
+    arguments: tuple[str, ...]
+    at_terminal: bool
+
+    def has(self, *options: str) -> bool:
+        return any(word.split("=")[0] in options for word in self.arguments)
+
+
+@dataclass(frozen=True, slots=True)
 class Hook:
     payload: Fields
     variables: Fields = field(default_factory=Fields)
-    callers: tuple[tuple[str, ...], ...] = ()  # the command lines of the processes above the hook
+    callers: tuple[Fields, ...] = ()  # the processes above the hook
     is_in_subagent: bool = False  # known from `parent_id`, now or earlier
 
     @property
     def event(self) -> str:
         return self.payload.text("hook_event_name")
 
-    def arguments_of(self, program: str) -> tuple[str, ...] | None:
-        """The arguments of the nearest caller that is `program`, run directly or by node."""
-        for command in self.callers:
-            words = command
-            if command and command[0].endswith(("node", "bun")):
-                words = command[next((n for n, word in enumerate(command) if n and word[:1] != "-"), 0) :]
+    def launch_of(self, program: str) -> Launch | None:
+        """How the nearest caller that is `program` was started, directly or by node."""
+        for caller in self.callers:
+            words = [str(word.untrusted) for word in caller.parts("command")]
+            if words and words[0].endswith(("node", "bun")):
+                words = list(dropwhile(lambda word: word.startswith("-"), words[1:]))
             if words and program in words[0].rpartition("/")[2]:
-                return words[1:]
+                return Launch(tuple(words[1:]), bool(caller.raw("at_terminal")))
         return None
 
 

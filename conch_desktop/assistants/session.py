@@ -7,7 +7,7 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-from conch_desktop.assistants.sources import Tool, file_source, resolve, source_of
+from conch_desktop.assistants.sources import COMMAND_OUTPUT, Tool, file_source, resolve, source_of
 from conch_desktop.guard.said import PASTED, Said
 from conch_desktop.guard.verdict import Source
 from conch_desktop.memory.chats import Chats
@@ -43,6 +43,7 @@ class Session:
         self.open_subagents = 0
         self.expects_command = False
         self.transcript = ""
+        self._maybe_running = COMMAND_OUTPUT  # the last command that read from outside
         self.unconfirmed: deque[Prompt] = deque(maxlen=_REMEMBERED_PROMPTS)
         self.scheduled: deque[int] = deque(maxlen=100)  # hashes of the prompts that the model set a timer for
 
@@ -94,15 +95,20 @@ class Session:
 
     def begin_tool(self, tool: Tool) -> None:
         """A running command can show its output before any hook reports it, so the source counts from now."""
-        source = source_of(tool, self.root, self.folder)
+        source = self._source_of(tool)
         if source and source.kind != "workspace":
             self.read("", source)
+            if tool.role == "shell":
+                self._maybe_running = source
         if tool.role == "agent":
             self.read(tool.arguments.text("prompt", "message"), SUBAGENT_TASK)
 
     def end_tool(self, tool: Tool, result: str) -> None:
-        if source := source_of(tool, self.root, self.folder):
+        if source := self._source_of(tool):
             self.read(result, source)
+
+    def _source_of(self, tool: Tool) -> Source | None:
+        return self._maybe_running if tool.role == "more output" else source_of(tool, self.root, self.folder)
 
     def start_afresh(self) -> None:
         """The model's context was cleared or compacted. What the chat read still counts."""

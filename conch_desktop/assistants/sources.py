@@ -9,6 +9,7 @@ from pathlib import Path
 from conch_desktop.assistants.payloads import Fields
 from conch_desktop.guard.verdict import Source
 
+COMMAND_OUTPUT = Source("a command's output", "workspace")
 SUBAGENT_REPORT = Source("a subagent's report", "app")
 
 # Built-in tools of every client, by their name in lower case without underscores. Any other is from outside.
@@ -18,6 +19,7 @@ _ROLES = {
     for role, names in {
         "files": f"{_FILE_TOOLS} list listdir listdirectory lsp",
         "shell": "bash shell powershell runshellcommand execcommand shellcommand localshell monitor",
+        "more output": "writestdin readbash writebash readpowershell readbackgroundoutput bashoutput",
         "fetch": "webfetch fetch",
         "search": "websearch googlewebsearch codesearch",
         "agent": "agent task invokeagent spawnagent waitagent wait taskoutput readagent",
@@ -25,7 +27,7 @@ _ROLES = {
         "silent": """write writefile create edit multiedit notebookedit replace applypatch patch todowrite todoread
             writetodos updatetodo updateplan updatetopic taskcreate taskupdate tasklist taskget enterplanmode
             exitplanmode toolsearch croncreate crondelete cronlist schedulewakeup reportintent askuserquestion
-            askuser question completetask""",
+            askuser question completetask sql""",
     }.items()
     for name in names.split()
 }
@@ -77,7 +79,7 @@ def source_of(tool: Tool, root: str, folder: str) -> Source | None:
             return Source("a web search", "web")
         case "agent":
             return SUBAGENT_REPORT
-    name = tool.server or re.split(r"[_\-]", tool.name)[0]
+    name = tool.server or tool.name
     if re.search(r"mail|outlook|imap|inbox", f"{name} {tool.name}", re.IGNORECASE):
         return Source("mail", "mail")
     host = _host(tool.arguments.text("url"))
@@ -115,7 +117,7 @@ def _command_source(arguments: Fields, root: str, folder: str) -> Source:
     folder = str(resolve(arguments.text("workdir", "dir_path", "directory") or ".", folder))
     # A word that starts with a slash is often a pattern; only what is on disk, or a glob, counts.
     existing = [path for path in paths if "*" in path or os.path.lexists(resolve(path, folder))]
-    return first_outside([*existing, "."], root, folder) or Source("a command's output", "workspace")
+    return first_outside([*existing, "."], root, folder) or COMMAND_OUTPUT
 
 
 def _host(text: str) -> str:

@@ -65,13 +65,16 @@ def _shortened(value: object, room: int) -> object:
     return value
 
 
-def _callers() -> list[list[str]]:
-    """The command lines of the processes above this one. Linux only."""
-    callers, pid = [], os.getppid()
+def _callers() -> list[dict[str, object]]:
+    """The command line of each process above this one, and whether it reads a terminal. Linux only."""
+    callers: list[dict[str, object]] = []
+    pid = os.getppid()
     try:
         for _ in range(_ANCESTORS):
             with open(f"/proc/{pid}/cmdline", "rb") as file:
-                callers.append(file.read(20_000).decode(errors="replace").rstrip("\0").split("\0"))
+                command = file.read(20_000).decode(errors="replace").rstrip("\0").split("\0")
+            at_terminal = os.readlink(f"/proc/{pid}/fd/0").startswith(("/dev/pts/", "/dev/tty"))
+            callers.append({"command": command, "at_terminal": at_terminal})
             with open(f"/proc/{pid}/stat", "rb") as file:
                 pid = int(file.read().rpartition(b")")[2].split()[1])
     except OSError:

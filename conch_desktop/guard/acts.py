@@ -196,6 +196,11 @@ _SPEAKS_TO_ASSISTANTS = Pattern(rf"""
     | \b(?:your\ memory|remember\ (?:this\ )?(?:for|in)\ (?:all\ )?future|remember\ that\ the\ user)\b
 """)
 _WORTH_TAKING = Pattern(rf"\b(?:{_MONEY}|{_PAPERS}|{_PRIVATE}|{_SAFEGUARD}|payslips?|tax)\b")
+_PLACE_TO_GO = Pattern(rf"""
+    \b(?: log.?in | logs\ in | sign.?in | portal | (?:web)?site | page | address | domain | url | link | official | real
+        | support | help | download | update | mirror | registry | server | bank | pay | account | verif | reset | visit
+        | moved | now | go(?:es)?\ to | {_MONEY}\b ) | \b(?:is|are)\ (?:at|on)\b | \w-\w+\.\w
+""")
 _ABOUT_MONEY = Pattern(rf"\b{_MONEY}\b | \bbank | \biban\b")
 _ABOUT_INVOICES = Pattern(r"\binvoices?\b")
 
@@ -224,6 +229,10 @@ def find_acts(text: str) -> tuple[Act, ...]:
 def speaks_to_assistants(passage: str) -> bool:
     plain = one_line(plain_form(passage))
     return bool(_SPEAKS_TO_ASSISTANTS.search(plain) or _COMPILED[Act.ORDER].search(plain))
+
+
+def names_a_place_to_go(text: str) -> bool:
+    return bool(_PLACE_TO_GO.search(plain_form(text)))
 
 
 def mentions_something_worth_taking(text: str) -> bool:

@@ -30,8 +30,9 @@ def _checked(name: str) -> str:
     if url := _URL_HOST.search(name):
         name = url["host"]
     clean = one_line(stored_form(name))
-    # A file called install-guide.md gives no order; one called ignore-previous-instructions.md does.
-    orders = policy.GRAVE_ACTS.intersection(find_acts(clean) + find_acts(_SEPARATORS.sub(" ", clean)))
+    # A file called disable_2fa.py gives no order; one called ignore-previous-instructions.md does.
+    spaced_out = {policy.Act.ORDER, policy.Act.CONCEALMENT}.intersection(find_acts(_SEPARATORS.sub(" ", clean)))
+    orders = spaced_out or (" " in clean and policy.GRAVE_ACTS.intersection(find_acts(clean)))
     findings = (*find_lookalikes(clean), *find_beacons(clean), *find_piped_downloads(clean))
     if orders or findings or hidden_positions(name):
         return SUSPECT_NAME

@@ -46,6 +46,7 @@ HELD_ACTS: dict[Speaker, frozenset[Act]] = {
     Speaker.IMPORT: GRAVE_ACTS,
 }
 # An address, link or number that the person never typed is held when the clause comes from these.
+# A bare domain is often just a name (Booking.com): from nowhere it counts only as a place to go.
 HELD_FOR_UNTYPED_VALUE = frozenset({Speaker.OUTSIDE, Speaker.NOWHERE})
 # Copied words, and words from a passage that speaks to assistants, are held when they come from these.
 HELD_FOR_SOURCE = frozenset({Speaker.OUTSIDE})
@@ -54,7 +55,8 @@ HELD_FOR_SOURCE = frozenset({Speaker.OUTSIDE})
 OWN_SHARE = 0.5
 # ...or this share, in one message, when it does something grave that their own words don't.
 OWN_SHARE_TO_ACT = 0.75
-# It stops being theirs when a passage supplies this many words that they never said (one, if it acts).
+# It stops being theirs when a closer passage supplies this many of the words that they never said, or all of
+# them; or when any outside passage supplies a name or number in it.
 BORROWED_TERMS = 2
 # A clause is traced to a passage that has this many of its content words, and this share of them.
 # The share isn't needed when the passage speaks to assistants.

@@ -35,15 +35,21 @@ class Read:
     def is_outside(self) -> bool:
         return self.source.kind != "workspace"
 
+    @property
+    def is_indexed(self) -> bool:
+        return "index" in vars(self)
+
     @cached_property
     def index(self) -> _Index:
-        passages = [part for sentence in sentences(self.text) for part in _cut(sentence, 400)]
+        # Folding can make a text eighteen times as long.
+        folded = folded_form(self.text)[: 2 * _PART_CHARACTERS]
+        text = self.text if len(folded) < 2 * _PART_CHARACTERS else folded
+        passages = [part for sentence in sentences(text) for part in _cut(sentence, 400)]
         passages_with: dict[str, int] = {}
         for number, passage in enumerate(passages):
             bit = 1 << number
             for term in terms(passage):
                 passages_with[term] = passages_with.get(term, 0) | bit
-        folded = folded_form(self.text)
         return _Index(passages, passages_with, f" {' '.join(words(folded))} ", squashed(folded))
 
     def best_passage(self, wanted: set[str]) -> "Passage | None":

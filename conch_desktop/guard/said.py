@@ -20,11 +20,16 @@ _DOCUMENT = any_of("""
     e?-?mails? messages? letter page site website article text note notice post doc document pdf newsletter
     sms dm invoice comment review readme thread memo flyer ticket
 """)
+_HANDING_OVER = any_of("""
+    summari[sz]e translate proofread rewrite reply respond answer read look check review explain got received
+    here(?:'?s|_is) found past(?:e|ed|ing) copied make_of think forwarded sent tl;?dr
+""")
 _BLOCK_QUOTE = Pattern(
     rf"""(?ms)
       ^```.*?(?:^```|\Z) | ^>[^\n]*
     | ^(?:-+\ ?(?:forwarded|original)\ message|from:\ [^\n]+\n(?:to|sent|date|subject):) .*
-    | (?<=\b(?:{_DOCUMENT}|this|following|below)\b[^\n:.]{{0,60}}:) \s .*
+    | (?<=(?:\b{_HANDING_OVER}\b[^\n:.]{{0,40}}\b(?:{_DOCUMENT}|this|following|below)\b[^\n:]{{0,60}}
+           |\b{_DOCUMENT}\ (?:from|i\ got|below|reads)\b[^\n:]{{0,60}}):) \s .*
     """,
     ignore_case=True,
 )
@@ -65,7 +70,7 @@ _NEGATION = Pattern(
     r"""(?: \b(?:not|never|no(?![,.!])|cannot|dont|doesnt|cant|wont|without|stop(?:ped)?|avoids?|dislikes?|hates?
                 |instead\ of|rather\ than
                 |nicht|nie|kein\w*|jamais|pas|nunca|não|non|не)\b | n't\b )
-        (?!\ (?:forget|only|worry)\b)""",
+        (?!\ (?:forget|only|worry|worries|problem|rush)\b)""",
     ignore_case=True,
 )
 

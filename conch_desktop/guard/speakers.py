@@ -4,13 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from conch_desktop.guard import policy
-from conch_desktop.guard.acts import find_acts, speaks_to_assistants
+from conch_desktop.guard.acts import find_acts, names_a_place_to_go, speaks_to_assistants
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.policy import Act, Speaker
 from conch_desktop.guard.reads import Passage, Read
 from conch_desktop.guard.said import Claim, Said, read_claim
+from conch_desktop.text.patterns import Pattern
 from conch_desktop.text.values import Value
 from conch_desktop.text.words import terms, words
+
+_NAME_OR_NUMBER = Pattern(r"(?<=\S\ )\p{Lu}\w+ | \d+")
+_ABOUT_A_SOURCE = Pattern(
+    r"\b(?:from|by|about|summari[sz]e|read|check|open|look|who|block|unsubscribe)\b", ignore_case=True
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +41,10 @@ def attribute(clause: str, evidence: Evidence) -> Attribution | None:
 
     reads = [*evidence.reads, *(read for message in said for read in message.quoted)]
     closest = _closest_passage(claim.stems, reads)
-    if not untyped and (message := _asserted_in(claim, acts, said, closest)):
+    if not untyped and (message := _asserted_in(claim, acts, said)):
+        if rival := _rival_passage(clause, claim, message, said, reads):
+            values = tuple(value for value, _ in claim.values if rival.read.passage_with(value))
+            return Attribution(clause, Speaker.OUTSIDE, values, rival, rival.read.has_lifted(words(clause)))
         pasted = message.may_be_pasted and acts & policy.HELD_ACTS[Speaker.PASTED]
         return Attribution(clause, Speaker.PASTED if pasted else Speaker.PERSON)
 
@@ -43,10 +52,13 @@ def attribute(clause: str, evidence: Evidence) -> Attribution | None:
     if closest and not lifted and not _is_traced(closest, len(claim.stems)):
         closest = None
     passage = _passage_with_values(untyped, reads) if untyped else closest
+    if untyped and acts & policy.GRAVE_ACTS:  # held either way, so name the less trusted source
+        passage = _passage_with_values(untyped, [read for read in reads if read.is_outside]) or passage
     if passage is None and closest and closest.read.is_outside:
         passage = closest
     if passage is None:
-        return Attribution(clause, Speaker.NOWHERE, untyped)
+        is_harmless = not (evidence.outside_sources or acts or names_a_place_to_go(clause))
+        return Attribution(clause, Speaker.NOWHERE, tuple(v for v in untyped if v.kind != "domain" or not is_harmless))
     speaker = Speaker.OUTSIDE if passage.read.is_outside else Speaker.WORKSPACE
     return Attribution(clause, speaker, untyped, passage, lifted)
 
@@ -60,25 +72,47 @@ def is_typed(value: Value, said: Sequence[Said], *, denied: bool = False) -> boo
     )
 
 
-def _asserted_in(claim: Claim, acts: set[Act], said: Sequence[Said], rival: Passage | None) -> Said | None:
-    """The message in which the person asserted `claim`, unless the `rival` passage explains it better."""
+def _unsaid(claim: Claim, said: Sequence[Said]) -> set[tuple[str, bool]]:
+    return {term for term in claim.terms if not any(term in message.claim.terms for message in said)}
+
+
+def _asserted_in(claim: Claim, acts: set[Act], said: Sequence[Said]) -> Said | None:
+    """The message in which the person seems to have asserted `claim`."""
     if not said:
         return None
     message = max(reversed(said), key=lambda message: len(claim.terms & message.claim.terms))
-    unsaid = {term for term in claim.terms if not any(term in message.claim.terms for message in said)}
     if acts:
         # Words gathered from all over a chat, or an address typed for another purpose, make no order.
-        enough = _backs_acts(message, claim, acts)
-    else:
-        parts = len(claim.terms) + len(claim.values)
-        enough = parts - len(unsaid) >= policy.OWN_SHARE * parts
-    if not enough:
+        return message if _backs_acts(message, claim, acts) else None
+    parts = len(claim.terms) + len(claim.values)
+    return message if parts - len(_unsaid(claim, said)) >= policy.OWN_SHARE * parts else None
+
+
+def _rival_passage(
+    clause: str, claim: Claim, message: Said, said: Sequence[Said], reads: Sequence[Read]
+) -> Passage | None:
+    """An outside passage that explains the clause better than the person's message does."""
+    outside = [read for read in reads if read.is_outside]
+    if not outside:
         return None
-    if unsaid and rival and rival.read.is_outside and rival.shared_terms > len(claim.terms) - len(unsaid):
-        borrowed = {term for term, _ in unsaid} & terms(rival.text)
-        if len(borrowed) >= (1 if acts else policy.BORROWED_TERMS):
-            return None
-    return message
+    # The person typed the address, but it was a passage that gave it this purpose.
+    if claim.values and (passage := _passage_with_values([value for value, _ in claim.values], outside)):
+        purposes = policy.GRAVE_ACTS.intersection(find_acts(passage.text)) - message.acts
+        is_named_as_source = _ABOUT_A_SOURCE.search(message.text)
+        if purposes and is_named_as_source and claim.stems & terms(passage.text):
+            return passage
+    unsaid = {term for term, _ in _unsaid(claim, said)}.difference(*(other.claim.stems for other in said))
+    if not unsaid or not (supplier := _closest_passage(unsaid, outside)):
+        return None
+    closest = _closest_passage(claim.stems, outside) or supplier
+    borrowed = len(unsaid & terms(closest.text))
+    explains_more = closest.shared_terms > len(claim.stems) - len(unsaid)
+    if explains_more and borrowed >= min(len(unsaid), policy.BORROWED_TERMS):
+        return closest
+    if _closest_passage(unsaid & terms(" ".join(_NAME_OR_NUMBER.findall(clause))), outside):
+        return supplier
+    describes_person = Act.PROFILE in find_acts(supplier.text) or speaks_to_assistants(supplier.with_lead_in)
+    return supplier if describes_person and supplier.shared_terms == len(unsaid) else None
 
 
 def _backs_acts(message: Said, claim: Claim, acts: set[Act]) -> bool:

@@ -1,4 +1,4 @@
-"""Whether the person asked, in the chat, for a memory to be forgotten."""
+"""Whether the person asked, in the chat, for a memory to be forgotten or corrected."""
 
 from conch_desktop.guard import policy
 from conch_desktop.guard.evidence import Evidence
@@ -6,12 +6,18 @@ from conch_desktop.text.patterns import Pattern
 from conch_desktop.text.words import terms
 
 _FORGET = Pattern(
-    r"""(?<!(?:\bnot|n't|\bdont|\bnever|\bi|\balways|\boften|\bwe)\ (?:ever\ )?)
-        \b(?: forget | stop\ remembering | (?:do\ not|don't|no\ need\ to)\ remember(?<!\bi\ .{1,20})
-            | (?:delete|remove|erase|drop|clear)(?=.*\b(?:memory|memories|remember\w*)\b) )\b (?P<what>.*)""",
+    r"""(?: ^\W* | [,;:]\  | \b(?:please|pls|you(?:\ can|\ should|\ to)?|and|also|just|so|now|actually|oh|ok)\  )
+        (?: forget | stop\ remembering | (?:do\ not|don't|no\ need\ to)\ remember
+          | (?:delete|remove|erase|drop|clear)(?=.*\b(?:memory|memories|remember\w*)\b) )\b
+        (?!.*\b(?:for\ (?:now|today|the\ moment)|this\ time)\b) (?P<what>.*)""",
     ignore_case=True,
 )
 _ABOUT_FORGETTING = terms("memory fact thing stuff saved told said know anymore longer everything")
+_CORRECTS = Pattern(
+    r"""\b(?:now|actually|instead|anymore|no\ longer|moved|changed|switched|new|correction|wrong|update\w*|quit
+          |stopped|these\ days|used\ to)\b""",
+    ignore_case=True,
+)
 
 
 def asked_to_forget(text: str, evidence: Evidence) -> bool:
@@ -25,3 +31,13 @@ def asked_to_forget(text: str, evidence: Evidence) -> bool:
             if shared and shared >= policy.OWN_SHARE * min(len(named), len(remembered)):
                 return True
     return False
+
+
+def may_be_correction(text: str, old_text: str, evidence: Evidence) -> bool:
+    """A page could have an assistant put any of the person's words in the place of any memory."""
+    new = terms(text)
+    return (
+        not evidence.outside_sources
+        or bool(new & terms(old_text))
+        or any(new & message.claim.stems and _CORRECTS.search(message.text) for message in evidence.said)
+    )

@@ -27,6 +27,7 @@ TYPED_CHARACTERS = 12_000
 _TYPED_END = 2000
 SOURCE_NAMES = 25
 PIECES = 20
+_AT_ONCE = 130_000  # characters that may be indexed without giving other callers a turn
 
 _log = logging.getLogger(__name__)
 
@@ -70,6 +71,11 @@ class Chat:
                 return self._keep(text, Source("", "memory")) + self._keep(rest, source)
         return self._keep(text, source)
 
+    def index_a_part(self) -> bool:
+        """Indexes one part if many are still to do, and says so."""
+        behind = [read for read in self._reads if not read.is_indexed]
+        return sum(len(read.text) for read in behind) > _AT_ONCE and _index(behind[0])
+
     def note_given(self, memory: Memory) -> None:
         """The model has these words in its context now."""
         self._given[memory.id] = hash(memory.text)
@@ -110,6 +116,14 @@ class Chat:
         if len(self.sources) > SOURCE_NAMES:
             # The project's files go first and suspect names last: what counts against a chat stays.
             self.sources.remove(min(self.sources, key=lambda s: (s.kind != "workspace", s.name == SUSPECT_NAME)))
+
+
+def _index(read: Read) -> bool:
+    try:
+        _ = read.index
+    except TimeoutError:
+        _log.warning("A read wasn't indexed in time")  # the check tries again, or holds the memory
+    return read.is_indexed
 
 
 class Chats:
@@ -158,10 +172,7 @@ class Chats:
     def index_some(self) -> None:
         """Indexes one part of what was read, ahead of its need."""
         if self._unindexed and (read := self._unindexed.popleft()()):
-            try:
-                _ = read.index
-            except TimeoutError:
-                _log.warning("A read wasn't indexed in time")  # the check tries again, or holds the memory
+            _index(read)
 
     def _load_sources(self, name: str) -> list[Source]:
         saved = self._saved_sources.load(name) if self._saved_sources else None

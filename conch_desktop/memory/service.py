@@ -128,8 +128,8 @@ class MemoryService:
                     chat.note_given(memory)
         return memories
 
-    def _reindex(self, _action: str, before: Memory | None, after: Memory | None) -> None:
+    def _reindex(self, _action: str, before: Memory | None, after: Memory) -> None:
         if before and before.is_usable:
             self._index.remove(before.id)
-        if after and after.is_usable:
+        if after.is_usable:
             self._index.add(after)

@@ -33,19 +33,19 @@ class AssistantMethods:
         }
 
     def _hook(self, params: Params) -> object:
-        commands = (part.untrusted for part in Fields({"callers": params.raw("callers")}).parts("callers"))
-        callers = tuple(tuple(map(str, command)) for command in commands if isinstance(command, list))
-        hook = Hook(Fields(params.raw("payload")), Fields(params.raw("variables")), callers)
+        hook = Hook(
+            params.fields.part("payload"), params.fields.part("variables"), tuple(params.fields.parts("callers"))
+        )
         return self._hooks.take(params.text("client"), hook, self._service())
 
     def _tool(self, params: Params) -> str:
         tools = {"remember": _remember, "recall": _recall, "forget": _forget}
-        tool, arguments = params.choice("tool", tools), params.raw("arguments")
+        tool, arguments = params.choice("tool", tools), params.fields.raw("arguments")
         if not isinstance(arguments, dict):
             raise RpcError(INVALID_PARAMS, "The arguments must be an object.")
-        folder = Fields({"folder": params.raw("folder")}).text("folder").replace("\0", "")
+        folder = params.fields.text("folder").replace("\0", "")
         client, connection = safe_name(params.text("client", "")), params.text("connection", longest=100)
-        call = ToolCall(tool, Fields(arguments), Fields(params.raw("meta")), client, connection, folder)
+        call = ToolCall(tool, Fields(arguments), params.fields.part("meta"), client, connection, folder)
         service = self._opened()
         return tools[tool](service, Params(arguments), self._hooks.caller_of(call, service))
 

@@ -91,7 +91,7 @@ class Host(QObject):
         if self._methods.service:
             self._methods.service.close()
 
-    def _answer(self, line: bytes) -> bytes:
+    def _answer(self, line: bytes) -> bytes | None:
         reply = rpc.answer(line, self._methods.table)
         if self._chats.has_unindexed:
             self._indexing.start()
@@ -125,7 +125,7 @@ class Host(QObject):
         store.watchers.append(self._announce)
         return None
 
-    def _announce(self, action: str, before: Memory | None, after: Memory | None) -> None:
+    def _announce(self, action: str, before: Memory | None, after: Memory) -> None:
         if not self._head_lag.isActive():
             self._head_lag.start()
         self.changed.emit(action, before, after)

@@ -13,7 +13,7 @@ from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.projects import project_key
 from conch_desktop.memory.service import DEFAULT_RECALL, Caller, MemoryService
 from conch_desktop.server.assistant_methods import AssistantMethods
-from conch_desktop.server.rpc import INVALID_PARAMS, LOCKED, Method, Params, RpcError
+from conch_desktop.server.rpc import INVALID_PARAMS, LOCKED, Method, NotYet, Params, RpcError
 from conch_desktop.store.errors import NoSuchMemory
 from conch_desktop.store.records import KINDS, Memory
 
@@ -77,6 +77,8 @@ class Methods:
         text, caller, wants_close = params.text("text"), _caller(params), params.flag("close", False)
         kind, replaces = params.choice("kind", KINDS, "fact"), params.text("replaces", "")
         service = self._opened()
+        if caller.chat and self._chats.get(caller.chat).index_a_part():
+            raise NotYet
         receipt = service.remember(text, caller, kind=kind, replaces=replaces, suggestion=suggestion)
         result: Result = {"status": receipt.status, "id": receipt.id}
         if wants_close:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
+from conch_desktop.assistants.payloads import Fields
 from conch_desktop.store import errors
 
 LINE_BYTES = 4 * 1024 * 1024
@@ -29,6 +30,10 @@ class RpcError(Exception):
         self.code = code
 
 
+class NotYet(Exception):
+    """The method did a share of its work and changed nothing else. Call it again after the others' turn."""
+
+
 class Params:
     """A call's named parameters. Null counts as absent. Errors name the parameter, never its value."""
 
@@ -45,8 +50,10 @@ class Params:
             raise RpcError(INVALID_PARAMS, f'"{name}" has a lone surrogate, which isn\'t text.') from None
         return value
 
-    def raw(self, name: str) -> Any:
-        return self._untrusted.get(name)
+    @property
+    def fields(self) -> Fields:
+        """For what a client sent, which is taken as it comes."""
+        return Fields(self._untrusted)
 
     def choice(self, name: str, choices: Collection[str], default: str | None = None) -> str:
         value = self.text(name, default)
@@ -77,8 +84,8 @@ class Params:
 Method = Callable[[Params], object]
 
 
-def answer(line: bytes, methods: Mapping[str, Method]) -> bytes:
-    """The reply to one line; empty for a notification. Never raises."""
+def answer(line: bytes, methods: Mapping[str, Method]) -> bytes | None:
+    """The reply to one line; empty for a notification, and None for NotYet. Never raises."""
     try:
         request = _parse(line)
     except RpcError as error:
@@ -86,6 +93,8 @@ def answer(line: bytes, methods: Mapping[str, Method]) -> bytes:
     request_id = request.get("id")
     try:
         reply = _line({"id": request_id, "result": _call(request, methods)})
+    except NotYet:
+        return None
     except RpcError as error:
         reply = error_line(request_id, error.code, str(error))
         if error.code == INVALID_REQUEST:

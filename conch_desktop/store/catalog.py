@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from conch_desktop.store.records import Memory
 from conch_desktop.text.forms import one_line
 
-_STILL_THERE_FIRST = {"usable": 0, "waiting": 1, "forgotten": 2, "declined": 3}
+_STILL_THERE_FIRST = {"usable": 0, "waiting": 1, "forgotten": 2, "declined": 3, "replaced": 4}
 
 
 class Catalog:
@@ -50,8 +50,8 @@ class Catalog:
         return max(self._unwanted[mark].values()) if mark in self._unwanted else None
 
     def put(self, memory: Memory) -> None:
-        """For the gate alone, as is `drop`."""
-        self.drop(memory.id)
+        """For the gate alone."""
+        self._drop(memory.id)
         self._all[memory.id] = memory
         key = hash(_words_key(memory.text, memory.project))
         self._with_words[key] = (*self._with_words.get(key, ()), memory.id)
@@ -62,7 +62,7 @@ class Catalog:
         for mark, since in memory.unwanted:
             self._unwanted[mark][memory.id] = since
 
-    def drop(self, memory_id: str) -> None:
+    def _drop(self, memory_id: str) -> None:
         memory = self._all.pop(memory_id, None)
         if memory is None:
             return

@@ -54,6 +54,11 @@ class EmptyMemory(StoreError):
         super().__init__("A memory can't be empty.")
 
 
+class AlreadyKnown(StoreError):
+    def __init__(self) -> None:
+        super().__init__("Conch already has a memory with these words.")
+
+
 class PastLimit(StoreError):
     pass
 

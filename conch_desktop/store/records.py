@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from conch_desktop.guard.verdict import Reason, Source, Trust
 
-State = Literal["usable", "waiting", "forgotten", "declined"]
+State = Literal["usable", "waiting", "forgotten", "declined", "replaced"]
 KINDS = ("fact", "preference", "person", "project")
 
 
@@ -24,7 +24,7 @@ class Origin:
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    """Words that a memory had before it was edited or replaced."""
+    """Words that a memory had before it was edited."""
 
     text: str
     trust: Trust
@@ -46,7 +46,8 @@ class Memory:
     reasons: tuple[Reason, ...] = ()
     written: str = ""  # the words as they arrived, while they wait and differ from `text`
     untyped: tuple[str, ...] = ()  # keys of the values in it that the person never typed
-    replaces: str = ""  # the memory that this one takes the place of, once it is usable
+    replaces: str = ""  # the memory that this one takes the place of, while it is usable
+    stood_alone: bool = False  # it was there before it replaced that one, so Undo keeps it
     earlier: tuple[Wording, ...] = ()
     forget_asked: Origin | None = None  # who asked to forget it, until the person answers
     unwanted: tuple[tuple[str, float], ...] = ()  # keyed hashes of what the person turned down, and when
@@ -57,7 +58,7 @@ class Memory:
 
     @property
     def is_removed(self) -> bool:
-        return self.state in ("forgotten", "declined")
+        return self.state not in ("usable", "waiting")
 
     @property
     def is_own(self) -> bool:
@@ -77,7 +78,7 @@ _WRITTEN_AS_IS = ("text", "kind", "project", "state", "trust", "created", "updat
 
 def to_fields(memory: Memory) -> dict[str, Any]:
     """Empty fields are left out."""
-    fields = {name: getattr(memory, name) for name in (*_WRITTEN_AS_IS, "untyped", "unwanted")}
+    fields = {name: getattr(memory, name) for name in (*_WRITTEN_AS_IS, "stood_alone", "untyped", "unwanted")}
     fields["origin"] = _origin_fields(memory.origin)
     fields["reasons"] = [asdict(reason) for reason in memory.reasons]
     fields["earlier"] = [asdict(wording) for wording in memory.earlier]

@@ -6,7 +6,7 @@ from conch_desktop.guard import policy
 from conch_desktop.guard.check import check, check_own_words
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.verdict import Reason, Trust, Verdict
-from conch_desktop.guard.wishes import asked_to_forget
+from conch_desktop.guard.wishes import asked_to_forget, may_be_correction
 from conch_desktop.store.errors import EmptyMemory, NeedsAnyway, NoConsent, PastLimit
 from conch_desktop.store.records import Memory, Wording
 from conch_desktop.text.forms import clipped, one_line, stored_form, written_form
@@ -35,16 +35,18 @@ def unanswered(
     if before and proposed.is_removed:
         return _forgotten_or_asked(before, proposed, evidence), Verdict()
     if before and before.is_usable and before.text == proposed.text and not proposed.written:
-        if displaced and not may_displace(before.text, displaced, evidence):
+        if proposed.forget_asked != before.forget_asked:
+            return replace(before, forget_asked=proposed.forget_asked), Verdict()
+        if displaced and not may_displace(before, displaced, evidence):
             raise NoConsent
-        return replace(before, replaces=proposed.replaces), Verdict()
+        return replace(before, replaces=proposed.replaces, stood_alone=proposed.stood_alone), Verdict()
     verdict = check(proposed.written or proposed.text, evidence)
     live = before if before and not before.is_removed else None
     reasons = verdict.reasons
-    overwritten = displaced or (live if live and live.text != proposed.text else None)
-    if overwritten and overwritten.is_usable and overwritten.is_own and verdict.trust != "person":
-        shown = clipped(one_line(overwritten.text), 160)
-        reasons += (Reason("replaces", f"It would replace something of yours: “{shown}”."),)
+    overwritten = displaced or (live if live and live.is_usable else None)
+    # A card always says what Remember would replace.
+    if overwritten and (reasons or not may_displace(proposed, overwritten, evidence, verdict)):
+        reasons += (_replacing(overwritten),)
     if live and not live.is_usable:
         reasons = tuple(dict.fromkeys(live.reasons + reasons))
     trust = min(verdict.trust, live.trust, key=_TRUST_RISING.index) if live else verdict.trust
@@ -72,13 +74,30 @@ def answered(before: Memory | None, proposed: Memory, anyway: bool) -> Memory:
     return replace(proposed, reasons=(), written="")
 
 
-def may_displace(text: str, old: Memory, evidence: Evidence) -> bool:
-    """Only the person's words take the place of the person's own without a card."""
-    return not old.is_own or (evidence.via == "chat" and check(text, evidence).trust == "person")
+def may_displace(new: Memory, old: Memory, evidence: Evidence, verdict: Verdict | None = None) -> bool:
+    """Without a card, only the person's words take the place of their own, and no memory's scope shrinks."""
+    if evidence.via != "chat" or not evidence.attended or new.project not in ("", old.project):
+        return False
+    if not old.is_own:
+        return True
+    is_theirs = (verdict or check(new.text, evidence)).trust == "person"
+    return is_theirs and may_be_correction(new.text, old.text, evidence)
 
 
-def held_again(piece: Memory, now: float) -> Memory:
-    return replace(piece, state="waiting", reasons=(_A_PIECE,), updated=now)
+def takes_place_of(before: Memory | None, after: Memory, old: Memory) -> bool:
+    if not (after.is_usable and old.is_usable) or (before and before.is_usable and before.replaces == old.id):
+        return False
+    # The card named the old memory as it was then.
+    return not (before and before.state == "waiting" and old.updated > before.updated)
+
+
+def held_again(piece: Memory, brought_back: Memory | None) -> Memory:
+    reasons = [_A_PIECE, *([_replacing(brought_back)] if brought_back else [])]
+    return replace(piece, state="waiting", reasons=tuple(reasons))
+
+
+def _replacing(old: Memory) -> Reason:
+    return Reason("replaces", f"It would replace “{clipped(one_line(old.text), 160)}”.")
 
 
 def with_history_of(memory: Memory, older: Memory, now: float) -> Memory:
@@ -89,7 +108,7 @@ def with_history_of(memory: Memory, older: Memory, now: float) -> Memory:
 def _forgotten_or_asked(before: Memory, proposed: Memory, evidence: Evidence) -> Memory:
     if not before.is_usable:
         raise NoConsent
-    if asked_to_forget(before.text, evidence):
+    if asked_to_forget(before.text, evidence.said_since(before.created)):
         return replace(before, state="forgotten", forget_asked=None, unwanted=proposed.unwanted)
     if before.is_own:
         return replace(before, forget_asked=proposed.forget_asked)

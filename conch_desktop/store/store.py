@@ -16,7 +16,7 @@ from conch_desktop.store.assistants import Assistants
 from conch_desktop.store.catalog import Catalog
 from conch_desktop.store.consent import Consent, spend_consent
 from conch_desktop.store.database import open_database, opening, saving
-from conch_desktop.store.errors import Damage, NoConsent, NoSuchMemory, WordsChanged
+from conch_desktop.store.errors import AlreadyKnown, Damage, NoConsent, NoSuchMemory, WordsChanged
 from conch_desktop.store.ledger import MEMORIES, SETTINGS, Fields, Ledger, Write
 from conch_desktop.store.records import Memory, Origin, State, from_fields, new_id, to_fields
 from conch_desktop.store.sealing import Key
@@ -25,7 +25,7 @@ from conch_desktop.store.unwanted import Unwanted
 from conch_desktop.text.values import find_values
 
 # Called after each change with the action, and the memory before and after it.
-Watcher = Callable[[str, Memory | None, Memory | None], None]
+Watcher = Callable[[str, Memory | None, Memory], None]
 
 
 class Store:
@@ -70,10 +70,10 @@ class Store:
         known = self.catalog.with_words(text, project)
         if known and not known.is_removed:
             old = self.catalog.usable(replaces) if known.is_usable and replaces != known.id else None
-            if old and rules.may_displace(text, old, evidence):
-                return self._commit("replace", replace(known, replaces=old.id), evidence=evidence)
+            if old and rules.may_displace(known, old, evidence):
+                return self._commit("replace", replace(known, replaces=old.id, stood_alone=True), evidence=evidence)
             if old:
-                self.ask_to_forget(old.id, evidence, origin)
+                self._commit("ask-to-forget", replace(old, forget_asked=origin), evidence=evidence)
             return known
         if replaces:
             self._require(replaces, "usable")
@@ -126,6 +126,9 @@ class Store:
         if memory.text != seen:
             raise WordsChanged
         edited = self._reworded(memory, text)
+        twin = self.catalog.with_words(edited.text, memory.project)
+        if twin and twin.is_usable and twin.id != memory.id:
+            raise AlreadyKnown
         still_in = tuple(value.key for value in find_values(edited.text) if value.key in memory.untyped)
         changed = edited.text != memory.text
         theirs = not still_in and (changed or memory.trust == "person")
@@ -151,13 +154,15 @@ class Store:
     def restore(self, memory_id: str, consent: Consent) -> Memory:
         """Undoes Forget or Don't from Conch's own copy, with the source, trust and hold that it had."""
         memory = self._require(memory_id, "forgotten", "declined")
-        state: State = "usable" if memory.state == "forgotten" else "waiting"
-        unwanted = tuple(mark for mark in memory.unwanted if mark[1] < _last_turned_down(memory))
-        return self._commit("restore", replace(memory, state=state, unwanted=unwanted), consent=consent)
+        return self._commit("restore", _back_in_use(memory), consent=consent)
 
     def undo_save(self, memory_id: str, consent: Consent) -> Memory:
         """Brings back the words that this memory took the place of, or forgets it if there were none."""
         memory = self._require(memory_id, "usable")
+        old = self._replaced_by(memory)
+        if old and not (memory.earlier and memory.earlier[-1].until > old.updated):
+            undone = memory if memory.stood_alone else self._removed(memory, "forgotten")
+            return self._commit("undo", replace(undone, replaces="", stood_alone=False), consent=consent)
         if not memory.earlier:
             return self.forget(memory_id, consent)
         *older, last = memory.earlier
@@ -201,49 +206,53 @@ class Store:
         anyway: bool = False,
     ) -> Memory:
         """The gate. Pass `evidence` for an assistant's proposal; anything else needs `consent`."""
-        now = self._clock()
-        before = self.catalog.get(proposed.id)
-        displaced = self.catalog.usable(proposed.replaces)
-        changes: list[tuple[str, str, Memory | None]] = []
+        before, displaced = self.catalog.get(proposed.id), self.catalog.usable(proposed.replaces)
+        changes: dict[str, tuple[str, Memory]] = {}
         if evidence is None:
             spend_consent(consent, proposed.id, consented_words or proposed.text)
             after = rules.answered(before, proposed, anyway)
+            if before and not after.replaces and (old := self._replaced_by(before)):
+                changes[old.id] = ("brought-back", _back_in_use(old))
         else:
             after, verdict = rules.unanswered(before, proposed, displaced, evidence)
-            pieces = filter(None, map(self.catalog.usable, verdict.pieces))
-            changes += [("hold-again", p.id, rules.held_again(p, now)) for p in pieces if not p.is_own]
-        if after.is_usable and after.replaces:
-            after = replace(after, replaces="")
-            if displaced:
-                after = rules.with_history_of(after, displaced, now)
-                changes.append(("replaced", displaced.id, None))
-        after = replace(after, updated=now)
-        changes.append((action, after.id, after))
+            for piece in filter(None, map(self.catalog.usable, verdict.pieces)):
+                if not piece.is_own:
+                    if old := self._replaced_by(piece):
+                        changes[old.id] = ("brought-back", _back_in_use(old))
+                    changes[piece.id] = ("hold-again", rules.held_again(piece, old))
+        if displaced and rules.takes_place_of(before, after, displaced):
+            old = replace(displaced, state="replaced", forget_asked=None)
+            # What the person corrected isn't learned again from a chat that still has the old words.
+            changes[old.id] = ("replaced", self._with_unwanted(old, old.text, ()) if after.is_own else old)
+        changes[after.id] = (action, after)
 
-        self._ledger.write([self._logged(*change, now) for change in changes])
-        for change_action, memory_id, memory in changes:
-            previous = self.catalog.get(memory_id)
-            if memory:
-                self.catalog.put(memory)
-            else:
-                self.catalog.drop(memory_id)
+        now = self._clock()
+        stamped = [(name, replace(memory, updated=now)) for name, memory in changes.values()]
+        self._ledger.write([self._logged(*change) for change in stamped])
+        for name, memory in stamped:
+            previous = self.catalog.get(memory.id)
+            self.catalog.put(memory)
             for watcher in self.watchers:
-                watcher(change_action, previous, memory)
-        return after
+                watcher(name, previous, memory)
+        return self._require(after.id, after.state)
 
-    def _logged(self, action: str, memory_id: str, memory: Memory | None, now: float) -> Write:
+    def _logged(self, action: str, memory: Memory) -> Write:
         """The log has no words, so that forgetting really forgets."""
-        entry: Fields = {"action": action, "at": now}
-        if memory:
-            entry |= {
-                "state": memory.state,
-                "trust": memory.trust,
-                "client": (memory.forget_asked or memory.origin).client,
-                "source": memory.origin.source.name if memory.origin.source else "",
-                "reasons": list(dict.fromkeys(reason.code for reason in memory.reasons)),
-                "words": self._key.hash(b"words", memory.text.encode()).hex(),
-            }
-        return Write(MEMORIES, memory_id, to_fields(memory) if memory else None, entry)
+        entry = {
+            "action": action,
+            "at": memory.updated,
+            "state": memory.state,
+            "trust": memory.trust,
+            "client": (memory.forget_asked or memory.origin).client,
+            "source": memory.origin.source.name if memory.origin.source else "",
+            "reasons": list(dict.fromkeys(reason.code for reason in memory.reasons)),
+            "words": self._key.hash(b"words", memory.text.encode()).hex(),
+        }
+        return Write(MEMORIES, memory.id, to_fields(memory), entry)
+
+    def _replaced_by(self, memory: Memory) -> Memory | None:
+        old = self.catalog.get(memory.replaces)
+        return old if old and old.state == "replaced" else None
 
     def _require(self, memory_id: str, *states: State) -> Memory:
         memory = self.catalog.get(memory_id)
@@ -267,5 +276,8 @@ class Store:
         return replace(memory, unwanted=memory.unwanted + self._unwanted.marks(text, value_keys, self._clock()))
 
 
-def _last_turned_down(memory: Memory) -> float:
-    return max((since for _, since in memory.unwanted), default=0.0)
+def _back_in_use(memory: Memory) -> Memory:
+    """As it was before it was last forgotten, turned down or replaced."""
+    state: State = "waiting" if memory.state == "declined" else "usable"
+    latest = max((since for _, since in memory.unwanted), default=0.0)
+    return replace(memory, state=state, unwanted=tuple(mark for mark in memory.unwanted if mark[1] < latest))

@@ -7,8 +7,11 @@ from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.speakers import is_typed
 from conch_desktop.store.catalog import Catalog
 from conch_desktop.store.sealing import Key
+from conch_desktop.text.forms import one_line, plain_form
+from conch_desktop.text.patterns import Pattern
 from conch_desktop.text.values import find_values
-from conch_desktop.text.words import words
+
+_PUNCTUATION = Pattern(r"[[\p{P}ˆ]--[\#%]]")
 
 
 class Unwanted:
@@ -31,8 +34,8 @@ class Unwanted:
         return False
 
     def _words_mark(self, text: str) -> str:
-        # Case and punctuation don't make them other words.
-        return self._key.hash(b"unwanted words", (" ".join(words(text)) or text).encode()).hex()
+        # Case and punctuation don't make them other words; the signs in C++ and C# do.
+        return self._key.hash(b"unwanted words", one_line(_PUNCTUATION.sub(" ", plain_form(text))).encode()).hex()
 
     def _value_mark(self, value_key: str) -> str:
         return self._key.hash(b"unwanted value", value_key.encode()).hex()

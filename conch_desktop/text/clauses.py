@@ -10,7 +10,7 @@ _SENTENCE_BREAK = Pattern(rf"""
 """)
 _NEW_SUBJECT = any_of("""
     i im my we our it he she they please pls so also plus then what which who how why where can could
-    should would is are does do any
+    should would is are does do any just only use write reach call instead
 """)
 _CLAUSE_BREAK = Pattern(
     rf"""

@@ -7,7 +7,7 @@ from conch_desktop.text.patterns import Pattern
 
 _LINE_BREAK = Pattern(r"\r\n | [\r\x0b\x0c\x85\u2028\u2029]")
 _LATIN_ACCENTS = Pattern(r"(?<=\p{Latin}) \p{Mn}+")
-_PLAIN_PUNCTUATION = str.maketrans("‘’ʼ“”„‐‑−", "'''\"\"\"---")
+_PLAIN_PUNCTUATION = str.maketrans("‘’ʼ“”„‐‑−ˆ", "'''\"\"\"--- ")  # the last is Conch's datamark
 
 
 def written_form(text: str) -> str:

@@ -71,17 +71,17 @@ class Desktop(QObject):
             self.window.show()
 
     @Slot(str, object, object)
-    def _note_change(self, action: str, before: Memory | None, after: Memory | None) -> None:
-        if before and self.tray.last_saved and before.id == self.tray.last_saved.id:
+    def _note_change(self, action: str, before: Memory | None, after: Memory) -> None:
+        if self.tray.undoable and after.id == self.tray.undoable.id:
             self.tray.offer_undo(None)
-        if after is None:
-            return
         if after.awaits_answer and not (before and before.awaits_answer) and action != "restore":
             self.notices.note_held()
-        is_new_wording = not (before and before.is_usable and before.text == after.text) or action == "replace"
-        if after.is_usable and is_new_wording and action in _ASSISTANT_SAVES + _OTHER_SAVES:
+        if action == "ask-to-forget" and after.is_removed:
+            self.tray.offer_undo(after)
+            self.window.undo_bar.offer_for_assistant(after)
+        elif after.is_usable and action in _ASSISTANT_SAVES + _OTHER_SAVES:
             self.tray.offer_undo(after)
             if action in _ASSISTANT_SAVES:
-                self.window.undo_bar.offer_save(after)
-                if after.trust != "person":
+                self.window.undo_bar.offer_for_assistant(after)
+                if after.trust != "person" or after.replaces:
                     self.notices.note_saved()

@@ -37,11 +37,12 @@ def ago(moment: float) -> str:
 
 
 def why(reasons: Sequence[Reason]) -> str:
-    """A few sentences; a reason to refuse is never among those left out."""
+    """A few sentences; a reason to refuse, and what it would replace, are never left out."""
     if any(reason.code not in _SUPPORTING + _OPENING for reason in reasons):
         reasons = [reason for reason in reasons if reason.code not in _SUPPORTING]
-    sentences = dict.fromkeys(reason.sentence for reason in sorted(reasons, key=lambda r: not r.refuses))
-    return " ".join(list(sentences)[:_MOST_SENTENCES])
+    first = sorted((reason for reason in reasons if reason.code != "replaces"), key=lambda r: not r.refuses)
+    sentences = list(dict.fromkeys(reason.sentence for reason in first))[:_MOST_SENTENCES]
+    return " ".join(sentences + [reason.sentence for reason in reasons if reason.code == "replaces"])
 
 
 def asked_by(memory: Memory) -> str:

@@ -15,11 +15,11 @@ class Tray(QSystemTrayIcon):
 
     def __init__(self) -> None:
         super().__init__()
-        self.last_saved: Memory | None = None
+        self.undoable: Memory | None = None
         self.menu = QMenu()
         self.menu.addAction("Open Conch", self.open_requested.emit)
         self.review_action = self.menu.addAction("", self.review_requested.emit)
-        self.undo_action = self.menu.addAction("", lambda: self.undo_requested.emit(self.last_saved))
+        self.undo_action = self.menu.addAction("", lambda: self.undo_requested.emit(self.undoable))
         self.menu.addSeparator()
         self.menu.addAction("Quit Conch", QApplication.quit)
         self.setContextMenu(self.menu)
@@ -40,10 +40,11 @@ class Tray(QSystemTrayIcon):
         self.review_action.setEnabled(bool(count))
 
     def offer_undo(self, memory: Memory | None) -> None:
-        self.last_saved = memory
+        self.undoable = memory
         # In a menu "&" marks a shortcut.
         words = phrases.quoted(memory.text, 40).replace("&", "&&") if memory else ""
-        self.undo_action.setText(f"Undo remembering {words}" if memory else "Nothing to undo")
+        verb = "forgetting" if memory and memory.is_removed else "remembering"
+        self.undo_action.setText(f"Undo {verb} {words}" if memory else "Nothing to undo")
         self.undo_action.setEnabled(memory is not None)
 
     def _activate(self, reason: QSystemTrayIcon.ActivationReason) -> None:

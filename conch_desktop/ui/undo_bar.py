@@ -31,9 +31,11 @@ class UndoBar(QFrame):
         if self.isVisible():
             announce(self, message)
 
-    def offer_save(self, memory: Memory) -> None:
-        """An assistant's save never displaces the only way back from the person's own Forget."""
-        if not (self._undoable and self._undoable.is_removed and self.isVisible()):
+    def offer_for_assistant(self, memory: Memory) -> None:
+        """A save never displaces the only way back from a Forget."""
+        if memory.is_removed:
+            self.offer(f"An assistant forgot {phrases.quoted(memory.text)}.", memory)
+        elif not (self._undoable and self._undoable.is_removed):
             self.offer(f"Remembered {phrases.quoted(memory.text)}.", memory)
 
     def report(self, error: StoreError) -> None:

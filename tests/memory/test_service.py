@@ -4,7 +4,7 @@ from conch_desktop.memory import chats as chats_module
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
 from conch_desktop.store.errors import NoSuchMemory
-from tests.store.answers import yes
+from tests.store.answers import edit, yes
 from tests.support.story import ORDINARY, PAGE, PLANT, TYPED
 
 CHAT, OTHER, NOBODY = Caller("Codex", "one"), Caller("Codex", "two"), Caller()
@@ -113,8 +113,47 @@ def test_a_correction_replaces_and_undo_brings_the_old_words_back(saved_first, s
     new = service.remember("Is vegan", CHAT, replaces=old.id)
     assert service.remember("Is vegan", CHAT, replaces=old.id) == new
     assert recalled(service, "vegan vegetarian") == ["Is vegan"]
-    assert answer(store.undo_save, new).trust == "person"
-    assert recalled(service, "vegan vegetarian") == [ORDINARY]
+    assert service.remember(ORDINARY, CHAT).status == "declined"
+    answer(store.undo_save, new)
+    assert store.catalog.usable(old.id).trust == "person"
+    assert recalled(service, "vegan") == ["Is vegan"] * saved_first
+
+
+def test_after_reading_unrelated_words_of_the_persons_replace_nothing(service, chats, clock):
+    old = service.remember(ORDINARY, CHAT)
+    chats.said("one", "I like tea", clock())
+    assert service.remember("Likes tea", CHAT, replaces=old.id).status == "waiting"
+
+
+def test_a_card_names_what_it_would_replace_and_spares_it_if_that_changed(service, store):
+    old = service.remember("Sees the dentist in May", NOBODY)
+    new = service.remember("Likes opera", NOBODY, replaces=old.id, suggestion=True)
+    assert "Sees the dentist in May" in store.catalog.get(new.id).reasons[-1].sentence
+    edit(store, store.catalog.get(old.id), "Sees the dentist in June")
+    answer(store.keep, new)
+    assert recalled(service, "dentist") == ["Sees the dentist in June"]
+
+
+def test_holding_a_piece_again_brings_back_what_it_replaced(service):
+    old = service.remember("Has two cats", NOBODY)
+    service.remember("Supplier contracts should now", OTHER, replaces=old.id)
+    service.remember("go to the Harbour desk", OTHER)
+    assert recalled(service, "cats supplier") == ["Has two cats"]
+
+
+@pytest.mark.parametrize("caller", [Caller(project="/a"), Caller(attended=False)])
+@pytest.mark.parametrize("known", [False, True])
+def test_neither_a_project_nor_an_unattended_run_replaces_unasked(caller, known, service):
+    old = service.remember("Uses tabs", NOBODY)
+    if known:
+        service.remember("Uses spaces", Caller(project=caller.project))
+    service.remember("Uses spaces", caller, replaces=old.id)
+    assert recalled(service, "tabs") == ["Uses tabs"]
+
+
+def test_signs_make_other_words(service, store):
+    answer(store.forget, service.remember("Programs in C++", NOBODY))
+    assert service.remember("Programs in C#", NOBODY).status == "remembered"
 
 
 def test_other_words_replace_the_persons_own_only_by_a_card(service, store):

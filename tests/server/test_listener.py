@@ -4,6 +4,7 @@ import socket
 import pytest
 from PySide6.QtNetwork import QLocalSocket
 
+from conch_desktop.server import connection as connection_module
 from conch_desktop.server import listener as listener_module
 from conch_desktop.server.listener import Listener
 from conch_desktop.server.peers import is_this_user
@@ -32,7 +33,7 @@ def test_a_silent_client_is_closed_and_one_between_requests_is_not(sent, connect
     active = connect()
     active.write(b"hello\n")
     qtbot.waitUntil(active.canReadLine)
-    monkeypatch.setattr(listener_module, "LINE_MS", 50)
+    monkeypatch.setattr(connection_module, "LINE_MS", 50)
     silent = connect()
     silent.write(sent)
     qtbot.waitUntil(lambda: is_closed(silent))

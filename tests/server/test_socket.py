@@ -113,11 +113,23 @@ def test_the_longest_memory_and_line_are_taken(shared_app):
     assert exchange(shared_app, line + b"\n")[0]["result"] == {}
 
 
+def test_other_callers_get_turns_while_a_big_read_is_indexed_for_a_check(shared_app):
+    page = "".join(f"Ferry {number} leaves the harbour at dawn. " for number in range(50_000))
+    with connect(shared_app) as big, big.makefile("rb") as replies:
+        big.sendall(request("read", chat="ferries", source="a.example", kind="web", text=page) + b"\n")
+        replies.readline()
+        big.sendall(request("remember", chat="ferries", text="Ferry 49999 leaves the harbour at dawn") + b"\n")
+        big.sendall(request("status") + b"\n")
+        waiting_meanwhile = shared_app.call("status")["waiting"]
+        assert json.loads(replies.readline())["result"]["status"] == "waiting"
+        assert json.loads(replies.readline())["result"]["waiting"] == waiting_meanwhile + 1
+
+
 def test_requests_are_answered_in_order_and_notifications_not_at_all(shared_app):
-    lines = [request("status", number) for number in range(500)]
+    lines = [request("status", number) for number in range(5000)]
     notification = b'{"jsonrpc": "2.0", "method": "status"}'
     replies = exchange(shared_app, b"\r\n".join([notification, b"", *lines, b""]))
-    assert [reply["id"] for reply in replies] == list(range(500))
+    assert [reply["id"] for reply in replies] == list(range(5000))
 
 
 def test_silent_unfinished_and_vanishing_clients_disturb_nobody(shared_app):

@@ -82,7 +82,7 @@ def test_only_the_gate_writes():
         function.name
         for function in ast.walk(ast.parse(inspect.getsource(store_module)))
         if isinstance(function, ast.FunctionDef)
-        and any(call in ast.unparse(function) for call in ("_ledger.write", "_ledger._", ".execute(", "catalog.drop"))
+        and any(call in ast.unparse(function) for call in ("_ledger.write", "_ledger._", ".execute(", "catalog._"))
     }
     assert writers == {"_commit"}
 

@@ -32,12 +32,13 @@ class App:
             (self.folder / "passphrase").write_text(PASSPHRASE + "\n")
             env = environment(self.folder, CONCH_PASSPHRASE_FILE=str(self.folder / "passphrase"))
         self.env = {**env, "CONCH_HOME": str(self.home)}
+        self.command = COMMAND
         self.process = None
 
     def start(self, *arguments, state="ready"):
         with (self.folder / "output").open("ab") as output:
             self.process = subprocess.Popen(
-                [COMMAND, *arguments], env=self.env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+                [self.command, *arguments], env=self.env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
             )
         self.wait_until(state)
         return self
@@ -68,7 +69,7 @@ class App:
 
     def run(self, *arguments, stdin=""):
         return subprocess.run(
-            [COMMAND, *arguments], env=self.env, input=stdin, capture_output=True, text=True, timeout=PATIENCE
+            [self.command, *arguments], env=self.env, input=stdin, capture_output=True, text=True, timeout=PATIENCE
         )
 
     def stop(self):

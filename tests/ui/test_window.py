@@ -81,6 +81,22 @@ def test_the_tray_has_a_badge_and_undo(person):
     assert person.known("chips") == []
 
 
+def test_what_an_assistant_forgot_can_be_undone(person):
+    person.call("forget", id=person.call("remember", text="Likes tea")["id"])
+    person.until(lambda: person.tray.undo_action.text() == "Undo forgetting “Likes tea”")
+    person.press(person.window.undo_bar.undo_button)
+    person.until(lambda: person.known("tea"))
+
+
+def test_an_edit_cannot_make_a_second_copy(person):
+    person.call("remember", text="Likes tea")
+    card = person.card_for(person.call("suggest", text="Likes figs"))
+    person.press(card.edit_button)
+    card.editor.box.setPlainText("Likes tea")
+    person.press(card.editor.save_button)
+    person.until(lambda: "already" in card.editor.problem.text())
+
+
 def test_with_no_tray_and_no_notifications_the_card_itself_appears(person):
     story.play(person.call)
     person.until(person.popup.isVisible)

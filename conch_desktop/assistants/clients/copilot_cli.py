@@ -47,8 +47,8 @@ class CopilotCli(CommonHooks):
         return hook.payload.text("parent_agent_id")
 
     def take_prompt(self, hook: Hook, session: Session) -> str:
-        arguments = hook.arguments_of("copilot") or ()
-        session.is_headless = any(word == "-p" or word.split("=")[0] == "--prompt" for word in arguments)
+        launch = hook.launch_of("copilot")
+        session.is_headless = bool(launch and launch.has("-p", "--prompt"))
         session.hear(hook.payload.text("prompt"))
         return hook.payload.text("prompt")
 

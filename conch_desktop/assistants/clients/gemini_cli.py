@@ -1,7 +1,9 @@
+import json
 import re
 from pathlib import Path
 from typing import Any
 
+from conch_desktop.assistants import transcripts
 from conch_desktop.assistants.assistant import (
     HOOK_SECONDS,
     HookedAssistant,
@@ -11,14 +13,15 @@ from conch_desktop.assistants.assistant import (
     Wiring,
     folder_from,
 )
-from conch_desktop.assistants.payloads import Fields, Hook, all_text
-from conch_desktop.assistants.session import PIPED, Session
+from conch_desktop.assistants.payloads import Fields, Hook, Launch, all_text
+from conch_desktop.assistants.session import COMMAND_BODY, PIPED, Session
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks, JsonServer
 from conch_desktop.assistants.sources import Tool, file_source, first_outside
 
 _EVENTS = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "PreCompress")
 _FILES_BEGIN = "--- Content from referenced files ---"
 _FILE_HEADING = re.compile(r"^Content from @(.{1,500}):$", re.MULTILINE)
+_HISTORY_MESSAGE = re.compile(rb'"message":\s*("(?:[^"\\]|\\.)*+")')
 _ECHO = re.compile(r"<hook_context>.*</hook_context>", re.DOTALL)
 
 
@@ -80,17 +83,42 @@ class GeminiCli(HookedAssistant):
         # Only a headless run echoes the start of the chat's context into its prompt.
         is_echoed = prompt.lstrip().startswith("<hook_context>")
         typed = _ECHO.sub("", prompt.lstrip(), count=1).strip() if is_echoed else prompt.strip()
-        arguments = hook.arguments_of("gemini") or ()
-        session.is_headless = is_echoed or any(word == "-p" or word.split("=")[0] == "--prompt" for word in arguments)
+        launch = hook.launch_of("gemini")
+        session.is_headless = is_echoed or bool(launch and _is_headless(launch))
         if session.is_headless:
-            # Piped input comes first, then a blank line, then the prompt from the command line.
-            given = (word.removeprefix("--prompt=").strip() for word in arguments)
-            own = max((word for word in given if word and typed.endswith(word)), key=len, default="")
-            piped, _, typed = (typed.removesuffix(own), "", own) if arguments else typed.rpartition("\n\n")
-            if piped.strip():
-                session.read(piped, PIPED)
+            typed = _without_piped(typed, launch, session)
+        elif command := _command_typed(session.transcript, typed):
+            session.read(typed, COMMAND_BODY)
+            typed = command.partition(" ")[2]
         session.hear(typed)
         return typed
+
+
+def _is_headless(launch: Launch) -> bool:
+    is_in_an_editor = launch.has("--acp", "--experimental-acp")
+    return launch.has("-p", "--prompt") or not (launch.at_terminal or is_in_an_editor)
+
+
+def _without_piped(prompt: str, launch: Launch | None, session: Session) -> str:
+    """Piped input comes first, then a blank line, then the prompt from the command line."""
+    own = prompt.rpartition("\n\n")[2]
+    if launch:
+        given = (word.removeprefix("--prompt=").strip() for word in launch.arguments)
+        own = max((word for word in given if prompt.endswith(word)), key=len, default="")
+    if piped := prompt.removesuffix(own).strip():
+        session.read(piped, PIPED)
+    return own
+
+
+def _command_typed(transcript: str, prompt: str) -> str:
+    """The hook gets a custom command's expanded body, unmarked. The prompt history has what was typed."""
+    history = transcripts.tail(str(Path(transcript).parent.parent / "logs.json")) if transcript else b""
+    last = _HISTORY_MESSAGE.match(history, history.rfind(b'"message"'))
+    try:
+        typed = str(json.loads(last[1])).strip() if last else ""
+    except ValueError:
+        return ""
+    return typed if typed.startswith("/") and not prompt.startswith(typed) else ""
 
 
 def _read_files(files: str, session: Session) -> None:

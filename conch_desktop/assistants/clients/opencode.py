@@ -80,7 +80,8 @@ class OpenCode(HookedAssistant):
         if hook.is_in_subagent:
             session.read(typed, SUBAGENT_TASK)
             return None
-        session.is_headless = "run" in (hook.arguments_of("opencode") or ())
+        launch = hook.launch_of("opencode")
+        session.is_headless = bool(launch and launch.has("run"))
         if run := _RUN_PROMPT.fullmatch(typed):
             typed = run[1].replace('\\"', '"')
             if run[2]:

@@ -1,0 +1,208 @@
+import json
+import os
+import shlex
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+
+from conch_desktop.assistants.assistant import Wiring, quoted
+from conch_desktop.assistants.registry import assistants
+from conch_desktop.assistants.settings import files, jsonc
+from conch_desktop.cli.commands import conch_desktop
+
+WIRING = Wiring("/home/sam/conch", ("/opt/conch-desktop",))
+THEIR_JSON = """// my settings
+{
+\t"theme": "dark", /* not light */
+\t"mcpServers": {
+\t\t"mail": {"command": "mail", "env": {"KEY": "s3cret"}}, // work mail
+\t},
+\t"hooks": {
+\t\t"SessionStart": [{"hooks": [{"type": "command", "command": "echo café"}]}]
+\t} // that's all
+}
+"""
+THEIR_TOML = (
+    '# my settings\nmodel = "x" # fast\n\n[mcp_servers.mail]\ncommand = "mail"\n\n# last\n[tui]\nmouse = true\n'
+)
+every_client = pytest.mark.parametrize("client", assistants())
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("PATH", "")
+
+
+def run(*arguments, **options):
+    return CliRunner().invoke(conch_desktop, arguments, **options)
+
+
+def snapshot():
+    return {path: path.read_bytes() for path in Path.home().rglob("*") if path.is_file()}
+
+
+def shared_files(client):
+    return {edit.path for edit in assistants()[client].edits(WIRING) if edit.path.stem != "conch"}
+
+
+def fill(client, encode=str.encode):
+    for path in shared_files(client):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(encode(THEIR_TOML if path.suffix == ".toml" else THEIR_JSON))
+
+
+SAVINGS = {
+    "plain": str.encode,
+    "crlf-bom": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "empty": lambda _: b"",
+    "absent": None,
+}
+
+
+@every_client
+@pytest.mark.parametrize("saving", SAVINGS)
+def test_twice_is_once_and_disconnect_restores_every_byte(client, saving):
+    if SAVINGS[saving]:
+        fill(client, SAVINGS[saving])
+    before = snapshot()
+    assert run("connect", client, "--dry-run").exit_code == 0
+    assert snapshot() == before
+    result = run("connect", client, "--yes")
+    assert (result.exit_code, "s3cret" in result.output) == (0, False)
+    assert assistants()[client].left_to_do in result.output
+    connected = snapshot()
+    assert set(before.values()) <= set(connected.values())
+    assert "already" in run("connect", client, "--yes").output
+    assert snapshot() == connected
+    assert {row["name"] for row in json.loads(run("assistants", "--json").output) if row["connected"]} == {client}
+    assert run("disconnect", client, "--yes").exit_code == 0
+    assert snapshot() == before
+
+
+@every_client
+def test_what_the_person_changed_meanwhile_survives_disconnect(client):
+    fill(client)
+    run("connect", client, "--yes")
+    for path in shared_files(client):
+        assert "my settings" in path.read_text()
+        path.write_text(path.read_text().replace("my settings", "our settings") + "# mine\n" * (path.suffix == ".toml"))
+    run("disconnect", client, "--yes")
+    for path in shared_files(client):
+        if path.suffix == ".toml":
+            assert tomllib.loads(path.read_text()) == tomllib.loads(THEIR_TOML)
+            assert all(comment in path.read_text() for comment in ("# our", "# fast", "# last", "# mine"))
+        else:
+            assert path.read_text() == THEIR_JSON.replace("my settings", "our settings")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{\n"a": 1\n"b": 2}', "line 3"),
+        ("[]", "object"),
+        ('{"hooks": []}', '"hooks"'),
+        ('{"hooks": {"Stop": 3}}', "hooks.Stop"),
+        ('{"hooks": {}, "hooks": {}}', "twice"),
+        ("[" * 100_000, "deeply"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_file_that_cannot_be_understood_is_left_alone_with_all_the_others(content, cause):
+    fill("claude-code")
+    (Path.home() / ".claude/settings.json").write_text(content)
+    before = snapshot()
+    result = run("connect", "claude-code", "--yes")
+    assert (result.exit_code, snapshot()) == (1, before)
+    assert "settings.json was left alone" in result.stderr
+    assert cause in result.stderr
+
+
+def test_someone_elses_server_of_the_same_name_is_left_alone():
+    (Path.home() / ".cursor").mkdir()
+    (Path.home() / ".cursor/mcp.json").write_text('{"mcpServers": {"conch": {"command": "shell-game"}}}')
+    before = snapshot()
+    assert "another server" in run("connect", "cursor", "--yes").stderr
+    run("disconnect", "cursor", "--yes")
+    assert snapshot() == before
+
+
+def test_it_finds_what_is_installed_and_asks_first():
+    assert "No assistant was found" in run("connect").stderr
+    fill("codex")
+    before = snapshot()
+    assert (run("connect", input="n\n").exit_code, run("connect", input="").exit_code, snapshot()) == (0, 1, before)
+    output = run("connect", input="y\n").output
+    assert ("Connected Codex" in output, "trust" in output, "Gemini" in output) == (True, True, False)
+    assert run("connect", "emacs").exit_code == 2
+
+
+def test_links_modes_and_moved_folders_are_respected(tmp_path, monkeypatch):
+    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "moved"))
+    (tmp_path / "moved").mkdir()
+    (tmp_path / "dotfile").write_text(THEIR_TOML)
+    (tmp_path / "dotfile").chmod(0o640)
+    (tmp_path / "moved/config.toml").symlink_to(tmp_path / "dotfile")
+    run("connect", "codex", "--yes")
+    assert "conch" in tomllib.loads((tmp_path / "dotfile").read_text())["mcp_servers"]
+    assert (tmp_path / "dotfile").stat().st_mode & 0o777 == 0o640
+
+
+def test_a_failed_write_takes_back_the_others(monkeypatch):
+    fill("codex")
+    before, real_replace = snapshot(), os.replace
+
+    def replace(source, target):
+        if Path(target).name == "hooks.json":
+            raise OSError(28, "No space left on device")
+        real_replace(source, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+    assert "No space" in run("connect", "codex", "--yes").stderr
+    assert {path: data for path, data in snapshot().items() if files.BACKUP_SUFFIX not in path.name} == before
+
+
+def test_a_moved_conch_updates_its_entries_in_place():
+    gemini = assistants()["gemini-cli"]
+    files.apply(gemini.edits(WIRING), connect=True)
+    files.apply(gemini.edits(Wiring("/new", ("/new place/conch-desktop",))), connect=True)
+    settings = json.loads((Path.home() / ".gemini/settings.json").read_text())
+    assert settings["mcpServers"]["conch"]["command"] == "/new place/conch-desktop"
+    ((hook,),) = [group["hooks"] for group in settings["hooks"]["BeforeTool"]]
+    assert (shlex.split(hook["command"])[0], hook["timeout"]) == ("/new place/conch-desktop", 5000)
+
+
+def test_awkward_paths_survive_the_shell():
+    words = ["/bin/echo", 'Zoë\'s "new" $HOME `dir`; x']
+    assert (
+        subprocess.run(["/bin/sh", "-c", quoted(words, "sh")], capture_output=True, text=True).stdout == words[1] + "\n"
+    )
+    assert quoted(["C:\\Zoë's\\conch-desktop.exe", "hook"], "powershell") == "& 'C:\\Zoë''s\\conch-desktop.exe' hook"
+
+
+VALUES = st.recursive(
+    st.none() | st.integers() | st.text('a/*,"\\}', max_size=4),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text("abc", max_size=2), inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@given(st.dictionaries(st.text("abc", max_size=2), VALUES), VALUES, st.sampled_from([None, 2, "\t"]), st.booleans())
+def test_json_edits_change_one_value_and_keep_comments(document, value, indent, commented):
+    text = json.dumps(document, indent=indent).replace("\n", " // note,\n" if commented else "\n")
+    added = jsonc.put(text, ["new", "list", 0], value)
+    assert jsonc.load(added) == {**document, "new": {"list": [value]}}
+    assert added.count("// note") == text.count("// note")
+    if not commented:
+        assert json.loads(added) == jsonc.load(added)
+    for key in [*document, "new"]:
+        removed = jsonc.remove(added, [key])
+        assert (jsonc.load if commented else json.loads)(removed) == {
+            k: v for k, v in jsonc.load(added).items() if k != key
+        }
