@@ -22,7 +22,7 @@ def main() -> None:
     desk = Desk("1900x1240")
     try:
         desk.open()
-        app = App(desk.folder, desk.env | {"QT_SCALE_FACTOR": "1.5"})
+        app = App(desk.folder, desk.env | {"QT_SCALE_FACTOR": "1.5", "PATH": ""})
         try:
             take_pictures(desk, app.start())
         finally:
@@ -42,6 +42,14 @@ def take_pictures(desk: Desk, app: App) -> None:
     desk.run("dunstctl", "close-all")
     time.sleep(0.5)
     desk.screenshot(IMAGES / "window.png", desk.window("Conch"))
+    for folder in (".claude", ".codex", ".gemini"):
+        (desk.folder / folder).mkdir()
+    for client in ("claude-code", "codex"):
+        app.run("connect", client, "--yes")
+    app.run("hook", "claude-code", stdin='{"session_id": "a", "hook_event_name": "SessionStart"}')
+    desk.click(desk.window("Conch"), 100, 220)
+    time.sleep(1)
+    desk.screenshot(IMAGES / "assistants.png", desk.window("Conch"))
     app.call("internal.review")
     card = desk.window("Conch asks")
     time.sleep(1)

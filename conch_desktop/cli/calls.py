@@ -127,7 +127,9 @@ def status(as_json: bool) -> None:
         if result["state"] == "locked":
             return f"Conch {result['version']} is locked; its window says why."
         count = f"{result['memories']:,} {'memory' if result['memories'] == 1 else 'memories'}"
-        return f"Conch {result['version']} is ready: {count}, {result['waiting']:,} waiting."
+        ready = f"Conch {result['version']} is ready: {count}, {result['waiting']:,} waiting."
+        silent = [name for name, record in _call("internal.assistants").items() if record["hooks_silent"]]
+        return "\n".join([ready, *(f"{name}: its tools work, but its hooks don't fire." for name in silent)])
 
     _print(_call("status"), as_json, in_words)
 

@@ -1,11 +1,12 @@
 """The internal methods behind `conch-desktop hook`, `mcp` and `assistants`."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from conch_desktop.assistants.hooks import Hooks, ToolCall
 from conch_desktop.assistants.payloads import Fields, Hook
 from conch_desktop.assistants.registry import assistants
+from conch_desktop.assistants.standing import hooks_are_silent
 from conch_desktop.guard.names import safe_name
 from conch_desktop.memory import block
 from conch_desktop.memory.chats import Chats
@@ -51,7 +52,14 @@ class AssistantMethods:
 
     def _assistants(self, _: Params) -> object:
         records = self._opened().store.assistants
-        return {name: {**asdict(records.permissions(name)), "seen": records.last_seen(name)} for name in assistants()}
+        return {
+            name: {
+                "access": records.permissions(name).access,
+                "seen": records.last_seen(name),
+                "hooks_silent": hooks_are_silent(assistant, records.last_seen(name)),
+            }
+            for name, assistant in assistants().items()
+        }
 
 
 def _remember(service: MemoryService, arguments: Params, caller: Caller) -> str:
