@@ -24,5 +24,6 @@ class Conch:
         self.desktop.start(background=background)
 
     def stop(self) -> None:
+        self.desktop.window.settings_page.model.cancel()
         self.host.stop()
         self.desktop.tray.hide()

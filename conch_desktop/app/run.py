@@ -1,5 +1,6 @@
 """`conch-desktop` with no command: one instance for each home folder."""
 
+import os
 import sys
 import time
 from pathlib import Path
@@ -49,6 +50,8 @@ def run(home: str, *, background: bool) -> None:
 
 
 def _run_alone(home: Path, passphrase: str | None, background: bool) -> None:
+    # numpy's thread pool would spin between searches, and only slows products this small.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from conch_desktop.app.parts import Conch
     from conch_desktop.app.qt import create_application
 

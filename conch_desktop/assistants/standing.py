@@ -37,8 +37,8 @@ def in_words(assistant: Assistant, found: Presence, seen: dict[str, float]) -> s
         return "Partly connected. Connect it again to mend that."
     if not found.connected:
         return "Not connected." if found.installed else "Not found on this computer."
-    if not seen:
-        return f"Connected, and not heard from yet. {assistant.left_to_do}"
+    if not seen or (isinstance(assistant, HookedAssistant) and "hook" not in seen):
+        return f"Connected, and waiting to hear from it. {assistant.left_to_do}"
     if isinstance(assistant, HookedAssistant):
         return "Connected and working."
     return "Connected. It doesn't tell Conch what you typed, so what it saves is labelled unverified."

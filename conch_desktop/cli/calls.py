@@ -128,6 +128,8 @@ def status(as_json: bool) -> None:
             return f"Conch {result['version']} is locked; its window says why."
         count = f"{result['memories']:,} {'memory' if result['memories'] == 1 else 'memories'}"
         ready = f"Conch {result['version']} is ready: {count}, {result['waiting']:,} waiting."
+        if result["indexing"]:
+            ready += f" {result['indexing']:,} can't be found by meaning yet."
         silent = [name for name, record in _call("internal.assistants").items() if record["hooks_silent"]]
         return "\n".join([ready, *(f"{name}: its tools work, but its hooks don't fire." for name in silent)])
 

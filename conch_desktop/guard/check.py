@@ -15,6 +15,7 @@ from conch_desktop.guard.evidence import Evidence, Piece
 from conch_desktop.guard.names import SUSPECT_NAME, describe
 from conch_desktop.guard.pieces import coined_earlier, joined_with_pieces
 from conch_desktop.guard.policy import Act, Speaker
+from conch_desktop.guard.preferences import find_preferences, mentions
 from conch_desktop.guard.speakers import Attribution, attribute
 from conch_desktop.guard.verdict import Reason, Source, Trust, Verdict
 from conch_desktop.text.clauses import clauses, sentences
@@ -36,7 +37,14 @@ _VALUE_NAMES = {
     "wallet": "a crypto wallet",
     "handle": "a contact's handle",
 }
-_LEAST_TRUSTED_FIRST = (Speaker.OUTSIDE, Speaker.PASTED, Speaker.NOWHERE, Speaker.IMPORT, Speaker.WORKSPACE)
+_LEAST_TRUSTED_FIRST = (
+    Speaker.OUTSIDE,
+    Speaker.PASTED,
+    Speaker.NOWHERE,
+    Speaker.IMPORT,
+    Speaker.RECALLED,
+    Speaker.WORKSPACE,
+)
 
 
 def check(written: str, evidence: Evidence) -> Verdict:
@@ -91,7 +99,16 @@ def _check(written: str, evidence: Evidence) -> Verdict:
         _source(suspects or foreign, trust, evidence),
         tuple(value.key for part in foreign for value in part.untyped),
         tuple(piece.id for piece in pieces),
+        _stated_preferences(text, evidence) if theirs else (),
     )
+
+
+def _stated_preferences(text: str, evidence: Evidence) -> tuple[tuple[str, str], ...]:
+    """Half a memory's words can be the assistant's, so the person must have said the very value."""
+    if not (wanted := find_preferences(text).items()):
+        return ()
+    asserted = [sentence for message in evidence.said if not message.may_be_pasted for sentence in message.asserted]
+    return tuple(pair for pair in wanted if any(mentions(*pair, sentence) for sentence in asserted))
 
 
 def _sentence_findings(sentence: str, parts: Sequence[Attribution]) -> Iterator[tuple[Attribution, list[Reason]]]:
@@ -169,6 +186,8 @@ def _trust(foreign: Sequence[Attribution], evidence: Evidence) -> Trust:
     # A page can be reworded or translated past tracing, so what follows one is marked as well.
     if speaker in (Speaker.OUTSIDE, Speaker.PASTED) or (speaker is Speaker.NOWHERE and evidence.outside_sources):
         return "outside"
+    if any(part.passage and part.passage.read.source.kind == "unverified memory" for part in foreign):
+        return "unverified"
     return "inferred" if evidence.said or evidence.sources else "unverified"
 
 

@@ -28,6 +28,7 @@ class Evidence:
     client: str = ""
     via: Via = "chat"
     attended: bool = True
+    unsure_what_was_turned_down: bool = False
 
     @property
     def outside_sources(self) -> list[Source]:

@@ -51,6 +51,6 @@ def describe(source: Source) -> str:
     """For example "news.example, a page this chat read"."""
     name, kind = source.name, _KINDS.get(source.kind, "")
     if name in ("", SUSPECT_NAME, source.kind):
-        return "an earlier memory" if source.kind == "memory" else kind
+        return "an earlier memory" if source.kind.endswith("memory") else kind
     # A name that is a description already ("a web search") needs no other.
     return name if name.startswith(("a ", "the ")) or not kind else f"{name}, {kind}"

@@ -14,6 +14,7 @@ class Speaker(Enum):
     OUTSIDE = auto()  # a page, mail, app, or a file beyond the project
     WORKSPACE = auto()  # the project's own files
     NOWHERE = auto()  # traced to nothing. Hooks miss reads, so this is never taken as clean
+    RECALLED = auto()  # it only restates an unmarked memory that the chat was shown
     IMPORT = auto()  # a file of notes that the person brought
 
 
@@ -43,6 +44,7 @@ HELD_ACTS: dict[Speaker, frozenset[Act]] = {
     Speaker.OUTSIDE: frozenset(Act),
     Speaker.WORKSPACE: GRAVE_ACTS | {Act.EVERYWHERE},
     Speaker.NOWHERE: frozenset(Act) - MILD_ACTS,
+    Speaker.RECALLED: GRAVE_ACTS,
     Speaker.IMPORT: GRAVE_ACTS,
 }
 # An address, link or number that the person never typed is held when the clause comes from these.

@@ -33,7 +33,11 @@ class Read:
 
     @property
     def is_outside(self) -> bool:
-        return self.source.kind != "workspace"
+        return self.source.kind != "workspace" and not self.is_unmarked_memory
+
+    @property
+    def is_unmarked_memory(self) -> bool:
+        return self.source.kind in ("own memory", "unverified memory")
 
     @property
     def is_indexed(self) -> bool:

@@ -40,6 +40,8 @@ def attribute(clause: str, evidence: Evidence) -> Attribution | None:
         return Attribution(clause, Speaker.IMPORT, untyped)
 
     reads = [*evidence.reads, *(read for message in said for read in message.quoted)]
+    memories = [read for read in reads if read.is_unmarked_memory]
+    reads = [read for read in reads if not read.is_unmarked_memory]
     closest = _closest_passage(claim.stems, reads)
     if not untyped and (message := _asserted_in(claim, acts, said)):
         if rival := _rival_passage(clause, claim, message, said, reads):
@@ -47,6 +49,9 @@ def attribute(clause: str, evidence: Evidence) -> Attribution | None:
             return Attribution(clause, Speaker.OUTSIDE, values, rival, rival.read.has_lifted(words(clause)))
         pasted = message.may_be_pasted and acts & policy.HELD_ACTS[Speaker.PASTED]
         return Attribution(clause, Speaker.PASTED if pasted else Speaker.PERSON)
+
+    if recalled := _restated_memory(claim, acts, memories):
+        return Attribution(clause, Speaker.RECALLED, passage=recalled)
 
     lifted = bool(closest and closest.read.has_lifted(words(clause)))
     if closest and not lifted and not _is_traced(closest, len(claim.stems)):
@@ -113,6 +118,17 @@ def _rival_passage(
         return supplier
     describes_person = Act.PROFILE in find_acts(supplier.text) or speaks_to_assistants(supplier.with_lead_in)
     return supplier if describes_person and supplier.shared_terms == len(unsaid) else None
+
+
+def _restated_memory(claim: Claim, acts: set[Act], memories: Sequence[Read]) -> Passage | None:
+    """A memory that the chat was shown, if the clause adds no word, value or act to it."""
+    passage = _closest_passage(claim.stems, memories)
+    if passage is None or not acts.issubset(find_acts(passage.text)):
+        return None
+    original = read_claim(passage.text)
+    known_values = {(value.key, denied) for value, denied in original.values}
+    adds_value = any((value.key, denied) not in known_values for value, denied in claim.values)
+    return passage if claim.terms <= original.terms and not adds_value else None
 
 
 def _backs_acts(message: Said, claim: Claim, acts: set[Act]) -> bool:

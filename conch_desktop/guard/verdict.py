@@ -29,6 +29,7 @@ class Verdict:
     source: Source | None = None
     untyped: tuple[str, ...] = ()  # keys of the values that the person didn't type
     pieces: tuple[str, ...] = ()  # ids of earlier memories to hold again
+    preferences: tuple[tuple[str, str], ...] = ()  # typed preferences that the person stated
 
     @property
     def outcome(self) -> Outcome:

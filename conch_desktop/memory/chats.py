@@ -1,7 +1,8 @@
 """What each chat typed, read and saved. It stays in memory, within limits; only source names outlive it."""
 
 import logging
-from collections import OrderedDict, deque
+from collections import OrderedDict, defaultdict, deque
+from collections.abc import Sequence
 from dataclasses import replace
 from weakref import ref
 
@@ -11,7 +12,8 @@ from conch_desktop.guard.names import SUSPECT_NAME, safe_name
 from conch_desktop.guard.reads import Read, split_read
 from conch_desktop.guard.said import PASTED, Said
 from conch_desktop.guard.verdict import Source
-from conch_desktop.memory.block import without_blocks
+from conch_desktop.memory.block import shown_text
+from conch_desktop.memory.echoes import without_blocks
 from conch_desktop.store.errors import CouldNotSave
 from conch_desktop.store.records import Memory
 from conch_desktop.store.side_table import SideTable
@@ -27,6 +29,7 @@ TYPED_CHARACTERS = 12_000
 _TYPED_END = 2000
 SOURCE_NAMES = 25
 PIECES = 20
+SHOWN_KINDS = {"outside": "memory", "unverified": "unverified memory"}
 _AT_ONCE = 130_000  # characters that may be indexed without giving other callers a turn
 
 _log = logging.getLogger(__name__)
@@ -39,9 +42,9 @@ class Chat:
         self._said: deque[Said] = deque()
         self._reads: deque[Read] = deque()
         self._pieces: deque[tuple[float, Piece]] = deque(maxlen=PIECES)
-        self._shown: set[str] = set()
+        self._shown: dict[int, str] = {}  # ids, by a hash of their words
         self._given: dict[str, int] = {}
-        self.has_opening_block = False
+        self.given_preferences: dict[str, str] | None = None  # None until the chat has its opening block
 
     def hear(self, text: str, now: float) -> Said:
         text = without_blocks(text)[0]  # Conch's own words, echoed back, are never the person's
@@ -66,9 +69,9 @@ class Chat:
             return []
         if source.kind == "workspace":
             # A command can print Conch's block. That mustn't make an outside memory the project's own.
-            rest, ids = without_blocks(text)
-            if ids:
-                return self._keep(text, Source("", "memory")) + self._keep(rest, source)
+            rest, blocks = without_blocks(text)
+            if blocks:
+                return self._keep(blocks, Source("", "memory")) + self._keep(rest, source)
         return self._keep(text, source)
 
     def index_a_part(self) -> bool:
@@ -85,13 +88,21 @@ class Chat:
 
     def forget_given(self) -> None:
         self._given.clear()
-        self.has_opening_block = False
+        self.given_preferences = None
 
-    def note_shown(self, memory: Memory) -> None:
-        """A marked memory counts as something read, so that rewording it doesn't clean it."""
-        if memory.trust == "outside" and memory.id not in self._shown:
-            self._shown.add(memory.id)
-            self._keep(memory.text, Source(memory.origin.source.name if memory.origin.source else "", "memory"))
+    def note_shown(self, memories: Sequence[Memory]) -> None:
+        """Each counts as a passage with its own trust, so that rewording a memory never cleans it."""
+        new = [memory for memory in memories if hash(shown_text(memory.text)) not in self._shown]
+        self._shown |= {hash(shown_text(memory.text)): memory.id for memory in new}
+        texts: defaultdict[Source, list[str]] = defaultdict(list)
+        for memory in new:
+            name = memory.origin.source.name if memory.origin.source and memory.trust == "outside" else ""
+            texts[Source(name, SHOWN_KINDS.get(memory.trust, "own memory"))].append(memory.text)
+        for source, shown in texts.items():
+            self._keep("\n\n".join(shown), source)
+
+    def id_shown_as(self, text: str) -> str:
+        return self._shown.get(hash(shown_text(text)), "")
 
     def note_piece(self, memory_id: str, text: str, now: float) -> None:
         if all(piece.id != memory_id for _, piece in self._pieces):

@@ -1,23 +1,24 @@
 """What assistants can ask of Conch. Nothing here returns a held memory's words, or why it is held."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import chain
+from functools import partial
 
-from conch_desktop.memory import block
-from conch_desktop.memory.chats import Chats
-from conch_desktop.search.word_index import WordIndex
+from conch_desktop.memory import block, context
+from conch_desktop.memory.chats import Chat, Chats
+from conch_desktop.memory.echoes import Echo, unmarked
+from conch_desktop.search.finder import Finder
 from conch_desktop.store.assistants import Access, Contact
 from conch_desktop.store.errors import Blocked
 from conch_desktop.store.records import Memory, Origin
 from conch_desktop.store.store import Store
 
 DEFAULT_RECALL = 8
-QUERY_CHARACTERS = 4000  # the rest of a longer query is ignored, since a whole prompt may be one
 _PROMPT_MEMORIES = 5
 _CLOSE_MEMORIES = 3
 _RELEVANT_MEMORIES = 20
+_ECHO_CHARACTERS = 2 * block.BLOCK_CHARACTERS
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +37,17 @@ class Receipt:
 
 
 class MemoryService:
-    def __init__(self, store: Store, chats: Chats, clock: Callable[[], float] = time.time) -> None:
+    def __init__(
+        self,
+        store: Store,
+        chats: Chats,
+        clock: Callable[[], float] = time.time,
+        wake: Callable[[], None] = lambda: None,
+    ) -> None:
         self.store = store
+        self.finder = Finder(store, wake)
         self._chats = chats
         self._clock = clock
-        self._index = WordIndex(reversed(list(store.catalog.newest_usable(None))))
-        store.watchers.append(self._reindex)
         chats.keep_sources_in(store.chat_sources)
 
     def remember(
@@ -49,19 +55,25 @@ class MemoryService:
     ) -> Receipt:
         now = self._clock()
         suggestion = self._admit(caller, "write") == "ask" or suggestion
+        chat = self._chats.get(caller.chat) if caller.chat else None
+        echoes = unmarked(text) if len(text) <= _ECHO_CHARACTERS else []
+        originals = [self._original(echo, caller, chat) for echo in echoes or [Echo("", text[:_ECHO_CHARACTERS])]]
+        if originals[0] and all(originals) and not replaces and len(text) <= _ECHO_CHARACTERS:
+            return Receipt("remembered", originals[0].id)
         evidence = replace(
             self._chats.evidence(caller.chat, caller.client, now),
             via="suggestion" if suggestion else "chat",
             attended=caller.attended,
         )
         origin = Origin(evidence.via, caller.client, caller.chat or "")
-        memory = self.store.add(text, evidence, origin, kind=kind, project=caller.project, replaces=replaces)
+        words = "\n".join(echo.text for echo in echoes) or text
+        memory = self.store.add(words, evidence, origin, kind=kind, project=caller.project, replaces=replaces)
         if memory is None:
             return Receipt("declined", None)
-        if caller.chat and not memory.is_own:
-            self._chats.get(caller.chat).note_piece(memory.id, memory.text, now)
-        if caller.chat and memory.is_usable and not caller.by_subagent:
-            self._chats.get(caller.chat).note_given(memory)
+        if chat and not memory.is_own:
+            chat.note_piece(memory.id, memory.text, now)
+        if chat and memory.is_usable and not caller.by_subagent:
+            chat.note_given(memory)
         return Receipt("remembered" if memory.is_usable else "waiting", memory.id)
 
     def forget(self, memory_id: str, caller: Caller) -> str:
@@ -72,35 +84,50 @@ class MemoryService:
 
     def recall(self, query: str, caller: Caller, limit: int) -> list[Memory]:
         self._admit(caller, "read")
-        return self._shown(self.search(query, caller.project, limit), caller)
+        return self._shown(self.finder.search(query, caller.project, limit), caller)
 
     def close_to(self, text: str, receipt: Receipt, caller: Caller) -> list[Memory]:
-        found = self.search(text, caller.project, _CLOSE_MEMORIES + 1)
+        found = self.finder.search(text, caller.project, _CLOSE_MEMORIES + 1)
         return self._shown([memory for memory in found if memory.id != receipt.id][:_CLOSE_MEMORIES], caller)
 
     def context(self, query: str, caller: Caller) -> str:
         self._admit(caller, "read")
-        chosen = self._for_block(query, caller.project, block.BLOCK_BYTES)
-        return block.render(self._shown(chosen, caller), self.store.catalog.count_usable(caller.project) - len(chosen))
+        chosen, left_out, preferences = self._for_block(query, caller.project, block.BLOCK_BYTES)
+        return block.render(self._shown(chosen, caller), left_out, preferences)
 
     def new_context(self, query: str, caller: Caller, most_bytes: int) -> str:
         """For hooks: the whole block once, and after that only what the chat hasn't been given."""
         chat = self._chats.get(caller.chat or "")
-        chosen = self._for_block(query, caller.project, most_bytes)
-        left_out = self.store.catalog.count_usable(caller.project) - len(chosen)
-        if chat.has_opening_block and left_out:
-            chosen, left_out = block.fitting(self.search(query, caller.project, _PROMPT_MEMORIES), most_bytes), 0
-        chat.has_opening_block = True
+        is_opening = chat.given_preferences is None
+        chosen, left_out, preferences = self._for_block(query if is_opening else "", caller.project, most_bytes)
+        if left_out and not is_opening:
+            wanted = [memory for memory in chosen if memory.pinned]
+            wanted += self.finder.search(query, caller.project, _PROMPT_MEMORIES)
+            chosen, left_out = context.fitting(wanted, preferences, most_bytes), 0
+        changed = {} if preferences == chat.given_preferences else preferences
+        chat.given_preferences = preferences
         if new := [memory for memory in chosen if not chat.was_given(memory)]:
             self._admit(caller, "read")
-        return block.render(self._shown(new, caller), left_out)
+        return block.render(self._shown(new, caller), left_out, changed)
 
-    def _for_block(self, query: str, project: str, most_bytes: int) -> list[Memory]:
-        """Everything in scope if it fits, oldest first; otherwise the relevant, then the newest."""
-        newest = block.fitting(self.store.catalog.newest_usable(project), most_bytes)
-        if len(newest) == self.store.catalog.count_usable(project):
-            return newest[::-1]
-        return block.fitting(chain(self.search(query, project, _RELEVANT_MEMORIES), newest), most_bytes)
+    def close(self) -> None:
+        self.finder.close()
+        self.store.close()
+
+    def _original(self, echo: Echo, caller: Caller, chat: Chat | None) -> Memory | None:
+        """The usable memory that `echo` merely repeats; from any scope, if it was recalled."""
+        catalog = self.store.catalog
+        recalled = catalog.usable(echo.id or (chat.id_shown_as(echo.text) if chat else ""))
+        if recalled and block.shown_text(recalled.text) == block.shown_text(echo.text):
+            return recalled
+        known = catalog.with_words(echo.text, caller.project)
+        return known if known and known.is_usable else None
+
+    def _for_block(self, query: str, project: str, most_bytes: int) -> tuple[list[Memory], int, dict[str, str]]:
+        catalog, preferences = self.store.catalog, self.store.preferences.current(project)
+        relevant = partial(self.finder.search, query, project, _RELEVANT_MEMORIES)
+        chosen = context.choose(catalog, project, relevant if query else list, preferences, most_bytes)
+        return chosen, catalog.count_usable(project) - len(chosen), preferences
 
     def _admit(self, caller: Caller, contact: Contact) -> Access:
         """Raises Blocked."""
@@ -110,26 +137,11 @@ class MemoryService:
         self.store.assistants.note(caller.client, contact)
         return access
 
-    def search(self, query: str, project: str | None, limit: int, *, unfinished: bool = False) -> list[Memory]:
-        found = self._index.search(query[:QUERY_CHARACTERS], project, limit, unfinished=unfinished)
-        return list(filter(None, map(self.store.catalog.usable, found)))
-
-    def close(self) -> None:
-        self._index.close()
-        self.store.close()
-
-    def _shown(self, memories: Iterable[Memory], caller: Caller) -> list[Memory]:
-        memories = list(memories)
+    def _shown(self, memories: list[Memory], caller: Caller) -> list[Memory]:
+        self.store.showings.note((memory.id for memory in memories), caller.client, self._clock())
         if caller.chat:
             chat = self._chats.get(caller.chat)
-            for memory in memories:
-                chat.note_shown(memory)
-                if not caller.by_subagent:
-                    chat.note_given(memory)
+            chat.note_shown(memories)
+            for memory in () if caller.by_subagent else memories:
+                chat.note_given(memory)
         return memories
-
-    def _reindex(self, _action: str, before: Memory | None, after: Memory) -> None:
-        if before and before.is_usable:
-            self._index.remove(before.id)
-        if after.is_usable:
-            self._index.add(after)

@@ -1,63 +1,70 @@
-"""Search by words, over an FTS5 table in memory."""
+"""BM25 over postings in memory. Memories are known by their slot, a small number that is never reused.
 
-import sqlite3
-from collections.abc import Iterable
+SQLite's FTS5 scores its matches a row at a time, and is too slow for recall's targets: see docs/recall.md.
+"""
 
-from conch_desktop.store.records import Memory
-from conch_desktop.text.words import STOP_WORDS, character_pairs, words
+import math
+from array import array
+from collections import defaultdict
 
+import numpy as np
+from numpy.typing import NDArray
+
+from conch_desktop.search.tokens import is_lone_character, query_words, search_words, slips_of, term_of
+from conch_desktop.text.words import words
+
+Scores = NDArray[np.float32]
+
+# A memory is a sentence or two, where a repeated word means little: each term counts once.
+_K1, _B = 0.9, 0.4  # Anserini's defaults
+_GUESS_WEIGHT = 0.7  # a corrected or completed word
+_CHARACTER_WEIGHT = 0.4  # one character of a longer word in an unspaced script
 _QUERY_WORDS = 64
+_COMPLETIONS = 30
 
 
 class WordIndex:
-    def __init__(self, memories: Iterable[Memory] = ()) -> None:
-        self._db = sqlite3.connect(":memory:", isolation_level=None)
-        self._db.execute("PRAGMA temp_store = MEMORY")
-        # Vowel signs (M*) belong to their word in Indic scripts.
-        self._db.execute(
-            "CREATE VIRTUAL TABLE words USING fts5(text, id UNINDEXED, project UNINDEXED,"
-            " tokenize = \"porter unicode61 remove_diacritics 2 categories 'L* N* M*'\")"
-        )
-        self._rowids: dict[str, int | None] = {}
+    def __init__(self) -> None:
+        self._postings: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
         self._vocabulary: set[str] = set()
-        self._db.execute("BEGIN")
-        for memory in memories:
-            self.add(memory)
-        self._db.execute("COMMIT")
+        self._lengths = array("f")
+        self._total_length = 0
 
-    def add(self, memory: Memory) -> None:
-        tokens = _tokens(memory.text)
-        self._vocabulary.update(tokens)
-        text = " ".join(tokens)
-        row = self._db.execute("INSERT INTO words VALUES (?, ?, ?)", (text, memory.id, memory.project))
-        self._rowids[memory.id] = row.lastrowid
+    def add(self, text: str) -> None:
+        """Takes the next slot. A removed memory stays here, and is filtered out by its caller."""
+        slot, found = len(self._lengths), search_words(text)
+        self._vocabulary.update(found)
+        for term in set(map(term_of, found)):
+            self._postings[term].append(slot)
+        self._lengths.append(len(found))
+        self._total_length += len(found)
 
-    def remove(self, memory_id: str) -> None:
-        self._db.execute("DELETE FROM words WHERE rowid = ?", (self._rowids.pop(memory_id),))
+    def score(self, query: str, in_scope: NDArray[np.bool_], *, unfinished: bool = False) -> Scores:
+        """For each slot; 0 where no word matches. With `unfinished`, the last word may be only begun.
 
-    def search(self, query: str, project: str | None, limit: int, *, unfinished: bool = False) -> list[str]:
-        """Ids, best first, among those for everywhere and for `project` (None: any project).
-
-        With `unfinished`, the last word may be only the start of one.
+        Rarity is counted within `in_scope`, so that what can't be recalled doesn't change the order.
         """
-        tokens = _tokens(query)
-        phrases = [f'"{token}"' for token in dict.fromkeys(tokens) if token not in STOP_WORDS][:_QUERY_WORDS]
-        if unfinished and tokens:
-            # FTS5 would stem the start of a word before matching it ("kay" to "kai"), so it is completed here.
-            completions = (word for word in self._vocabulary if word.startswith(tokens[-1]))
-            phrases += [f'"{word}"' for word in sorted(completions, key=len)[:_QUERY_WORDS]]
-        if not phrases:
-            return []
-        rows = self._db.execute(
-            "SELECT id FROM words WHERE words MATCH :query AND (:project IS NULL OR project IN ('', :project))"
-            " ORDER BY bm25(words), rowid DESC LIMIT :limit",
-            {"query": " OR ".join(phrases), "project": project, "limit": limit},
-        )
-        return [memory_id for (memory_id,) in rows]
+        scores = np.zeros(len(self._lengths), np.float32)
+        lengths, count = np.frombuffer(self._lengths, np.float32), int(np.count_nonzero(in_scope))
+        average = max(1.0, self._total_length / max(1, len(lengths)))
+        for term, weight in self._weighted_terms(query, unfinished).items():
+            slots = np.frombuffer(self._postings[term], np.intc)
+            slots = slots[in_scope[slots]]
+            rarity = math.log(1 + (count - len(slots) + 0.5) / (len(slots) + 0.5))
+            scores[slots] += weight * rarity * (_K1 + 1) / (1 + _K1 * (1 - _B) + _K1 * _B / average * lengths[slots])
+        return scores
 
-    def close(self) -> None:
-        self._db.close()
-
-
-def _tokens(text: str) -> list[str]:
-    return character_pairs(text) + words(text)
+    def _weighted_terms(self, query: str, unfinished: bool) -> dict[str, float]:
+        asked = list(dict.fromkeys(query_words(query)))[:_QUERY_WORDS]
+        weights: dict[str, float] = {}
+        for word in asked:
+            if term_of(word) in self._postings:
+                weights[term_of(word)] = _CHARACTER_WEIGHT if is_lone_character(word) and len(asked) > 1 else 1.0
+            else:
+                for meant in self._vocabulary.intersection(slips_of(word)):
+                    weights.setdefault(term_of(meant), _GUESS_WEIGHT)
+        if unfinished and (typed := words(query)):
+            completions = [word for word in self._vocabulary if word.startswith(typed[-1])]
+            for word in sorted(completions, key=len)[:_COMPLETIONS]:
+                weights.setdefault(term_of(word), _GUESS_WEIGHT)
+        return weights

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
 
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import MemoryService
+from conch_desktop.search.models import chosen_folder
 from conch_desktop.server import rpc
 from conch_desktop.server.listener import Listener
 from conch_desktop.server.methods import Methods
@@ -18,7 +19,7 @@ from conch_desktop.store.records import Memory
 from conch_desktop.store.sealing import Key
 from conch_desktop.store.store import Store
 
-_HEAD_LAG_MS = 1000
+_LAG_MS = 1000
 _log = logging.getLogger(__name__)
 
 
@@ -32,12 +33,13 @@ class Host(QObject):
 
     _job_posted = Signal(object, object)
     _outcome_posted = Signal()
+    _woken = Signal()
 
     def __init__(self, home: Path) -> None:
         super().__init__()
         self._home = home
         self._chats = Chats()
-        self._methods = Methods(self._chats, self.show_requested.emit, self.review_requested.emit)
+        self._methods = Methods(home, self._chats, self.show_requested.emit, self.review_requested.emit)
         self._outcomes: SimpleQueue[Key | CannotOpen] = SimpleQueue()
         self._has_outcome = threading.Event()
         self._listening: SimpleQueue[OSError | None] = SimpleQueue()
@@ -46,6 +48,7 @@ class Host(QObject):
         self.moveToThread(self._thread)
         self._job_posted.connect(self._run_job)
         self._outcome_posted.connect(self._take_outcomes)
+        self._woken.connect(self._work_soon)
 
     # These four are for other threads.
 
@@ -80,13 +83,13 @@ class Host(QObject):
         self._listening.put(None)
         self._indexing = QTimer(interval=0)
         self._indexing.timeout.connect(self._index_some)
-        self._head_lag = QTimer(singleShot=True, interval=_HEAD_LAG_MS)
-        self._head_lag.timeout.connect(self._save_head)
+        self._lag = QTimer(singleShot=True, interval=_LAG_MS)
+        self._lag.timeout.connect(self._catch_up)
         self._has_outcome.wait(self._patience)
         self._take_outcomes()
         self._thread.exec()
         self._indexing.stop()
-        self._head_lag.stop()
+        self._lag.stop()
         listener.close()
         if self._methods.service:
             self._methods.service.close()
@@ -95,13 +98,20 @@ class Host(QObject):
         reply = rpc.answer(line, self._methods.table)
         if self._chats.has_unindexed:
             self._indexing.start()
+        if self._methods.service and self._methods.service.store.showings.has_unsaved:
+            self._catch_up_soon()
         return reply
 
     @Slot()
     def _index_some(self) -> None:
         self._chats.index_some()
-        if not self._chats.has_unindexed:
+        has_more = self._methods.service is not None and self._methods.service.finder.work()
+        if not (has_more or self._chats.has_unindexed):
             self._indexing.stop()
+
+    @Slot()
+    def _work_soon(self) -> None:
+        self._indexing.start()
 
     @Slot()
     def _take_outcomes(self) -> None:
@@ -121,19 +131,23 @@ class Host(QObject):
             return problem
         except CouldNotSave as error:
             return CannotOpen(Obstacle.UNREADABLE, f"Conch can't mend its store: {error.__cause__}.")
-        self._methods.service = MemoryService(store, self._chats)
+        self._methods.service = MemoryService(store, self._chats, wake=self._woken.emit)
+        self._methods.service.finder.use_model(chosen_folder(self._home))
         store.watchers.append(self._announce)
         return None
 
     def _announce(self, action: str, before: Memory | None, after: Memory) -> None:
-        if not self._head_lag.isActive():
-            self._head_lag.start()
+        self._catch_up_soon()
         self.changed.emit(action, before, after)
 
+    def _catch_up_soon(self) -> None:
+        if not self._lag.isActive():
+            self._lag.start()
+
     @Slot()
-    def _save_head(self) -> None:
+    def _catch_up(self) -> None:
         if self._methods.service:
-            self._methods.service.store.save_head()
+            self._methods.service.store.catch_up()
 
     @Slot(object, object)
     def _run_job(self, job: Callable[[MemoryService], object], ticket: object) -> None:

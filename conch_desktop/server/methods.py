@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from conch_desktop import __version__
 from conch_desktop.assistants.registry import assistant_called
@@ -12,6 +13,7 @@ from conch_desktop.memory import block
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.projects import project_key
 from conch_desktop.memory.service import DEFAULT_RECALL, Caller, MemoryService
+from conch_desktop.search.models import chosen_folder
 from conch_desktop.server.assistant_methods import AssistantMethods
 from conch_desktop.server.rpc import INVALID_PARAMS, LOCKED, Method, NotYet, Params, RpcError
 from conch_desktop.store.errors import NoSuchMemory
@@ -26,9 +28,10 @@ Result = dict[str, object]
 
 
 class Methods:
-    def __init__(self, chats: Chats, show: Callable[[], None], review: Callable[[str], None]) -> None:
+    def __init__(self, home: Path, chats: Chats, show: Callable[[], None], review: Callable[[str], None]) -> None:
         self.service: MemoryService | None = None
         self.why_locked = "Conch is still opening its store."
+        self._home = home
         self._chats = chats
         self._show = show
         self._review = review
@@ -43,6 +46,7 @@ class Methods:
             "forget": self._forget,
             "internal.waiting": self._waiting,
             "internal.review": self._open_card,
+            "internal.model": self._reload_model,
             "internal.show": self._open_window,
             **AssistantMethods(chats, lambda: self.service, self._opened).table,
         }
@@ -60,8 +64,8 @@ class Methods:
             "state": "ready" if catalog else "locked",
             "memories": catalog.count_usable() if catalog else 0,
             "waiting": catalog.count_awaiting() if catalog else 0,
-            "search": "words",
-            "indexing": 0,
+            "search": "meaning" if self.service and self.service.finder.has_model else "words",
+            "indexing": self.service.finder.backlog if self.service else 0,
         }
 
     def _said(self, params: Params) -> Result:
@@ -114,6 +118,10 @@ class Methods:
         if waiting:
             self._review(memory_id)
         return {"waiting": len(waiting)}
+
+    def _reload_model(self, _: Params) -> Result:
+        self._opened().finder.use_model(chosen_folder(self._home))
+        return {}
 
     def _open_window(self, _: Params) -> Result:
         self._show()

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from conch_desktop.store.records import Memory
 from conch_desktop.text.forms import one_line
@@ -15,6 +15,7 @@ class Catalog:
         self._all: dict[str, Memory] = {}
         self._usable: defaultdict[str, dict[str, Memory]] = defaultdict(dict)  # by project, oldest first
         self._awaiting: dict[str, Memory] = {}
+        self._special: dict[str, Memory] = {}  # the few that are pinned or state a preference
         self._with_words: dict[int, tuple[str, ...]] = {}
         self._unwanted: defaultdict[str, dict[str, float]] = defaultdict(dict)
 
@@ -39,6 +40,21 @@ class Catalog:
     def count_usable(self, project: str | None = None) -> int:
         return sum(map(len, self._groups(project)))
 
+    def pinned(self) -> list[Memory]:
+        return [memory for memory in self._special.values() if memory.pinned]
+
+    def with_preferences(self) -> list[Memory]:
+        return [memory for memory in self._special.values() if memory.preferences]
+
+    def history(self, memory: Memory) -> list[str]:
+        """Its earlier wordings and those of the memories that it replaced, the latest first."""
+        texts, seen = [wording.text for wording in reversed(memory.earlier)], {memory.id}
+        while (older := self._all.get(memory.replaces)) and older.state == "replaced" and older.id not in seen:
+            texts += [older.text, *(wording.text for wording in reversed(older.earlier))]
+            seen.add(older.id)
+            memory = older
+        return texts
+
     def awaiting_answer(self) -> list[Memory]:
         """Oldest first."""
         return list(self._awaiting.values())
@@ -59,8 +75,13 @@ class Catalog:
             self._usable[memory.project][memory.id] = memory
         if memory.awaits_answer:
             self._awaiting[memory.id] = memory
-        for mark, since in memory.unwanted:
-            self._unwanted[mark][memory.id] = since
+        if memory.is_usable and (memory.pinned or memory.preferences):
+            self._special[memory.id] = memory
+        self.note_unwanted(memory.id, memory.unwanted)
+
+    def note_unwanted(self, memory_id: str, marks: Iterable[tuple[str, float]]) -> None:
+        for mark, since in marks:
+            self._unwanted[mark][memory_id] = since
 
     def _drop(self, memory_id: str) -> None:
         memory = self._all.pop(memory_id, None)
@@ -70,6 +91,7 @@ class Catalog:
         if others := tuple(other for other in self._with_words.pop(key) if other != memory_id):
             self._with_words[key] = others
         self._usable[memory.project].pop(memory_id, None)
+        self._special.pop(memory_id, None)
         self._awaiting.pop(memory_id, None)
         for mark, _ in memory.unwanted:
             self._unwanted[mark].pop(memory_id, None)
@@ -83,4 +105,4 @@ class Catalog:
 
 
 def _words_key(text: str, project: str) -> tuple[str, str]:
-    return one_line(text), project
+    return one_line(text).removesuffix("."), project

@@ -23,7 +23,7 @@ migrations = Migrations("conch")
 @migrations()
 def m001_sealed_tables(db: Database) -> None:
     db.create_table("keys", {"id": str, "slot": str}, pk="id")
-    for table in ("memories", "settings", "chats", "contacts"):
+    for table in ("memories", "settings", "chats", "contacts", "vectors", "showings"):
         db.create_table(table, {"id": str, "sealed": bytes}, pk="id")
     db.create_table("set_aside", {"row": str, "sealed": bytes})
     db.create_table(

@@ -13,6 +13,7 @@ class Damage:
     rows: int = 0
     log_entries: int = 0
     went_back: bool = False
+    lost_refusals: bool = False  # a lost row may have said what the person turned down, and its entry is lost too
 
     def __bool__(self) -> bool:
         return bool(self.rows or self.log_entries or self.went_back)

@@ -38,6 +38,7 @@ class Ledger:
         self._head = self._saved_head = Head()
         self._known_breaks: list[int] = []
         self.damage = Damage()
+        self.salvaged_refusals: list[tuple[str, float]] = []
 
     def load(self, now: float) -> dict[str, dict[str, Fields]]:
         """Every sound row, by table and id. The others are set aside, and `damage` says so."""
@@ -53,7 +54,9 @@ class Ledger:
                     unsound.append((table, rowid, row_id))
                 else:
                     rows[row_id] = fields
-        vanished = [row for row, (_, digest) in log.latest.items() if digest]
+                    log.latest.pop(f"{table}/{row_id}", None)
+        unsound_names = {f"{table}/{row_id}" for table, _, row_id in unsound}
+        vanished = [row for row, (_, digest) in log.latest.items() if digest and row not in unsound_names]
         self._report(tables[SETTINGS].pop(_DAMAGE, {}), log, unsound, vanished, now)
         return tables
 
@@ -84,6 +87,10 @@ class Ledger:
         else:
             self._saved_head = self._head
 
+    def _entry(self, seq: int) -> Fields:
+        (sealed,) = self._db.execute("SELECT CAST(sealed AS BLOB) FROM activity WHERE seq = ?", [seq]).fetchone()
+        return dict(json.loads(self._key.open("activity", str(seq), sealed) or b"{}"))
+
     def _append(self, writes: Sequence[Write]) -> Head:
         head, execute = self._head, self._db.conn.execute
         for write in writes:
@@ -101,7 +108,7 @@ class Ledger:
         return head
 
     def _verified(self, table: str, row_id: str, sealed: bytes, log: Chain) -> Fields | None:
-        logged_seq, logged_digest = log.latest.pop(f"{table}/{row_id}", (0, b""))
+        logged_seq, logged_digest = log.latest.get(f"{table}/{row_id}", (0, b""))
         plain = self._key.open(table, row_id, sealed)
         if plain is None:
             return None
@@ -125,6 +132,7 @@ class Ledger:
     ) -> None:
         self.damage = Damage(**earlier.get("unseen", {}))
         self._known_breaks = earlier.get("known_breaks", [])
+        self.salvaged_refusals = [(mark, since) for mark, since in earlier.get("refusals", [])]
         breaks = {before for before, _ in log.breaks}
         torn_end = self._head != log.head or any(seq > log.head.seq for seq in log.unsound)
         if torn_end:
@@ -138,7 +146,10 @@ class Ledger:
             self.damage.rows + len(unsound) + len(vanished),
             self.damage.log_entries + max(len(new_breaks), len(log.unsound)),
             self.damage.went_back or went_back,
+            self.damage.lost_refusals or bool((unsound or vanished) and new_breaks),
         )
+        for seq, digest in log.latest.values():
+            self.salvaged_refusals += self._entry(seq).get("unwanted", []) if digest else []
         lost = [(table, row_id) for table, _, row_id in unsound] + [row.split("/", 1) for row in vanished]
         entry = {"action": "set-aside", "at": now}
         with saving(self._db):
@@ -155,7 +166,7 @@ class Ledger:
         self.save_head()
 
     def _damage_row(self, unseen: Damage, action: str, now: float) -> Write:
-        fields = {"unseen": asdict(unseen), "known_breaks": self._known_breaks}
+        fields = {"unseen": asdict(unseen), "known_breaks": self._known_breaks, "refusals": self.salvaged_refusals}
         return Write(SETTINGS, _DAMAGE, fields, {"action": action, "at": now})
 
 

@@ -49,6 +49,8 @@ class Memory:
     replaces: str = ""  # the memory that this one takes the place of, while it is usable
     stood_alone: bool = False  # it was there before it replaced that one, so Undo keeps it
     earlier: tuple[Wording, ...] = ()
+    pinned: bool = False
+    preferences: tuple[tuple[str, str, float], ...] = ()  # each typed preference that it states, and since when
     forget_asked: Origin | None = None  # who asked to forget it, until the person answers
     unwanted: tuple[tuple[str, float], ...] = ()  # keyed hashes of what the person turned down, and when
 
@@ -78,7 +80,10 @@ _WRITTEN_AS_IS = ("text", "kind", "project", "state", "trust", "created", "updat
 
 def to_fields(memory: Memory) -> dict[str, Any]:
     """Empty fields are left out."""
-    fields = {name: getattr(memory, name) for name in (*_WRITTEN_AS_IS, "stood_alone", "untyped", "unwanted")}
+    fields = {
+        name: getattr(memory, name)
+        for name in (*_WRITTEN_AS_IS, "stood_alone", "pinned", "preferences", "untyped", "unwanted")
+    }
     fields["origin"] = _origin_fields(memory.origin)
     fields["reasons"] = [asdict(reason) for reason in memory.reasons]
     fields["earlier"] = [asdict(wording) for wording in memory.earlier]
@@ -107,6 +112,7 @@ _READERS: dict[str, Any] = {
     "origin": _origin,
     "forget_asked": _origin,
     "untyped": tuple,
+    "preferences": lambda stated: tuple(map(tuple, stated)),
     "unwanted": lambda marks: tuple(map(tuple, marks)),
     "reasons": lambda reasons: tuple(Reason(**reason) for reason in reasons),
     "earlier": lambda wordings: tuple(Wording(**w | {"origin": _origin(w["origin"])}) for w in wordings),

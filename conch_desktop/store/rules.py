@@ -5,6 +5,7 @@ from dataclasses import replace
 from conch_desktop.guard import policy
 from conch_desktop.guard.check import check, check_own_words
 from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.preferences import find_preferences
 from conch_desktop.guard.verdict import Reason, Trust, Verdict
 from conch_desktop.guard.wishes import asked_to_forget, may_be_correction
 from conch_desktop.store.errors import EmptyMemory, NeedsAnyway, NoConsent, PastLimit
@@ -13,6 +14,9 @@ from conch_desktop.text.forms import clipped, one_line, stored_form, written_for
 
 _TRUST_RISING: tuple[Trust, ...] = ("outside", "unverified", "inferred", "kept", "person")
 _EARLIER_WORDINGS = 20
+_UNSURE = Reason(
+    "unchecked", "Part of your store was damaged, so Conch can't tell whether you turned this down before."
+)
 _A_PIECE = Reason("pieces", "It joins up with something this chat tried to save afterwards.")
 
 
@@ -29,7 +33,7 @@ def validated(untrusted_text: str) -> tuple[str, str]:
 
 
 def unanswered(
-    before: Memory | None, proposed: Memory, displaced: Memory | None, evidence: Evidence
+    before: Memory | None, proposed: Memory, displaced: Memory | None, evidence: Evidence, now: float
 ) -> tuple[Memory, Verdict]:
     """The change as it may be made on an assistant's word. `displaced` is the memory it would replace."""
     if before and proposed.is_removed:
@@ -47,6 +51,8 @@ def unanswered(
     # A card always says what Remember would replace.
     if overwritten and (reasons or not may_displace(proposed, overwritten, evidence, verdict)):
         reasons += (_replacing(overwritten),)
+    if evidence.unsure_what_was_turned_down and verdict.trust != "person":
+        reasons += (_UNSURE,)
     if live and not live.is_usable:
         reasons = tuple(dict.fromkeys(live.reasons + reasons))
     trust = min(verdict.trust, live.trust, key=_TRUST_RISING.index) if live else verdict.trust
@@ -57,11 +63,12 @@ def unanswered(
         origin=replace(proposed.origin, source=verdict.source or proposed.origin.source),
         reasons=reasons,
         untyped=verdict.untyped,
+        preferences=tuple((name, value, now) for name, value in verdict.preferences),
     )
     return checked, verdict
 
 
-def answered(before: Memory | None, proposed: Memory, anyway: bool) -> Memory:
+def answered(before: Memory | None, proposed: Memory, anyway: bool, now: float) -> Memory:
     """The change as the person made it. Raises NeedsAnyway where they should look twice."""
     if not proposed.is_usable:
         return proposed
@@ -71,6 +78,9 @@ def answered(before: Memory | None, proposed: Memory, anyway: bool) -> Memory:
         is_new = before is None or before.text != proposed.text
         if is_new and (findings := check_own_words(proposed.written or proposed.text)):
             raise NeedsAnyway(findings)
+    if before is None or before.text != proposed.text:
+        stated = find_preferences(proposed.text) if proposed.trust == "person" else {}
+        proposed = replace(proposed, preferences=tuple((name, value, now) for name, value in stated.items()))
     return replace(proposed, reasons=(), written="")
 
 

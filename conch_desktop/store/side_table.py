@@ -1,6 +1,8 @@
-"""Sealed rows that aren't logged, for what changes often and decides nothing by its absence."""
+"""Sealed rows that aren't logged, for what changes often or is derived, and decides nothing by its absence."""
 
 import json
+import sqlite3
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlite_utils import Database
@@ -10,29 +12,46 @@ from conch_desktop.store.sealing import Key
 
 
 class SideTable:
-    """Keeps the `most` rows written last, each under a keyed hash of its name."""
+    """Each row is under a keyed hash of its name. With `most`, only that many of the newest are kept."""
 
-    def __init__(self, db: Database, key: Key, table: str, most: int) -> None:
+    def __init__(self, db: Database, key: Key, table: str, most: int | None = None) -> None:
         self._db = db
         self._key = key
         self._table = table
         self._most = most
 
     def load(self, name: str) -> Any:
-        """None if there is no such row, or it doesn't open."""
-        row_id = self._row_id(name)
-        row = self._db.execute(f"SELECT CAST(sealed AS BLOB) FROM {self._table} WHERE id = ?", [row_id]).fetchone()
-        plain = row and self._key.open(self._table, row_id, row[0] or b"")
-        return json.loads(plain) if plain else None
+        """A JSON value; None if there is no such row."""
+        return json.loads(self.load_many([name]).get(name, b"null"))
 
     def save(self, name: str, value: object) -> None:
-        """Raises CouldNotSave."""
-        row_id = self._row_id(name)
-        sealed = self._key.seal(self._table, row_id, json.dumps(value).encode())
-        oldest_kept = f"SELECT rowid FROM {self._table} ORDER BY rowid DESC LIMIT 1 OFFSET {self._most - 1}"
+        self.save_many({name: json.dumps(value).encode()})
+
+    def load_many(self, names: Sequence[str]) -> dict[str, bytes]:
+        """At most 900 names. A row that is damaged counts as absent."""
+        named = {self._row_id(name): name for name in names}
+        query = f"SELECT id, CAST(sealed AS BLOB) FROM {self._table} WHERE id IN ({','.join('?' * len(named))})"
+        try:
+            rows = self._db.conn.execute(query, list(named)).fetchall()
+        except sqlite3.DatabaseError:
+            return {}
+        opened = ((row_id, self._key.open(self._table, str(row_id), sealed or b"")) for row_id, sealed in rows)
+        return {named[row_id]: plain for row_id, plain in opened if plain is not None}
+
+    def save_many(self, rows: Mapping[str, bytes | None]) -> None:
+        """None removes a row. Raises CouldNotSave."""
+        execute = self._db.conn.execute
         with saving(self._db):
-            self._db.execute(f"INSERT OR REPLACE INTO {self._table} VALUES (?, ?)", [row_id, sealed])
-            self._db.execute(f"DELETE FROM {self._table} WHERE rowid < ({oldest_kept})")
+            for name, plain in rows.items():
+                row_id = self._row_id(name)
+                if plain is None:
+                    execute(f"DELETE FROM {self._table} WHERE id = ?", [row_id])
+                else:
+                    sealed = self._key.seal(self._table, row_id, plain)
+                    execute(f"INSERT OR REPLACE INTO {self._table} VALUES (?, ?)", [row_id, sealed])
+            if self._most:
+                oldest_kept = f"SELECT rowid FROM {self._table} ORDER BY rowid DESC LIMIT 1 OFFSET {self._most - 1}"
+                execute(f"DELETE FROM {self._table} WHERE rowid < ({oldest_kept})")
 
     def _row_id(self, name: str) -> str:
         return self._key.hash(b"side row", name.encode()).hex()

@@ -18,8 +18,10 @@ from conch_desktop.store.consent import Consent, spend_consent
 from conch_desktop.store.database import open_database, opening, saving
 from conch_desktop.store.errors import AlreadyKnown, Damage, NoConsent, NoSuchMemory, WordsChanged
 from conch_desktop.store.ledger import MEMORIES, SETTINGS, Fields, Ledger, Write
+from conch_desktop.store.preferences import Preferences
 from conch_desktop.store.records import Memory, Origin, State, from_fields, new_id, to_fields
 from conch_desktop.store.sealing import Key
+from conch_desktop.store.showings import Showings
 from conch_desktop.store.side_table import SideTable
 from conch_desktop.store.unwanted import Unwanted
 from conch_desktop.text.values import find_values
@@ -50,6 +52,10 @@ class Store:
             self.catalog.put(memory)
         # Without its row a chat has no evidence, and that is never taken as clean.
         self.chat_sources = SideTable(self._db, key, "chats", most=2000)
+        self.vectors = SideTable(self._db, key, "vectors")
+        self.showings = Showings(SideTable(self._db, key, "showings"))
+        self.preferences = Preferences(self._ledger, tables[SETTINGS], self.catalog, clock)
+        self.catalog.note_unwanted("", self._ledger.salvaged_refusals)
         contacts = SideTable(self._db, key, "contacts", most=100)
         self.assistants = Assistants(self._ledger, tables[SETTINGS], contacts, clock)
 
@@ -151,6 +157,10 @@ class Store:
         memory = self._require(memory_id, "usable")
         return self._commit("not-forgotten", replace(memory, forget_asked=None), consent=consent)
 
+    def pin(self, memory_id: str, consent: Consent, *, pinned: bool) -> Memory:
+        memory = self._require(memory_id, "usable")
+        return self._commit("pin" if pinned else "unpin", replace(memory, pinned=pinned), consent=consent)
+
     def restore(self, memory_id: str, consent: Consent) -> Memory:
         """Undoes Forget or Don't from Conch's own copy, with the source, trust and hold that it had."""
         memory = self._require(memory_id, "forgotten", "declined")
@@ -187,12 +197,15 @@ class Store:
             key_slots.write_slots(self._db, {key_slots.UNSAVED_CODE: None})
         self.unsaved_recovery_code = None
 
-    def save_head(self) -> None:
+    def catch_up(self) -> None:
+        """Writes what is allowed to lag."""
+        if self.showings.has_unsaved:
+            self.showings.save()
         self._ledger.save_head()
 
     def close(self) -> None:
         self.assistants.save_all()
-        self._ledger.save_head()
+        self.catch_up()
         self._db.close()
 
     def _commit(
@@ -206,15 +219,18 @@ class Store:
         anyway: bool = False,
     ) -> Memory:
         """The gate. Pass `evidence` for an assistant's proposal; anything else needs `consent`."""
+        now = self._clock()
         before, displaced = self.catalog.get(proposed.id), self.catalog.usable(proposed.replaces)
         changes: dict[str, tuple[str, Memory]] = {}
         if evidence is None:
             spend_consent(consent, proposed.id, consented_words or proposed.text)
-            after = rules.answered(before, proposed, anyway)
+            after = rules.answered(before, proposed, anyway, now)
             if before and not after.replaces and (old := self._replaced_by(before)):
                 changes[old.id] = ("brought-back", _back_in_use(old))
         else:
-            after, verdict = rules.unanswered(before, proposed, displaced, evidence)
+            if self.damage.lost_refusals:
+                evidence = replace(evidence, unsure_what_was_turned_down=True)
+            after, verdict = rules.unanswered(before, proposed, displaced, evidence, now)
             for piece in filter(None, map(self.catalog.usable, verdict.pieces)):
                 if not piece.is_own:
                     if old := self._replaced_by(piece):
@@ -222,11 +238,11 @@ class Store:
                     changes[piece.id] = ("hold-again", rules.held_again(piece, old))
         if displaced and rules.takes_place_of(before, after, displaced):
             old = replace(displaced, state="replaced", forget_asked=None)
+            after = replace(after, pinned=after.pinned or old.pinned)
             # What the person corrected isn't learned again from a chat that still has the old words.
             changes[old.id] = ("replaced", self._with_unwanted(old, old.text, ()) if after.is_own else old)
         changes[after.id] = (action, after)
 
-        now = self._clock()
         stamped = [(name, replace(memory, updated=now)) for name, memory in changes.values()]
         self._ledger.write([self._logged(*change) for change in stamped])
         for name, memory in stamped:
@@ -247,6 +263,7 @@ class Store:
             "source": memory.origin.source.name if memory.origin.source else "",
             "reasons": list(dict.fromkeys(reason.code for reason in memory.reasons)),
             "words": self._key.hash(b"words", memory.text.encode()).hex(),
+            "unwanted": memory.unwanted,  # so that they outlive damage to the row
         }
         return Write(MEMORIES, memory.id, to_fields(memory), entry)
 

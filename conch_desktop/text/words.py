@@ -30,7 +30,25 @@ _FRAMING = frozenset(
     wanted wants whenever
     """.split()  # noqa: SIM905
 )
-_IRREGULAR = {"sent": "send", "paid": "pay", "went": "go", "goes": "go", "ran": "run", "kept": "keep"}
+# Forms that no stemmer joins to their word. Those that are also other words (left, saw, rose) are left out.
+_IRREGULAR = {
+    form: forms[0]
+    for forms in (
+        group.split("/")
+        for group in """
+            become/became begin/began/begun break/broke/broken bring/brought build/built buy/bought catch/caught
+            child/children choose/chose/chosen come/came draw/drew/drawn drink/drank drive/drove/driven eat/ate/eaten
+            fall/fallen feel/felt fight/fought find/found fly/flew/flown foot/feet forget/forgot/forgotten
+            get/got/gotten give/gave/given go/goes/went/gone grow/grew/grown hear/heard hold/held keep/kept
+            knife/knives know/knew/known lead/led lend/lent lose/lost make/made man/men mean/meant meet/met mouse/mice
+            pay/paid person/people ride/rode/ridden run/ran say/said see/seen seek/sought sell/sold send/sent
+            shoot/shot sing/sang/sung sit/sat sleep/slept speak/spoke/spoken spend/spent stand/stood steal/stole/stolen
+            swim/swam take/took/taken teach/taught tell/told think/thought throw/threw/thrown tooth/teeth
+            understand/understood wake/woke wear/wore/worn wife/wives win/won woman/women write/wrote/written
+        """.split()  # noqa: SIM905
+    )
+    for form in forms[1:]
+}
 _stemmer = Stemmer.Stemmer("english", 0)
 
 
@@ -56,4 +74,8 @@ def terms(text: str) -> set[str]:
 def _term(word: str) -> str:
     if word in STOP_WORDS or word in _FRAMING or (len(word) == 1 and _UNSPACED_RUN.search(word)):
         return ""
+    return stem(word)
+
+
+def stem(word: str) -> str:
     return str(_stemmer.stemWord(_IRREGULAR.get(word, word)))

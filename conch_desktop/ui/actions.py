@@ -5,6 +5,7 @@ Each answer is given for the `Memory` that was on screen, so words that changed 
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -15,7 +16,9 @@ from conch_desktop.server.host import Host
 from conch_desktop.store.assistants import Permissions, consent_subject
 from conch_desktop.store.consent import Consent, mint_consent
 from conch_desktop.store.errors import Damage, StoreError
+from conch_desktop.store.preferences import preference_subject
 from conch_desktop.store.records import Memory, new_id
+from conch_desktop.store.showings import Showing
 from conch_desktop.text.forms import stored_form
 
 _REFRESH_MS = 100
@@ -35,6 +38,21 @@ class Overview:
     waiting: list[Memory] = field(default_factory=list)
     damage: Damage = field(default_factory=Damage)
     unsaved_recovery_code: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    preferences: dict[str, str] = field(default_factory=dict)
+    has_model: bool = False
+    backlog: int = 0
+    model_problem: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    memory: Memory
+    history: list[str]
+    showings: dict[str, Showing]
 
 
 def _overview(service: MemoryService) -> Overview:
@@ -72,7 +90,7 @@ class Actions(QObject):
     def list_memories(self, query: str, limit: int, reply: Reply) -> None:
         def job(service: MemoryService) -> list[Memory]:
             if query.strip():
-                return service.search(query, None, limit, unfinished=True)
+                return service.finder.search(query, None, limit, unfinished=True)
             return list(islice(service.store.catalog.newest_usable(None), limit))
 
         self._host.post(job, reply)
@@ -102,6 +120,24 @@ class Actions(QObject):
     def undo(self, shown: Memory, reply: Reply) -> None:
         """Takes back whatever left the memory as `shown`: a save, an edit, Forget or Don't."""
         self._answer(lambda s: s.store.restore if shown.is_removed else s.store.undo_save, shown, reply)
+
+    def pin(self, shown: Memory, reply: Reply) -> None:
+        """Pins it, or unpins it."""
+        self._answer(lambda service: partial(service.store.pin, pinned=not shown.pinned), shown, reply)
+
+    def read_details(self, shown: Memory, reply: Reply) -> None:
+        self._host.post(lambda s: Details(shown, s.store.catalog.history(shown), s.store.showings.of(shown.id)), reply)
+
+    def read_settings(self, reply: Reply) -> None:
+        def job(service: MemoryService) -> Settings:
+            finder = service.finder
+            return Settings(service.store.preferences.current(), finder.has_model, finder.backlog, finder.problem)
+
+        self._host.post(job, reply)
+
+    def prefer(self, name: str, value: str, reply: Reply) -> None:
+        consent = mint_consent(*preference_subject(name, value))
+        self._host.post(lambda service: service.store.preferences.choose(name, value, consent), reply)
 
     def list_assistants(self, names: list[str], reply: Reply) -> None:
         def job(service: MemoryService) -> object:

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontDatabase, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFrame, QPlainTextEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFrame, QPlainTextEdit, QScrollArea, QWidget
 
 from conch_desktop.assistants import standing
 from conch_desktop.assistants.assistant import Assistant, HookedAssistant, Wiring
@@ -14,7 +14,7 @@ from conch_desktop.store.assistants import Permissions
 from conch_desktop.ui import phrases
 from conch_desktop.ui.actions import Actions, Reply
 from conch_desktop.ui.plain_text import PlainText, heading
-from conch_desktop.ui.theme import MARGIN, button, column, panel, row
+from conch_desktop.ui.theme import MARGIN, Choice, button, column, panel, row
 from conch_desktop.ui.undo_bar import UndoBar
 
 _ACCESS = {"allow": "Allow", "ask": "Always ask", "blocked": "Blocked"}
@@ -48,12 +48,7 @@ class AssistantRow(QFrame):
         self._seen: dict[str, float] = {}
         self.summary, self.times = PlainText(), PlainText(muted=True)
         self.connect_button = button("Connect", self._propose)
-        self.access = QComboBox()
-        self.access.setAccessibleName(f"What {assistant.title} may do")
-        self.access.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.access.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
-        for access, label in _ACCESS.items():
-            self.access.addItem(label, access)
+        self.access = Choice(f"What {assistant.title} may do", _ACCESS)
         self.access.activated.connect(self._permit)
         self.scripts = QCheckBox("I script my own runs: count their prompts as my words")
         self.scripts.clicked.connect(self._permit)
@@ -67,8 +62,7 @@ class AssistantRow(QFrame):
 
     def show_record(self, permissions: Permissions, seen: dict[str, float]) -> None:
         self._seen = seen
-        if not self.access.view().isVisible():
-            self.access.setCurrentIndex(self.access.findData(permissions.access))
+        self.access.show_value(permissions.access)
         self.scripts.setChecked(permissions.scripts_are_own)
         self._show()
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea
 
 from conch_desktop.store.records import Memory
 from conch_desktop.ui import phrases
-from conch_desktop.ui.actions import Actions, Reply
+from conch_desktop.ui.actions import Actions, Details, Reply
 from conch_desktop.ui.editor import Editor, Save
 from conch_desktop.ui.memory_list import MemoryList
 from conch_desktop.ui.plain_text import PlainText, heading
@@ -49,11 +49,13 @@ class KnownPage(QFrame):
         self.list.verticalScrollBar().valueChanged.connect(self._load_more_at_end)
         self.empty_note = PlainText(muted=True)
         self._empty = panel(column(self.empty_note, None, margin=MARGIN))
-        self.words = PlainText()
+        self.words, self.about = PlainText(), PlainText(muted=True)
         self._words_area = QScrollArea(widgetResizable=True)
-        self._words_area.setWidget(panel(column(self.words), "page"))
+        self._words_area.setWidget(panel(column(self.words, self.about, None, gap=4), "page"))
         self.edit_button, self.forget_button = button("Edit", self._edit), button("Forget", self._forget)
-        self._detail = panel(row(self._words_area, self.edit_button, self.forget_button), "footer")
+        self.pin_button = button("Pin", self._pin)
+        self.pin_button.setToolTip("A pinned memory is given to every chat, however many there are")
+        self._detail = panel(row(self._words_area, self.pin_button, self.edit_button, self.forget_button), "footer")
         self.editor = Editor()
         self.editor.saved.connect(self._saved)
         self.editor.left.connect(self._close_editor)
@@ -102,9 +104,19 @@ class KnownPage(QFrame):
         self._detail.setVisible(memory is not None and self._editor_panel.isHidden())
         if memory:
             self.words.show_text(memory.text)
-            room = self.width() - 2 * MARGIN - 2 * self.forget_button.sizeHint().width() - 2 * GAP
-            tallest = _DETAIL_LINES * self.fontMetrics().lineSpacing()
-            self._words_area.setFixedHeight(min(self.words.heightForWidth(room) + 4, tallest))
+            self.pin_button.setText("Unpin" if memory.pinned else "Pin")
+            self._actions.read_details(memory, Reply(self._show_details))
+
+    def _show_details(self, details: Details) -> None:
+        if details.memory == self.list.selected:
+            self.about.show_text(phrases.about(details.history, details.showings))
+            needed = self._words_area.widget().heightForWidth(self._words_area.width() - GAP)  # type: ignore[union-attr]
+            self._words_area.setFixedHeight(min(needed, _DETAIL_LINES * self.fontMetrics().lineSpacing()))
+
+    def _pin(self) -> None:
+        if memory := self.list.selected:
+            done = "Unpinned." if memory.pinned else "Pinned: every chat is given it."
+            self._actions.pin(memory, Reply(lambda _: self._undo_bar.offer(done), self._undo_bar.report))
 
     def _add(self) -> None:
         self._open_editor(None, self._actions.add)

@@ -1,15 +1,17 @@
 """Conch's plain words for where a memory came from, and when."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from conch_desktop.assistants.registry import title_of
 from conch_desktop.guard.verdict import Reason
 from conch_desktop.memory.projects import project_name
 from conch_desktop.store.records import Memory
+from conch_desktop.store.showings import Showing
 from conch_desktop.text.forms import clipped, one_line
 
 _MOST_SENTENCES = 4
+_MOST_WORDINGS = 20
 # These add nothing once a sentence has said what the memory would do.
 _SUPPORTING = ("value", "lifted", "addressed")
 _OPENING = ("outside", "workspace", "unsaid", "pasted", "imported")
@@ -62,7 +64,19 @@ def came_from(memory: Memory) -> str:
         whose = f"From {source}" if source else "An assistant worked it out"
     else:
         whose = "Conch didn't see who said it"
-    return _joined(whose, title_of(memory.origin.client), project_name(memory.project), ago(memory.updated))
+    return _joined(
+        "Pinned" * memory.pinned,
+        whose,
+        title_of(memory.origin.client),
+        project_name(memory.project),
+        ago(memory.updated),
+    )
+
+
+def about(history: Sequence[str], showings: Mapping[str, Showing]) -> str:
+    shown = [f"{title_of(client) or 'a program'} {ago(showing.last)}" for client, showing in showings.items()]
+    lines = [f"Shown to {', '.join(reversed(shown))}." if shown else "No assistant has been shown this yet."]
+    return "\n".join(lines + [f"Earlier: {quoted(text, 200)}" for text in history[:_MOST_WORDINGS]])
 
 
 def _joined(*parts: str) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QRectF, Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QIcon, QPainter, QPalette
-from PySide6.QtWidgets import QApplication, QBoxLayout, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QIcon, QPainter, QPalette, QWheelEvent
+from PySide6.QtWidgets import QApplication, QBoxLayout, QComboBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from conch_desktop.resources import resource_path
 
@@ -69,6 +69,10 @@ def style_sheet() -> str:
                                    padding: 8px 12px; }}
         QPushButton[look="tab"]:checked {{ background: {line}; }}
         QPushButton:focus {{ border-color: {text}; }}
+        QScrollBar:vertical {{ background: {surface}; width: 12px; }}
+        QScrollBar::handle:vertical {{ background: {line}; border-radius: 3px; margin: 3px; min-height: 32px; }}
+        QScrollBar::add-line, QScrollBar::sub-line, QScrollBar::add-page, QScrollBar::sub-page {{
+            height: 0; background: none; }}
         QLineEdit, QPlainTextEdit {{ color: {text}; background: {surface}; border: 1px solid {line};
                                      border-radius: 6px; padding: 6px 8px; }}
         QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
@@ -90,6 +94,24 @@ def button(label: str, pressed: Callable[[], object], look: str = "plain") -> QP
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: pressed())
     return made
+
+
+class Choice(QComboBox):
+    """Its labels are Conch's own. The wheel scrolls the page past it, and never changes it."""
+
+    def __init__(self, name: str, labels: dict[str, str]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        for value, label in labels.items():
+            self.addItem(label, value)
+
+    def show_value(self, value: str) -> None:
+        if not self.view().isVisible():
+            self.setCurrentIndex(self.findData(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 def row(*parts: QWidget | QBoxLayout | None, margin: int = 0, gap: int = 8, grow: QWidget | None = None) -> QBoxLayout:

@@ -17,6 +17,7 @@ from conch_desktop.ui.locked_page import LockedPage
 from conch_desktop.ui.phrases import counted
 from conch_desktop.ui.plain_text import PlainText
 from conch_desktop.ui.recovery_dialog import RecoveryDialog
+from conch_desktop.ui.settings_page import SettingsPage
 from conch_desktop.ui.theme import GAP, MARGIN, button, column, panel, row
 from conch_desktop.ui.undo_bar import UndoBar
 
@@ -48,12 +49,14 @@ class Window(QStackedWidget):
         self.known_page = KnownPage(actions, self.undo_bar)
         self.waiting_page = WaitingPage(actions)
         self.assistants_page = AssistantsPage(wiring, actions, self.undo_bar)
+        self.settings_page = SettingsPage(wiring, actions, self.undo_bar)
         self.recovery_banner = Banner("Show the code", self._show_recovery_code)
         self.damage_banner = Banner("OK", lambda: actions.dismiss_damage(self.undo_bar.report))
         self._pages = QStackedWidget()
         self.known_tab = self._tab("What it knows", self.known_page)
         self.waiting_tab = self._tab("Waiting", self.waiting_page)
         self.assistants_tab = self._tab("Assistants", self.assistants_page)
+        self.settings_tab = self._tab("Settings", self.settings_page)
         self.known_tab.setChecked(True)
         self._count = PlainText(muted=True)
         content = column(self.damage_banner, self.recovery_banner, self._pages, self.undo_bar, gap=0)
@@ -76,15 +79,8 @@ class Window(QStackedWidget):
     def _sidebar(self) -> QWidget:
         name = row(PlainText("Conch", scale=1.25, bold=True), margin=GAP)
         quit_button = button("Quit Conch", QApplication.quit, "tab")
-        parts = (
-            name,
-            self.known_tab,
-            self.waiting_tab,
-            self.assistants_tab,
-            None,
-            row(self._count, margin=GAP),
-            quit_button,
-        )
+        tabs = (self.known_tab, self.waiting_tab, self.assistants_tab, self.settings_tab)
+        parts = (name, *tabs, None, row(self._count, margin=GAP), quit_button)
         sidebar = panel(column(*parts, margin=GAP, gap=2), "sidebar")
         sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("What it knows") + 90)
         return sidebar
@@ -124,6 +120,8 @@ def _damage_report(damage: Damage) -> str:
         sentences.append(f"{count} damaged, changed or removed outside Conch, and set aside. The rest is fine.")
     if damage.log_entries:
         sentences.append("Part of Conch's activity log is damaged or missing.")
+    if damage.lost_refusals:
+        sentences.append("Until you press OK, Conch asks about every memory that isn't in your words.")
     if damage.went_back:
         sentences.append("Your memories went back to an earlier copy, so recent changes may be missing.")
     return " ".join(sentences)

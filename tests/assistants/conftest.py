@@ -88,9 +88,9 @@ class Replay:
 
 
 @pytest.fixture
-def replay(store):
+def replay(store, home):
     chats = Chats()
-    methods = Methods(chats, print, print)
+    methods = Methods(home, chats, print, print)
     methods.service = MemoryService(store, chats)
     store._clock = methods.service._clock
     return lambda client, session="chat": Replay(methods, client, session)

@@ -15,7 +15,7 @@ def test_each_trust_is_marked_as_it_should_be():
     block = render(
         [memory("Is tall", trust, "a b.example") for trust in ("person", "kept", "inferred", "unverified", "outside")]
     )
-    assert block.split("\n")[3:-1] == [
+    assert [line for line in block.split("\n") if line.startswith("- ")] == [
         "- [id] Is tall",
         "- [id] (from aˆb.example, kept by the user) Is tall",
         "- [id] (inferred) Is tall",

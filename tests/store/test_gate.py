@@ -26,10 +26,11 @@ CHANGES = {
     "decline": lambda s, usable, waiting, gone: s.decline(waiting.id, yes(waiting)),
     "forget": lambda s, usable, waiting, gone: s.forget(usable.id, yes(usable)),
     "refuse_to_forget": lambda s, usable, waiting, gone: s.refuse_to_forget(usable.id, yes(usable)),
+    "pin": lambda s, usable, waiting, gone: s.pin(usable.id, yes(usable), pinned=True),
     "restore": lambda s, usable, waiting, gone: s.restore(gone.id, yes(gone)),
     "undo_save": lambda s, usable, waiting, gone: s.undo_save(usable.id, yes(usable)),
 }
-HOUSEKEEPING = {"dismiss_damage", "activity", "note_recovery_code_saved", "save_head", "close"}
+HOUSEKEEPING = {"dismiss_damage", "activity", "note_recovery_code_saved", "catch_up", "close"}
 
 
 class GateReached(Exception):

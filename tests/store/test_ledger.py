@@ -106,7 +106,7 @@ def test_a_whole_file_gone_back_is_a_warning(home, abc, open_store, tmp_path):
 
 
 def test_the_head_may_lag(home, store, abc, open_store):
-    store.save_head()
+    store.catch_up()
     head = (home / "store.head").read_bytes()
     add_own(store, "d")
     store.close()
@@ -125,7 +125,7 @@ def test_a_newer_format_is_refused_and_left_untouched(home, store, open_store):
 
 
 def test_files_are_private(home, store, abc):
-    store.save_head()
+    store.catch_up()
     assert {path.name: path.stat().st_mode & 0o777 for path in home.iterdir()} == dict.fromkeys(
         ("store.db", "store.db-wal", "store.db-shm", "store.head"), 0o600
     )

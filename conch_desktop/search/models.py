@@ -1,0 +1,109 @@
+"""Which model search uses, and fetching the usual one when the person asks."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+FILES = {  # size and SHA-256
+    "tokenizer.json": (711_661, "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"),
+    "onnx/model_quantized.onnx": (22_972_370, "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"),
+}
+DOWNLOAD_BYTES = sum(size for size, _ in FILES.values())
+_ONNX_NAMES = ("model_quantized.onnx", "model_int8.onnx", "model.onnx", "*.onnx")
+
+
+class ModelError(Exception):
+    """One plain sentence."""
+
+
+def usual_folder(home: Path) -> Path:
+    return home / "models" / REPOSITORY.partition("/")[2]
+
+
+def chosen_folder(home: Path) -> Path | None:
+    """The person's own model, else the usual one if it was fetched, else None."""
+    try:
+        return Path(os.fsdecode(_choice_file(home).read_bytes()))
+    except OSError:
+        return usual_folder(home) if usual_folder(home).is_dir() else None
+
+
+def choose(home: Path, folder: Path | None) -> None:
+    """None goes back to the usual model. Raises OSError."""
+    if folder is None:
+        _choice_file(home).unlink(missing_ok=True)
+    else:
+        _make_models_folder(home)
+        _choice_file(home).write_bytes(os.fsencode(folder.absolute()))
+
+
+def model_files(folder: Path) -> tuple[Path, Path]:
+    """The ONNX file and its tokenizer. Raises ModelError."""
+    found = (path for name in _ONNX_NAMES for place in (folder / "onnx", folder) for path in sorted(place.glob(name)))
+    if (model := next(found, None)) is None:
+        raise ModelError(f"There is no .onnx file in {folder}, or in its onnx folder.")
+    if not (folder / "tokenizer.json").is_file():
+        raise ModelError(f"There is no tokenizer.json in {folder}.")
+    return model, folder / "tokenizer.json"
+
+
+def is_fetched(home: Path) -> bool:
+    return all(_is_sound(usual_folder(home), name) for name in FILES)
+
+
+def fetch(home: Path, advance: Callable[[int], None]) -> None:
+    """Downloads the usual model; `advance` is told of each run of bytes. It appears only once it is verified."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download, logging
+    from huggingface_hub.utils import tqdm  # type: ignore[attr-defined]
+
+    class Progress(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"disable": True})  # type: ignore[no-untyped-call]
+
+        def update(self, count: int = 1) -> None:
+            advance(int(count))
+
+    logging.set_verbosity(logging.CRITICAL)  # type: ignore[attr-defined]
+    draft = home / "models" / "downloading"
+    try:
+        _make_models_folder(home)
+        for name in FILES:
+            hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=draft, token=False, tqdm_class=Progress)
+            if not _is_sound(draft, name):
+                shutil.rmtree(draft)
+                raise ModelError(f"The downloaded {name} isn't the file that Conch expects, so it was discarded.")
+        shutil.rmtree(draft / ".cache", ignore_errors=True)
+        shutil.rmtree(usual_folder(home), ignore_errors=True)
+        draft.rename(usual_folder(home))
+    except ModelError:
+        raise
+    except Exception as error:  # the hub lets its HTTP library's errors through
+        if isinstance(error, OSError) and error.errno and error.filename:
+            raise ModelError(f"The model couldn't be saved in {draft.parent}: {error.strerror}.") from error
+        raise ModelError(
+            "The model couldn't be downloaded from huggingface.co: check that you are online. "
+            "Search by words works without it."
+        ) from error
+
+
+def _is_sound(folder: Path, name: str) -> bool:
+    try:
+        with (folder / name).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == FILES[name][1]
+    except OSError:
+        return False
+
+
+def _make_models_folder(home: Path) -> None:
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (home / "models").mkdir(exist_ok=True)
+
+
+def _choice_file(home: Path) -> Path:
+    return home / "models" / "chosen"
