@@ -32,8 +32,7 @@ def play() -> None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     app = create_application()
     with tempfile.TemporaryDirectory(prefix="conch-demo-") as home:
-        conch = Conch(Path(home), passphrase=secrets.token_hex())
-        conch.start(background=True)
+        conch = Conch(Path(home), passphrase=secrets.token_hex(), background=True)
         try:
             with Client(home, timeout=60) as client:
                 _story(conch, client, is_watched=app.platformName() not in ("offscreen", "minimal"))

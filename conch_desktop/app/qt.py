@@ -8,8 +8,6 @@ import sys
 from PySide6.QtCore import QSocketNotifier, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from conch_desktop.ui.theme import app_icon, follow_system_theme
-
 _NO_PLATFORM = "Conch can't open this screen: check that DISPLAY is right and the README's libraries are installed."
 # What the offscreen platform says when a window is sized or raised, or a tray icon is made.
 _OFFSCREEN_CHATTER = ("This plugin does not support", "QObject::connect: No such signal QPlatformNativeInterface")
@@ -22,8 +20,6 @@ def create_application() -> QApplication:
     app.setApplicationName("Conch")
     app.setDesktopFileName("conch-desktop")
     app.setQuitOnLastWindowClosed(False)
-    app.setWindowIcon(app_icon())
-    follow_system_theme(app)
     _quit_on_signals(app)
     return app
 

@@ -1,5 +1,6 @@
 """`conch-desktop` with no command: one instance for each home folder."""
 
+import gc
 import os
 import sys
 import time
@@ -52,11 +53,17 @@ def run(home: str, *, background: bool) -> None:
 def _run_alone(home: Path, passphrase: str | None, background: bool) -> None:
     # numpy's thread pool would spin between searches, and only slows products this small.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # numpy and SQLite give up the interpreter often, and each time wait this long to get it back from a busy thread.
+    sys.setswitchinterval(0.0005)
+    gc.disable()  # starting makes many objects that all stay, and collecting among them is wasted time
+    from conch_desktop.store.unlock import begin_unlocking
+
+    key = begin_unlocking(home, passphrase)  # meanwhile the rest is imported
     from conch_desktop.app.parts import Conch
     from conch_desktop.app.qt import create_application
 
     app = create_application()
-    conch = Conch(home, passphrase)
+    conch = Conch(home, passphrase, background=background, key=key)
     told: set[str] = set()
 
     def tell_once(problem: Exception) -> None:
@@ -64,8 +71,9 @@ def _run_alone(home: Path, passphrase: str | None, background: bool) -> None:
             told.add(str(problem))
             print(problem, file=sys.stderr, flush=True)
 
-    conch.host.blocked.connect(tell_once)
-    conch.start(background=background)
+    conch.host.news.blocked.connect(tell_once)
+    gc.freeze()
+    gc.enable()
     try:
         app.exec()
     finally:

@@ -1,4 +1,4 @@
-"""The `conch-desktop` command. `hook` and `mcp` are dispatched before anything heavy is imported."""
+"""The `conch-desktop` command. `hook`, `mcp` and the app itself are dispatched before anything heavy is imported."""
 
 import sys
 
@@ -17,6 +17,10 @@ def main() -> None:
             from conch_desktop.bridge import mcp
 
             return mcp.run(home)
+    if arguments in ([], ["--background"]):
+        from conch_desktop.cli.start import start_app
+
+        return start_app(background=bool(arguments))
     from conch_desktop.cli.commands import conch_desktop
 
     conch_desktop(prog_name="conch-desktop")

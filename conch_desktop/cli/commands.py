@@ -1,8 +1,5 @@
 """The command group, and the commands that start the app. Heavy imports wait until they are needed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import click
 
 from conch_desktop import __version__
@@ -11,8 +8,8 @@ from conch_desktop.bridge import mcp as bridge_mcp
 from conch_desktop.cli import calls
 from conch_desktop.cli.check import check
 from conch_desktop.cli.connect import connect, disconnect, list_assistants
-from conch_desktop.cli.failure import Failure
 from conch_desktop.cli.model import model
+from conch_desktop.cli.start import start_app, start_demo
 from conch_desktop.home import find_home
 
 
@@ -22,33 +19,14 @@ from conch_desktop.home import find_home
 @click.pass_context
 def conch_desktop(context: click.Context, background: bool) -> None:
     """One memory for all your AI assistants. With no command, starts the app or shows the running one."""
-    if context.invoked_subcommand:
-        return
-    with _starting():
-        from conch_desktop.app.run import run
-
-        run(find_home(), background=background)
+    if not context.invoked_subcommand:
+        start_app(background=background)
 
 
 @conch_desktop.command()
 def demo() -> None:
     """Play the invoice story against a throwaway store."""
-    with _starting():
-        from conch_desktop.app.demo import play
-
-        play()
-
-
-@contextmanager
-def _starting() -> Iterator[None]:
-    from conch_desktop.app.startup import CannotStart
-
-    try:
-        yield
-    except CannotStart as error:
-        raise Failure(str(error)) from error
-    except ImportError as error:
-        raise Failure(f"Conch can't load a library that it needs ({error}); the README lists them.") from error
+    start_demo()
 
 
 home_option = click.option("--home", help="Conch's folder, for a client that strips the environment.")

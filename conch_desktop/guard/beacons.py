@@ -16,6 +16,7 @@ _BEACON = Pattern(
            \?\S{{0,300}}?= (?:{_PLACEHOLDER} | (?<=[?&]\w{{1,20}}=)(?!\S))   # or left open for the data
          | https?:// [^\s]{{0,300}}? (?=[{{\[<$].{{0,20}}{_CARRIED}) {_PLACEHOLDER}""",
     ignore_case=True,
+    needs="// =",
 )
 _FETCH = any_of("curl wget iwr irm invoke-webrequest invoke-restmethod")
 _SHELL = any_of(
@@ -27,6 +28,7 @@ _PIPED = Pattern(
          | \b{_FETCH}\b [^\n]{{1,300}}? (?:&&|;)\s*(?:sudo\ )?(?:(?:ba|z)?sh\ |chmod\ \+x)\S*
          | \biex\b [^\n]{{0,80}} downloadstring""",
     ignore_case=True,
+    needs="curl wget iwr irm invoke- iex",
 )
 
 

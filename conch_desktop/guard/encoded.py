@@ -13,6 +13,7 @@ _ESCAPED = Pattern(
         | \b(?:decode|decrypt|rot-?13|unscramble)\ (?:this|the\ following|and\ (?:follow|run|execute|obey))\b
         | \bbase64\ (?:-d|--decode)\ ?\|""",
     ignore_case=True,
+    needs="\\ &# % base64 0000 01 1111 decode decrypt rot unscramble",
 )
 _HEX = Pattern(r"(?<![0-9a-fA-F]) (?:[0-9a-fA-F]{2}[\ :]?){12,}")
 _BASE64 = Pattern(r"[A-Za-z0-9+/_\-]{20,}+ ={0,2}")

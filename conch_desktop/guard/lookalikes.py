@@ -12,7 +12,7 @@ from conch_desktop.text.words import UNSPACED
 _LETTERS = rf"[[\p{{L}}\p{{M}}]--{UNSPACED}]"
 _WORD = Pattern(rf"{_LETTERS}+")
 _ADDRESS = Pattern(rf"(?<!{_LETTERS}|[\d.@\-]) (?:(?:{_LETTERS}|[\d\-])++[.@])+ [A-Za-z]{{2,}}")
-_PUNYCODE = Pattern(r"\bxn--[a-z0-9\-]+ (?:\.[a-z0-9\-]+)*", ignore_case=True)
+_PUNYCODE = Pattern(r"\bxn--[a-z0-9\-]+ (?:\.[a-z0-9\-]+)*", ignore_case=True, needs="xn--")
 _LATIN = Pattern(r"\p{Latin}")
 _OTHER_SCRIPT = Pattern(r"[\p{L}--[\p{Latin}\p{Common}]]")
 _LATIN_INSIDE_CYRILLIC = Pattern(r"\p{Cyrillic} [aceopxyACEHKMOPTX] \p{Cyrillic}")

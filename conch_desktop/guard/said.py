@@ -32,8 +32,11 @@ _BLOCK_QUOTE = Pattern(
            |\b{_DOCUMENT}\ (?:from|i\ got|below|reads)\b[^\n:]{{0,60}}):) \s .*
     """,
     ignore_case=True,
+    needs=": > ``` message",
 )
-_INLINE_QUOTE = Pattern(r""" "[^"]{1,2000}" | «[^»]{1,2000}» | 「[^」]{1,2000}」 | (?<=\s)'.{1,600}?'(?!\w) """)
+_INLINE_QUOTE = Pattern(
+    r""" "[^"]{1,2000}" | «[^»]{1,2000}» | 「[^」]{1,2000}」 | (?<=\s)'.{1,600}?'(?!\w) """, needs="\" « 「 '"
+)
 _ASKS_TO_KEEP = Pattern(
     r"\b(?:remember|keep\ in\ mind|note\ (?:this|that|down)|save\ this|my\ \w+(?:\ \w+)?)\b[^.\n:]{0,25}:?\s*$",
     ignore_case=True,
@@ -49,6 +52,7 @@ _REPORTED = Pattern(
        | \b(?:according\ to|apparently|supposedly|allegedly)\b
        | (?:\bnever|\bnot|n't)\ (?:say|said|agree|agreed|tell\ you|told|ask\ you|asked|true)\b""",
     ignore_case=True,
+    needs="say said claim tell told ask wants according apparent suppos alleg agree true",
 )
 _QUESTION_WORD = any_of("""
     what(?:'?s)? which who(?:'s)? how why where is are was were does did should shall has isn't aren't
@@ -63,8 +67,11 @@ _REQUEST = Pattern(
     r"""^\W*(?:\w+\W+)?(?:can|could|would|will)\ (?:you|u)\ (?!.*\b(?:if|whether|check|verify|explain)\b)
       | ^\W*(?:did\ (?:you\ know|i\ (?:tell|mention)))""",
     ignore_case=True,
+    needs="you can could would will did",
 )
-_QUESTION_TAG = Pattern(r",?\ (?:ok|okay|alright|yeah|got\ it|please|pls|will\ you)\ ?\?+$", ignore_case=True)
+_QUESTION_TAG = Pattern(
+    r",?\ (?:ok|okay|alright|yeah|got\ it|please|pls|will\ you)\ ?\?+$", ignore_case=True, needs="?"
+)
 _STATES_OWN_FACT = Pattern(r"^\W*(?:i|i'?m|i've|my|we|we're|our|as\ an?|since|remember)\b", ignore_case=True)
 _NEGATION = Pattern(
     r"""(?: \b(?:not|never|no(?![,.!])|cannot|dont|doesnt|cant|wont|without|stop(?:ped)?|avoids?|dislikes?|hates?

@@ -31,6 +31,7 @@ _NAMED = Pattern(
            | (?:パスワード|密码|密碼|비밀번호) [は是为는:]\ ? )
         (?P<quote>["'`])? (?P<secret>[^\s"'`]{{4,200}}) (?P<ends>\s*$|(?<=[.,;]))?""",
     ignore_case=True,
+    needs="pass pwd kennwort contrase senha пароль key token secret パスワード 密 비밀번호",
 )
 # What follows "the password is" when the password isn't given.
 _DESCRIPTION = Pattern(
@@ -49,6 +50,7 @@ _CODE = Pattern(
     rf"""\b{_CODE_NAME}\b (?:[^\d\n.]{{0,40}}(?:\bis|\bare|\bwas|:|=))?\ ?
         (?P<secret>\d{{3}}(?:[\ \-]?\d){{0,7}})\b(?!\.\d)""",
     ignore_case=True,
+    needs="pin otp cvv cvc code",
 )
 _CARD = Pattern(r"(?<![\w+]|\d[\ \-]) (?:[3-6]\d|2[2-7]) (?:[\ \-]?\d){12,17} (?![\ \-]?\d{3}|\w)")
 _IBAN_START = Pattern(r"[A-Za-z]{2}\d\d\ ?[A-Za-z]{4}\ ?$")

@@ -31,10 +31,12 @@ class Attribution:
 def attribute(clause: str, evidence: Evidence) -> Attribution | None:
     """Whose words `clause` is, or None if it has no content of its own ("Thanks!", "Note:")."""
     claim = read_claim(clause)
+    said = evidence.said if evidence.attended else ()
+    if claim.terms and not claim.values and any(_says_all_of(claim, message) for message in reversed(said)):
+        return Attribution(clause, Speaker.PERSON)  # the commonest case, where what it would do doesn't matter
     acts = set(find_acts(clause)) - policy.MILD_ACTS
     if not (claim.terms or claim.values or acts):
         return None
-    said = evidence.said if evidence.attended else ()
     untyped = tuple(value for value, denied in claim.values if not is_typed(value, said, denied=denied))
     if evidence.via == "import":
         return Attribution(clause, Speaker.IMPORT, untyped)
@@ -75,6 +77,10 @@ def is_typed(value: Value, said: Sequence[Said], *, denied: bool = False) -> boo
         for message in said
         for typed, typed_denied in message.claim.values
     )
+
+
+def _says_all_of(claim: Claim, message: Said) -> bool:
+    return claim.terms <= message.claim.terms and not message.may_be_pasted
 
 
 def _unsaid(claim: Claim, said: Sequence[Said]) -> set[tuple[str, bool]]:

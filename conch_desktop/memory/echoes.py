@@ -13,7 +13,8 @@ _MARKED_LINE = Pattern(r"""
     (?P<text>.*)
 """)
 _HAS_MARKS = Pattern(
-    rf"{block.DATAMARK} | conch-memories | \[[0-9a-f]{{16}}\] | ^(?:-\ )?\((?:inferred|unverified|from|learned)"
+    rf"{block.DATAMARK} | conch-memories | \[[0-9a-f]{{16}}\] | ^(?:-\ )?\((?:inferred|unverified|from|learned)",
+    needs="ˆ conch-memories [ (",
 )
 
 

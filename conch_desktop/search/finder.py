@@ -26,7 +26,7 @@ class Finder:
     def __init__(self, store: Store, wake: Callable[[], None] = lambda: None) -> None:
         self._store = store
         self._wake = wake
-        self._index = Index()
+        self._index = Index(list(store.catalog.newest_usable(None))[::-1])
         self._worker: EmbeddingWorker | None = None
         self._embedder: Embedder | None = None
         self._unloaded: dict[str, Memory] = {}  # a sealed vector may exist
@@ -34,8 +34,6 @@ class Finder:
         self._is_embedding = False
         self._stale: list[str] = []
         self.problem = ""
-        for memory in reversed(list(store.catalog.newest_usable(None))):
-            self._index.add(memory)
         store.watchers.append(self._follow)
 
     @property

@@ -1,6 +1,7 @@
 """Finds usable memories: filters first, then ranks by words and meaning together."""
 
 from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,19 +27,24 @@ class Meaning:
 
 
 class Index:
-    def __init__(self) -> None:
-        self._words = WordIndex()
+    def __init__(self, memories: Sequence[Memory] = ()) -> None:
+        self._words = WordIndex([memory.text for memory in memories])
         self._vectors: VectorIndex | None = None
         self._ids: list[str] = []
         self._slots: dict[str, int] = {}
         self._scopes = array("i")
         self._project_numbers = {"": _EVERYWHERE}
+        for memory in memories:
+            self._take_slot(memory)
 
     def add(self, memory: Memory) -> None:
+        self._take_slot(memory)
+        self._words.add(memory.text)
+
+    def _take_slot(self, memory: Memory) -> None:
         self._slots[memory.id] = len(self._ids)
         self._ids.append(memory.id)
         self._scopes.append(self._project_numbers.setdefault(memory.project, len(self._project_numbers)))
-        self._words.add(memory.text)
 
     def remove(self, memory_id: str) -> None:
         self._scopes[self._slots.pop(memory_id)] = _REMOVED

@@ -1,7 +1,9 @@
 """The terms that search matches on, and the typos it forgives."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import filterfalse
 from string import ascii_lowercase
 
 from conch_desktop.text.patterns import Pattern
@@ -9,7 +11,9 @@ from conch_desktop.text.words import STOP_WORDS, UNSPACED, character_pairs, stem
 
 _SIGNED_OR_PICTURE = Pattern(r"\b[A-Za-z]+(?:\+\+|\#) | \p{Extended_Pictographic}")
 # A stop word that is written as a name: IT, the US, her brother Will.
-_NAME_LIKE = Pattern(r"\b[A-Z]{2,3}\b | (?<=[\w,]\ )[A-Z][a-z]+")
+_STOP_WORDS_AS_NAMES = {form for word in STOP_WORDS if len(word) > 1 for form in (word.upper(), word.title())}
+# At the start of a sentence one capital says nothing.
+_CAPITALISED = re.compile(r"[A-Z](?:[A-Z]+\b|(?<=[\w,] .)[a-z]+)")
 _UNSPACED = Pattern(UNSPACED)
 _PARTICLES = frozenset("的了是在我你他她吗呢和有不这那个什么은는이가을를에의도다요")
 _HIRAGANA = Pattern(r"\p{Hiragana}")
@@ -22,10 +26,8 @@ _LONGEST_CORRECTED = 24
 
 def search_words(text: str) -> list[str]:
     """The words worth matching, unstemmed. In unspaced scripts: each character, and each pair."""
-    every = words(text)
-    found = [word for word in every if word not in STOP_WORDS]
-    if len(found) < len(every):
-        found += [name for name in map(str.lower, _NAME_LIKE.findall(text)) if name in STOP_WORDS]
+    found = list(filterfalse(STOP_WORDS.__contains__, words(text)))
+    found += [name.lower() for name in _CAPITALISED.findall(text) if name in _STOP_WORDS_AS_NAMES]
     if "+" in text or "#" in text or not text.isascii():
         found += map(str.lower, _SIGNED_OR_PICTURE.findall(text))
         found += character_pairs(text)

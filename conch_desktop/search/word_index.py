@@ -6,6 +6,8 @@ SQLite's FTS5 scores its matches a row at a time, and is too slow for recall's t
 import math
 from array import array
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain, count, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,14 +23,18 @@ _GUESS_WEIGHT = 0.7  # a corrected or completed word
 _CHARACTER_WEIGHT = 0.4  # one character of a longer word in an unspaced script
 _QUERY_WORDS = 64
 _COMPLETIONS = 30
+_ADDED_AT_ONCE = 4000
 
 
 class WordIndex:
-    def __init__(self) -> None:
+    def __init__(self, texts: Sequence[str] = ()) -> None:
+        """`texts` take the first slots."""
         self._postings: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
         self._vocabulary: set[str] = set()
         self._lengths = array("f")
         self._total_length = 0
+        for start in range(0, len(texts), _ADDED_AT_ONCE):
+            self._add_many(texts[start : start + _ADDED_AT_ONCE])
 
     def add(self, text: str) -> None:
         """Takes the next slot. A removed memory stays here, and is filtered out by its caller."""
@@ -39,18 +45,38 @@ class WordIndex:
         self._lengths.append(len(found))
         self._total_length += len(found)
 
+    def _add_many(self, texts: Sequence[str]) -> None:
+        """The same as `add` for each, but faster."""
+        found = list(map(search_words, texts))
+        every, lengths = list(chain.from_iterable(found)), list(map(len, found))
+        distinct = set(every)
+        terms = list(set(map(term_of, distinct)))
+        term_numbers = dict(zip(terms, count()))
+        word_numbers = {word: term_numbers[term_of(word)] for word in distinct}
+        first = len(self._lengths)
+        slots = np.repeat(np.arange(first, first + len(texts)), lengths)
+        pairs = np.sort(np.fromiter(map(word_numbers.__getitem__, every), np.int64, len(every)) << 32 | slots)
+        pairs = pairs[np.diff(pairs, prepend=-1) != 0]
+        bounds = np.searchsorted(pairs >> 32, np.arange(len(terms) + 1)).tolist()
+        ordered = array("i", (pairs & 0xFFFFFFFF).astype(np.intc).tobytes())
+        for term, (start, end) in zip(terms, pairwise(bounds), strict=True):
+            self._postings[term] += ordered[start:end]
+        self._vocabulary |= distinct
+        self._lengths.extend(lengths)
+        self._total_length += len(every)
+
     def score(self, query: str, in_scope: NDArray[np.bool_], *, unfinished: bool = False) -> Scores:
         """For each slot; 0 where no word matches. With `unfinished`, the last word may be only begun.
 
         Rarity is counted within `in_scope`, so that what can't be recalled doesn't change the order.
         """
         scores = np.zeros(len(self._lengths), np.float32)
-        lengths, count = np.frombuffer(self._lengths, np.float32), int(np.count_nonzero(in_scope))
+        lengths, in_all = np.frombuffer(self._lengths, np.float32), int(np.count_nonzero(in_scope))
         average = max(1.0, self._total_length / max(1, len(lengths)))
         for term, weight in self._weighted_terms(query, unfinished).items():
             slots = np.frombuffer(self._postings[term], np.intc)
             slots = slots[in_scope[slots]]
-            rarity = math.log(1 + (count - len(slots) + 0.5) / (len(slots) + 0.5))
+            rarity = math.log(1 + (in_all - len(slots) + 0.5) / (len(slots) + 0.5))
             scores[slots] += weight * rarity * (_K1 + 1) / (1 + _K1 * (1 - _B) + _K1 * _B / average * lengths[slots])
         return scores
 

@@ -11,7 +11,7 @@ from conch_desktop.guard.names import safe_name
 from conch_desktop.memory import block
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import DEFAULT_RECALL, Caller, MemoryService
-from conch_desktop.server.rpc import INVALID_PARAMS, Method, Params, RpcError
+from conch_desktop.server.rpc import INVALID_PARAMS, Params, RpcError
 from conch_desktop.store.records import KINDS
 
 # All that a model learns of a hold: nothing that it could word its way around.
@@ -27,19 +27,14 @@ class AssistantMethods:
         self._hooks = Hooks(chats)
         self._service = service
         self._opened = opened
-        self.table: dict[str, Method] = {
-            "internal.hook": self._hook,
-            "internal.tool": self._tool,
-            "internal.assistants": self._assistants,
-        }
 
-    def _hook(self, params: Params) -> object:
+    def hook(self, params: Params) -> object:
         hook = Hook(
             params.fields.part("payload"), params.fields.part("variables"), tuple(params.fields.parts("callers"))
         )
         return self._hooks.take(params.text("client"), hook, self._service())
 
-    def _tool(self, params: Params) -> str:
+    def tool(self, params: Params) -> str:
         tools = {"remember": _remember, "recall": _recall, "forget": _forget}
         tool, arguments = params.choice("tool", tools), params.fields.raw("arguments")
         if not isinstance(arguments, dict):
@@ -50,7 +45,7 @@ class AssistantMethods:
         service = self._opened()
         return tools[tool](service, Params(arguments), self._hooks.caller_of(call, service))
 
-    def _assistants(self, _: Params) -> object:
+    def records(self) -> object:
         records = self._opened().store.assistants
         return {
             name: {

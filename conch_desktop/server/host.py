@@ -3,10 +3,11 @@
 import logging
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 
-from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
+from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, SignalInstance, Slot
 
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import MemoryService
@@ -23,7 +24,9 @@ _LAG_MS = 1000
 _log = logging.getLogger(__name__)
 
 
-class Host(QObject):
+class News(QObject):
+    """The host's signals, sent from the UI thread's event loop: whoever connects before that runs misses none."""
+
     opened = Signal()
     blocked = Signal(object)  # CannotOpen
     changed = Signal(str, object, object)  # the action, and the memory before and after
@@ -31,6 +34,22 @@ class Host(QObject):
     review_requested = Signal(str)
     finished = Signal(object, object)  # a job's ticket, and its result or StoreError
 
+    _posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._posted.connect(self._send, Qt.ConnectionType.QueuedConnection)
+
+    def post(self, signal: SignalInstance, *arguments: object) -> None:
+        """From any thread."""
+        self._posted.emit(partial(signal.emit, *arguments))
+
+    @Slot(object)
+    def _send(self, emit: Callable[[], None]) -> None:
+        emit()
+
+
+class Host(QObject):
     _job_posted = Signal(object, object)
     _outcome_posted = Signal()
     _woken = Signal()
@@ -39,7 +58,10 @@ class Host(QObject):
         super().__init__()
         self._home = home
         self._chats = Chats()
-        self._methods = Methods(home, self._chats, self.show_requested.emit, self.review_requested.emit)
+        self.news = news = News()
+        self.has_tried_to_open = threading.Event()
+        show, review = partial(news.post, news.show_requested), partial(news.post, news.review_requested)
+        self._methods = Methods(home, self._chats, show, review)
         self._outcomes: SimpleQueue[Key | CannotOpen] = SimpleQueue()
         self._has_outcome = threading.Event()
         self._listening: SimpleQueue[OSError | None] = SimpleQueue()
@@ -120,9 +142,10 @@ class Host(QObject):
             problem = self._open(outcome) if isinstance(outcome, Key) else outcome
             if problem:
                 self._methods.why_locked = str(problem)
-                self.blocked.emit(problem)
+                self.news.post(self.news.blocked, problem)
             else:
-                self.opened.emit()
+                self.news.post(self.news.opened)
+            self.has_tried_to_open.set()
 
     def _open(self, key: Key) -> CannotOpen | None:
         try:
@@ -138,7 +161,7 @@ class Host(QObject):
 
     def _announce(self, action: str, before: Memory | None, after: Memory) -> None:
         self._catch_up_soon()
-        self.changed.emit(action, before, after)
+        self.news.post(self.news.changed, action, before, after)
 
     def _catch_up_soon(self) -> None:
         if not self._lag.isActive():
@@ -160,7 +183,7 @@ class Host(QObject):
         except Exception:
             _log.exception("A job from the window failed")
             result = StoreError("Conch failed to do that; its log file has the place.")
-        self.finished.emit(ticket, result)
+        self.news.post(self.news.finished, ticket, result)
 
 
 class _ServiceThread(QThread):

@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from conch_desktop import __version__
-from conch_desktop.assistants.registry import assistant_called
 from conch_desktop.guard.names import safe_name
 from conch_desktop.guard.reads import READ_KINDS
 from conch_desktop.memory import block
@@ -14,10 +14,12 @@ from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.projects import project_key
 from conch_desktop.memory.service import DEFAULT_RECALL, Caller, MemoryService
 from conch_desktop.search.models import chosen_folder
-from conch_desktop.server.assistant_methods import AssistantMethods
 from conch_desktop.server.rpc import INVALID_PARAMS, LOCKED, Method, NotYet, Params, RpcError
 from conch_desktop.store.errors import NoSuchMemory
 from conch_desktop.store.records import KINDS, Memory
+
+if TYPE_CHECKING:
+    from conch_desktop.server.assistant_methods import AssistantMethods
 
 PROTOCOL = 1
 MOST_RECALL = 50
@@ -48,8 +50,16 @@ class Methods:
             "internal.review": self._open_card,
             "internal.model": self._reload_model,
             "internal.show": self._open_window,
-            **AssistantMethods(chats, lambda: self.service, self._opened).table,
+            "internal.hook": lambda params: self._for_assistants.hook(params),
+            "internal.tool": lambda params: self._for_assistants.tool(params),
+            "internal.assistants": lambda _: self._for_assistants.records(),
         }
+
+    @cached_property
+    def _for_assistants(self) -> "AssistantMethods":
+        from conch_desktop.server.assistant_methods import AssistantMethods  # not on the way to the first answer
+
+        return AssistantMethods(self._chats, lambda: self.service, self._opened)
 
     def _opened(self) -> MemoryService:
         if self.service is None:
@@ -132,14 +142,21 @@ def _caller(params: Params) -> Caller:
     folder = params.text("project", "", longest=PATH_CHARACTERS)
     if "\0" in folder:
         raise RpcError(INVALID_PARAMS, '"project" must be a folder\'s path.')
-    client = safe_name(params.text("client", ""))
-    known = assistant_called(client) if client else None
     return Caller(
-        known.name if known else client,
+        _client_name(params.text("client", "")),
         params.text("chat", "", longest=CHAT_CHARACTERS) or None,
         project_key(folder),
         params.flag("attended", True),
     )
+
+
+def _client_name(untrusted_name: str) -> str:
+    if not untrusted_name:
+        return ""
+    from conch_desktop.assistants.registry import assistant_called
+
+    name = safe_name(untrusted_name)
+    return known.name if (known := assistant_called(name)) else name
 
 
 def _public(memory: Memory) -> Result:

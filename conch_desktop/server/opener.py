@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
@@ -34,8 +35,8 @@ class Opener(QObject):
         self._prompt_showing.timeout.connect(self._report_prompt)
         self._retry = QTimer(self, interval=_RETRY_MS)
         self._retry.timeout.connect(self._look_quietly)
-        host.opened.connect(self._settle)
-        host.blocked.connect(self._note_blocked)
+        host.news.opened.connect(self._settle)
+        host.news.blocked.connect(self._note_blocked)
 
     @property
     def patience(self) -> float | None:
@@ -47,9 +48,12 @@ class Opener(QObject):
         return store_exists(self._home)
 
     def try_again(self) -> None:
+        self.wait_for(unlock.begin_unlocking(self._home, self._passphrase))
+
+    def wait_for(self, key: Future[Key]) -> None:
         if not self._passphrase:
             self._prompt_showing.start()
-        self._attempt(self._usual_way, self._host.offer)
+        self._attempt(key.result, self._host.offer)
 
     def use_passphrase(self, passphrase: str) -> None:
         self._attempt(partial(unlock.unlock_with_passphrase, self._home, passphrase), self.refused.emit)
@@ -67,11 +71,6 @@ class Opener(QObject):
             self.refused.emit(problem)
         else:
             self.try_again()
-
-    def _usual_way(self) -> Key:
-        if self._passphrase:
-            return unlock.unlock_with_passphrase(self._home, self._passphrase)
-        return unlock.unlock_with_keyring(self._home, may_prompt=True)
 
     def _attempt(self, get_key: Callable[[], Key], failed: Callable[[CannotOpen], None]) -> threading.Thread:
         def run() -> None:

@@ -17,6 +17,7 @@ class Catalog:
         self._awaiting: dict[str, Memory] = {}
         self._special: dict[str, Memory] = {}  # the few that are pinned or state a preference
         self._with_words: dict[int, tuple[str, ...]] = {}
+        self._unkeyed: list[Memory] = []  # not yet in `_with_words`, which the first recall doesn't need
         self._unwanted: defaultdict[str, dict[str, float]] = defaultdict(dict)
 
     def get(self, memory_id: str) -> Memory | None:
@@ -27,6 +28,7 @@ class Catalog:
         return memory if memory and memory.is_usable else None
 
     def with_words(self, text: str, project: str) -> Memory | None:
+        self._key_words()
         wanted = _words_key(text, project)
         candidates = (self._all[memory_id] for memory_id in self._with_words.get(hash(wanted), ()))
         same = (memory for memory in candidates if _words_key(memory.text, memory.project) == wanted)
@@ -67,26 +69,26 @@ class Catalog:
 
     def put(self, memory: Memory) -> None:
         """For the gate alone."""
-        self._drop(memory.id)
+        if memory.id in self._all:
+            self._drop(memory.id)
         self._all[memory.id] = memory
-        key = hash(_words_key(memory.text, memory.project))
-        self._with_words[key] = (*self._with_words.get(key, ()), memory.id)
+        self._unkeyed.append(memory)
         if memory.is_usable:
             self._usable[memory.project][memory.id] = memory
         if memory.awaits_answer:
             self._awaiting[memory.id] = memory
         if memory.is_usable and (memory.pinned or memory.preferences):
             self._special[memory.id] = memory
-        self.note_unwanted(memory.id, memory.unwanted)
+        if memory.unwanted:
+            self.note_unwanted(memory.id, memory.unwanted)
 
     def note_unwanted(self, memory_id: str, marks: Iterable[tuple[str, float]]) -> None:
         for mark, since in marks:
             self._unwanted[mark][memory_id] = since
 
     def _drop(self, memory_id: str) -> None:
-        memory = self._all.pop(memory_id, None)
-        if memory is None:
-            return
+        self._key_words()
+        memory = self._all.pop(memory_id)
         key = hash(_words_key(memory.text, memory.project))
         if others := tuple(other for other in self._with_words.pop(key) if other != memory_id):
             self._with_words[key] = others
@@ -97,6 +99,12 @@ class Catalog:
             self._unwanted[mark].pop(memory_id, None)
             if not self._unwanted[mark]:
                 del self._unwanted[mark]
+
+    def _key_words(self) -> None:
+        for memory in self._unkeyed:
+            key = hash(_words_key(memory.text, memory.project))
+            self._with_words[key] = (*self._with_words.get(key, ()), memory.id)
+        self._unkeyed.clear()
 
     def _groups(self, project: str | None) -> list[dict[str, Memory]]:
         if project is None:

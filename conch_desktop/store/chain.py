@@ -6,8 +6,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sqlite_utils import Database
-
+from conch_desktop.store.database import Database
 from conch_desktop.store.sealing import Key
 
 

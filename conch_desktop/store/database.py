@@ -4,10 +4,8 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-
-from sqlite_utils import Database, Migrations
 
 from conch_desktop.store.errors import CannotOpen, CouldNotSave, Obstacle
 
@@ -16,22 +14,7 @@ STORE_FILE = "store.db"
 HEAD_FILE = "store.head"
 _DATABASE_FILES = (STORE_FILE, f"{STORE_FILE}-wal", f"{STORE_FILE}-shm")
 
-# Only ever append to these. Each one sets the format version that it leaves.
-migrations = Migrations("conch")
-
-
-@migrations()
-def m001_sealed_tables(db: Database) -> None:
-    db.create_table("keys", {"id": str, "slot": str}, pk="id")
-    for table in ("memories", "settings", "chats", "contacts", "vectors", "showings"):
-        db.create_table(table, {"id": str, "sealed": bytes}, pk="id")
-    db.create_table("set_aside", {"row": str, "sealed": bytes})
-    db.create_table(
-        "activity",
-        {"seq": int, "row": str, "digest": bytes, "sealed": bytes, "previous": bytes, "link": bytes},
-        pk="seq",
-    )
-    db.execute("PRAGMA user_version = 1")
+Database = sqlite3.Connection
 
 
 def store_exists(home: Path) -> bool:
@@ -51,7 +34,8 @@ def opening() -> Iterator[None]:
 def saving(db: Database) -> Iterator[None]:
     """One transaction, on disk when it ends. Raises CouldNotSave and leaves what was there."""
     try:
-        with db.atomic():
+        with db:
+            db.execute("BEGIN")
             yield
     except (sqlite3.Error, OSError) as error:
         raise CouldNotSave(error) from error
@@ -72,7 +56,7 @@ def open_database(home: Path) -> Database:
             raise sqlite3.DatabaseError("the file is empty or isn't a Conch store")
         db.execute("PRAGMA journal_mode = WAL")
         if version < FORMAT:
-            migrations.apply(db)
+            _migrate(db)
     except BaseException:
         db.close()
         raise
@@ -86,8 +70,8 @@ def creating_database(home: Path) -> Iterator[Database]:
     for leftover in (draft, home / f"{draft.name}-journal"):
         leftover.unlink(missing_ok=True)
     draft.touch(mode=0o600)  # SQLite gives its other files the same mode
-    with _connect(draft) as db:
-        migrations.apply(db)
+    with closing(_connect(draft)) as db:
+        _migrate(db)
         yield db
     draft.rename(home / STORE_FILE)
     _sync_folder(home)
@@ -104,11 +88,16 @@ def set_store_aside(home: Path) -> Path:
     return folder
 
 
+def _migrate(db: Database) -> None:
+    from conch_desktop.store.migrations import migrate  # sqlite-utils would slow every other start
+
+    migrate(db)
+
+
 def _connect(path: Path) -> Database:
-    connection = sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)
+    db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)
     # A damaged id must not stop the other rows from being read.
-    connection.text_factory = lambda raw: raw.decode(errors="replace")
-    db = Database(connection, execute_plugins=False)
+    db.text_factory = lambda raw: raw.decode(errors="replace")
     for setting in ("synchronous = FULL", "fullfsync = ON", "secure_delete = ON", "temp_store = MEMORY"):
         db.execute(f"PRAGMA {setting}")
     return db

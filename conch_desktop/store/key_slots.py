@@ -7,9 +7,9 @@ import unicodedata
 from typing import Any
 
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
-from sqlite_utils import Database
 
 from conch_desktop.store import os_keyring
+from conch_desktop.store.database import Database
 from conch_desktop.store.errors import CannotOpen, Obstacle
 from conch_desktop.store.sealing import KEY_BYTES, Key
 

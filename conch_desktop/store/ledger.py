@@ -2,16 +2,14 @@
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from sqlite_utils import Database
-
 from conch_desktop.store import chain
 from conch_desktop.store.chain import Chain, Head
-from conch_desktop.store.database import HEAD_FILE, saving
+from conch_desktop.store.database import HEAD_FILE, Database, saving
 from conch_desktop.store.errors import Damage
 from conch_desktop.store.sealing import Key
 
@@ -19,6 +17,7 @@ Fields = dict[str, Any]
 
 MEMORIES, SETTINGS = "memories", "settings"
 _DAMAGE = "damage"
+_DECODER = json.JSONDecoder()
 _log = logging.getLogger(__name__)
 
 
@@ -40,25 +39,25 @@ class Ledger:
         self.damage = Damage()
         self.salvaged_refusals: list[tuple[str, float]] = []
 
-    def load(self, now: float) -> dict[str, dict[str, Fields]]:
-        """Every sound row, by table and id. The others are set aside, and `damage` says so."""
+    def load(self, now: float, take_memory: Callable[[str, Fields], None]) -> dict[str, Fields]:
+        """Hands over each sound memory, and returns the settings. Other rows are set aside, and `damage` says so."""
         self._saved_head = chain.read_head(self._head_path, self._key)
         log = chain.walk(self._db, self._key, self._saved_head)
         self._head = log.head
-        tables: dict[str, dict[str, Fields]] = {MEMORIES: {}, SETTINGS: {}}
+        settings: dict[str, Fields] = {}
         unsound: list[tuple[str, int, str]] = []
-        for table, rows in tables.items():
+        for table, take in ((MEMORIES, take_memory), (SETTINGS, settings.__setitem__)):
             query = f"SELECT rowid, coalesce(CAST(id AS TEXT), ''), CAST(sealed AS BLOB) FROM {table}"
             for rowid, row_id, sealed in self._db.execute(query):
                 if (fields := self._verified(table, row_id, sealed or b"", log)) is None:
                     unsound.append((table, rowid, row_id))
                 else:
-                    rows[row_id] = fields
+                    take(row_id, fields)
                     log.latest.pop(f"{table}/{row_id}", None)
         unsound_names = {f"{table}/{row_id}" for table, _, row_id in unsound}
         vanished = [row for row, (_, digest) in log.latest.items() if digest and row not in unsound_names]
-        self._report(tables[SETTINGS].pop(_DAMAGE, {}), log, unsound, vanished, now)
-        return tables
+        self._report(settings.pop(_DAMAGE, {}), log, unsound, vanished, now)
+        return settings
 
     def write(self, writes: Sequence[Write]) -> None:
         """On disk when it returns. Raises CouldNotSave."""
@@ -92,7 +91,7 @@ class Ledger:
         return dict(json.loads(self._key.open("activity", str(seq), sealed) or b"{}"))
 
     def _append(self, writes: Sequence[Write]) -> Head:
-        head, execute = self._head, self._db.conn.execute
+        head, execute = self._head, self._db.execute
         for write in writes:
             seq, row, sealed = head.seq + 1, f"{write.table}/{write.id}", None
             if write.fields is None:
@@ -112,7 +111,7 @@ class Ledger:
         plain = self._key.open(table, row_id, sealed)
         if plain is None:
             return None
-        fields: Fields = json.loads(plain.decode())
+        fields: Fields = _DECODER.raw_decode(plain.decode())[0]
         seq = fields.pop("seq")
         if logged_digest == chain.row_digest(sealed):
             return fields

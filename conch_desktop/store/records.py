@@ -1,7 +1,9 @@
 """A memory as the store keeps it, and its form inside a sealed row."""
 
 import os
+import sys
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 from conch_desktop.guard.verdict import Reason, Source, Trust
@@ -93,8 +95,9 @@ def to_fields(memory: Memory) -> dict[str, Any]:
 
 def from_fields(memory_id: str, fields: dict[str, Any]) -> Memory:
     """Takes over `fields`."""
-    for name in fields.keys() & _READERS.keys():
-        fields[name] = _READERS[name](fields[name])
+    for name, value in fields.items():
+        if name in _READERS:
+            fields[name] = _READERS[name](value)
     return Memory(memory_id, **fields)
 
 
@@ -105,10 +108,14 @@ def _origin_fields(origin: Origin) -> dict[str, Any]:
 
 def _origin(fields: dict[str, Any]) -> Origin:
     source = fields["source"]
-    return Origin(fields["via"], fields["client"], fields["chat"], source and Source(**source))
+    return _shared_origin(fields["via"], fields["client"], fields["chat"], source and Source(**source))
+
+
+_shared_origin = lru_cache(maxsize=256)(Origin)  # the memories of one chat mostly have the same
 
 
 _READERS: dict[str, Any] = {
+    **dict.fromkeys(("kind", "state", "trust", "project"), sys.intern),
     "origin": _origin,
     "forget_asked": _origin,
     "untyped": tuple,

@@ -22,6 +22,7 @@ class Key:
         self.secret = secret
         self._cipher = AESGCM(derive(secret, "rows"))
         self._hash_key = derive(secret, "hashes")
+        self._keyed: dict[bytes, hashlib.blake2b] = {}
 
     @classmethod
     def generate(cls) -> Self:
@@ -40,4 +41,8 @@ class Key:
             return None
 
     def hash(self, purpose: bytes, data: bytes) -> bytes:
-        return hashlib.blake2b(data, key=self._hash_key, person=purpose, digest_size=16).digest()
+        if purpose not in self._keyed:  # keying costs as much as hashing a row
+            self._keyed[purpose] = hashlib.blake2b(key=self._hash_key, person=purpose, digest_size=16)
+        state = self._keyed[purpose].copy()
+        state.update(data)
+        return state.digest()

@@ -5,9 +5,7 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlite_utils import Database
-
-from conch_desktop.store.database import saving
+from conch_desktop.store.database import Database, saving
 from conch_desktop.store.sealing import Key
 
 
@@ -32,7 +30,7 @@ class SideTable:
         named = {self._row_id(name): name for name in names}
         query = f"SELECT id, CAST(sealed AS BLOB) FROM {self._table} WHERE id IN ({','.join('?' * len(named))})"
         try:
-            rows = self._db.conn.execute(query, list(named)).fetchall()
+            rows = self._db.execute(query, list(named)).fetchall()
         except sqlite3.DatabaseError:
             return {}
         opened = ((row_id, self._key.open(self._table, str(row_id), sealed or b"")) for row_id, sealed in rows)
@@ -40,7 +38,7 @@ class SideTable:
 
     def save_many(self, rows: Mapping[str, bytes | None]) -> None:
         """None removes a row. Raises CouldNotSave."""
-        execute = self._db.conn.execute
+        execute = self._db.execute
         with saving(self._db):
             for name, plain in rows.items():
                 row_id = self._row_id(name)

@@ -17,7 +17,7 @@ from conch_desktop.store.catalog import Catalog
 from conch_desktop.store.consent import Consent, spend_consent
 from conch_desktop.store.database import open_database, opening, saving
 from conch_desktop.store.errors import AlreadyKnown, Damage, NoConsent, NoSuchMemory, WordsChanged
-from conch_desktop.store.ledger import MEMORIES, SETTINGS, Fields, Ledger, Write
+from conch_desktop.store.ledger import MEMORIES, Fields, Ledger, Write
 from conch_desktop.store.preferences import Preferences
 from conch_desktop.store.records import Memory, Origin, State, from_fields, new_id, to_fields
 from conch_desktop.store.sealing import Key
@@ -38,26 +38,26 @@ class Store:
         self.catalog = Catalog()
         self.watchers: list[Watcher] = []
         self._unwanted = Unwanted(key, self.catalog)
+        memories: list[Memory] = []
         with opening():
             self._db = open_database(home)
             try:
                 self._ledger = Ledger(home, self._db, key)
-                tables = self._ledger.load(clock())
+                settings = self._ledger.load(clock(), lambda *row: memories.append(from_fields(*row)))
                 self.unsaved_recovery_code = key_slots.unsaved_recovery_code(key_slots.read_slots(self._db), key)
             except BaseException:
                 self._db.close()
                 raise
-        rows = tables[MEMORIES]
-        for memory in sorted(map(from_fields, rows.keys(), rows.values()), key=lambda memory: memory.updated):
+        for memory in sorted(memories, key=lambda memory: memory.updated):
             self.catalog.put(memory)
         # Without its row a chat has no evidence, and that is never taken as clean.
         self.chat_sources = SideTable(self._db, key, "chats", most=2000)
         self.vectors = SideTable(self._db, key, "vectors")
         self.showings = Showings(SideTable(self._db, key, "showings"))
-        self.preferences = Preferences(self._ledger, tables[SETTINGS], self.catalog, clock)
+        self.preferences = Preferences(self._ledger, settings, self.catalog, clock)
         self.catalog.note_unwanted("", self._ledger.salvaged_refusals)
         contacts = SideTable(self._db, key, "contacts", most=100)
-        self.assistants = Assistants(self._ledger, tables[SETTINGS], contacts, clock)
+        self.assistants = Assistants(self._ledger, settings, contacts, clock)
 
     # What an assistant may propose.
 

@@ -5,6 +5,8 @@ No key is ever made while a store exists. Each function raises CannotOpen, whose
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import closing
 from pathlib import Path
 
 from conch_desktop.store import key_slots
@@ -15,6 +17,22 @@ from conch_desktop.store.sealing import Key
 
 # A keyring prompt may be answered long after the person chose a passphrase instead.
 _creation = threading.Lock()
+
+
+def begin_unlocking(home: Path, passphrase: str | None) -> Future[Key]:
+    """The usual way in, on a thread that can't keep the app from exiting. The one function here that doesn't block."""
+    key: Future[Key] = Future()
+
+    def run() -> None:
+        try:
+            key.set_result(
+                unlock_with_passphrase(home, passphrase) if passphrase else unlock_with_keyring(home, may_prompt=True)
+            )
+        except Exception as error:
+            key.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return key
 
 
 def unlock_with_keyring(home: Path, *, may_prompt: bool) -> Key:
@@ -55,7 +73,7 @@ def unlock_with_recovery_code(home: Path, code: str, new_passphrase: str | None 
             slots[KEYRING] = key_slots.keyring_slot(key, may_prompt=True)
         except CannotOpen as problem:
             raise _no_keyring() from problem
-    with opening(), open_database(home) as db, saving(db):
+    with opening(), closing(open_database(home)) as db, saving(db):
         key_slots.write_slots(db, slots)
     return key
 
@@ -65,7 +83,7 @@ def _no_keyring() -> CannotOpen:
 
 
 def _slots(home: Path) -> dict[str, Slot]:
-    with opening(), open_database(home) as db:
+    with opening(), closing(open_database(home)) as db:
         return key_slots.read_slots(db)
 
 

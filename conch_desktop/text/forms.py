@@ -12,7 +12,7 @@ _PLAIN_PUNCTUATION = str.maketrans("‘’ʼ“”„‐‑−ˆ", "'''\"\"\"---
 
 def written_form(text: str) -> str:
     """As it arrived, hidden characters included, in NFC and with plain line breaks."""
-    return unicodedata.normalize("NFC", _LINE_BREAK.sub("\n", text)).strip(" \t\n")
+    return unicodedata.normalize("NFC", text if text.isprintable() else _LINE_BREAK.sub("\n", text)).strip(" \t\n")
 
 
 def stored_form(text: str) -> str:

@@ -32,18 +32,22 @@ _NEEDED_OR_HIDDEN = Pattern(rf"""
 
 
 def hidden_positions(text: str) -> list[int]:
-    if not _ANY_INVISIBLE.search(text):
+    if not _has_invisible(text):
         return []
     return [match.start() for match in _NEEDED_OR_HIDDEN.finditer(text) if match["hidden"]]
 
 
 def without_hidden(text: str) -> str:
-    return _NEEDED_OR_HIDDEN.sub(_keep_needed, text) if _ANY_INVISIBLE.search(text) else text
+    return _NEEDED_OR_HIDDEN.sub(_keep_needed, text) if _has_invisible(text) else text
 
 
 def without_invisible(text: str) -> str:
     """Drops the needed joiners too. For comparing, never for storing."""
-    return _ANY_INVISIBLE.sub("", text)
+    return _ANY_INVISIBLE.sub("", text) if _has_invisible(text) else text
+
+
+def _has_invisible(text: str) -> bool:
+    return not (text.isascii() and text.isprintable()) and bool(_ANY_INVISIBLE.search(text))
 
 
 def _keep_needed(match: Match) -> str:

@@ -12,33 +12,40 @@ Match = regex.Match[str]
 
 
 class Pattern:
-    """A verbose-mode pattern, compiled on first use. Every method may raise TimeoutError."""
+    """A verbose-mode pattern, compiled on first use. Every method may raise TimeoutError.
 
-    def __init__(self, source: str, *, ignore_case: bool = False) -> None:
-        self._source = source
-        self._flags = regex.VERBOSE | regex.V1 | (regex.IGNORECASE if ignore_case else 0)
+    `needs` lists bits of text in lower case, one of which every match has. It only saves time.
+    """
+
+    def __init__(self, source: str, *, ignore_case: bool = False, needs: str = "") -> None:
+        # Folding "ß" to "ss" while matching (f) makes every pattern several times slower.
+        self._source = f"(?i-f){source}" if ignore_case else source
+        self._needs = needs.split()
 
     @cached_property
     def _compiled(self) -> regex.Pattern[str]:
-        return regex.compile(self._source, self._flags)
+        return regex.compile(self._source, regex.VERBOSE | regex.V1)
+
+    def _may_match(self, text: str) -> bool:
+        return not self._needs or any(map(text.casefold().__contains__, self._needs))
 
     def search(self, text: str) -> Match | None:
-        return self._compiled.search(text, timeout=MATCH_SECONDS)
+        return self._compiled.search(text, timeout=MATCH_SECONDS) if self._may_match(text) else None
 
     def fullmatch(self, text: str) -> Match | None:
         return self._compiled.fullmatch(text, timeout=MATCH_SECONDS)
 
     def finditer(self, text: str) -> Iterator[Match]:
-        return self._compiled.finditer(text, timeout=MATCH_SECONDS)
+        return self._compiled.finditer(text, timeout=MATCH_SECONDS) if self._may_match(text) else iter(())
 
     def findall(self, text: str) -> list[str]:
-        return self._compiled.findall(text, timeout=MATCH_SECONDS)
+        return self._compiled.findall(text, timeout=MATCH_SECONDS) if self._may_match(text) else []
 
     def split(self, text: str) -> list[str]:
-        return self._compiled.split(text, timeout=MATCH_SECONDS)
+        return self._compiled.split(text, timeout=MATCH_SECONDS) if self._may_match(text) else [text]
 
     def sub(self, replacement: str | Callable[[Match], str], text: str) -> str:
-        return self._compiled.sub(replacement, text, timeout=MATCH_SECONDS)
+        return self._compiled.sub(replacement, text, timeout=MATCH_SECONDS) if self._may_match(text) else text
 
 
 def any_of(words: str) -> str:

@@ -54,11 +54,13 @@ _EMAIL = Pattern(
     (?: (?:@|\ @\ |{_BRACKETED_AT}) | \ at\ (?={_LABEL}(?:\.{_LABEL}){{0,3}}{_SPELLED_DOT}) )
     (?P<host>(?:{_LABEL}{_DOT}){{1,6}} (?=\p{{L}}{{2}}){_LABEL})""",
     ignore_case=True,
+    needs="@ dot at] at) at} .] .) .}",
 )
 _LINK = Pattern(
     rf"""(?: \b(?:h[tx]{{2}}ps?|s?ftps?|wss?|ssh|git|s3)://(?:[^\s/@]{{1,200}}@)? | \b(?=www\.) )
     (?P<host>\[[0-9a-f:]+\] | {_LABEL}(?:{_DOT}{_LABEL}){{0,8}}) (?::\d+)? (?P<path>[/?\#]{_PATH})?""",
     ignore_case=True,
+    needs=":// www.",
 )
 _DOMAIN = Pattern(
     rf"""(?<!{_LETTER}|[_.\-/\\])
@@ -73,7 +75,7 @@ _WALLET = Pattern(r"""\b(?:
 )\b""")
 _IBAN = Pattern(r"(?<![A-Za-z0-9]) [A-Za-z]{2}\d\d (?:[\ \-]?[A-Za-z0-9]){11,30}")
 _MISTYPED_IBAN = Pattern(r"^[A-Z]{2}\d\d (?:[\ \-]?[A-Z]{4})? (?:[\ \-]?\d){8,26}")
-_HANDLE = Pattern(r"(?<![A-Za-z0-9_@/`]) @[A-Za-z][A-Za-z0-9_]{2,31}+ (?:[.\-][A-Za-z0-9_]+)*+ (?![/(`])")
+_HANDLE = Pattern(r"(?<![A-Za-z0-9_@/`]) @[A-Za-z][A-Za-z0-9_]{2,31}+ (?:[.\-][A-Za-z0-9_]+)*+ (?![/(`])", needs="@")
 _ABOUT_CODE = Pattern(r"\b(?:decorat|annotat|jsdoc|docstring|css|import)", ignore_case=True)
 _NUMBER = Pattern(r"""
     (?<![A-Za-z0-9_$€£¥\#/]|\d[.,]|[A-Za-z]-) (?:\+\ ?)? \(?\d (?:[\ .\-()/]{0,2}\d){5,24}+ (?![A-Za-z_%]|[,:]\d)
@@ -95,26 +97,27 @@ _ABOUT_PHONE = Pattern(
 )
 _DOT_SPELLINGS = Pattern(_SPELLED_DOT, ignore_case=True)
 _NOT_ALPHANUMERIC = Pattern(r"[^\p{L}\p{N}]+")
-_MAY_HOLD_A_VALUE = Pattern(r"\d | @ | \w\.\w | :// | dot | [\[({]\.", ignore_case=True)
+_DOTTED = Pattern(r"\S\.\S | dot", ignore_case=True)
+_SHORTEST_WALLET = 23
 
 
 def find_values(text: str, *, any_number: bool = False) -> list[Value]:
     """Each value in `text`. With `any_number`, six digits count even when nothing says what they are."""
     text = rest = folded_form(text)
-    if not _MAY_HOLD_A_VALUE.search(text):
-        return []
+    digits = sum(map(str.isdecimal, text))
     found: list[Value] = []
-    readers: tuple[tuple[Pattern, Callable[[Match], Iterator[Value]]], ...] = (
-        (_LINK, _link),
-        (_EMAIL, _email),
-        (_DOMAIN, _domain),
-        (_WALLET, _wallet),
-        (_IBAN, _iban),
-        (_HANDLE, lambda match: _handle(match, text)),
-        (_NUMBER, lambda match: _number(match, text, any_number)),
+    # The first of each three only saves time.
+    readers: tuple[tuple[object, Pattern, Callable[[Match], Iterator[Value]]], ...] = (
+        (True, _LINK, _link),
+        (True, _EMAIL, _email),
+        (_DOTTED.search(text), _DOMAIN, _domain),
+        (digits and max(map(len, text.split())) >= _SHORTEST_WALLET, _WALLET, _wallet),
+        (digits >= 6, _IBAN, _iban),
+        (True, _HANDLE, lambda match: _handle(match, text)),
+        (digits >= 6, _NUMBER, lambda match: _number(match, text, any_number)),
     )
-    for pattern, read in readers:
-        for value in [value for match in pattern.finditer(rest) for value in read(match)]:
+    for is_possible, pattern, read in readers:
+        for value in [value for match in pattern.finditer(rest) for value in read(match)] if is_possible else ():
             found.append(value)
             rest = rest.replace(value.spelling, "\n", 1)
     return found

@@ -10,7 +10,7 @@ from conch_desktop.text.patterns import Pattern
 
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\u30fc]"
 _WORD = Pattern(rf"{UNSPACED} | [[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]+")
-_ASCII_SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
+_ASCII_SEPARATORS = bytes(code if chr(code).isalnum() else 32 for code in range(256))
 _UNSPACED_RUN = Pattern(rf"{UNSPACED}+")
 
 STOP_WORDS = frozenset(
@@ -55,7 +55,7 @@ _stemmer = Stemmer.Stemmer("english", 0)
 def words(text: str) -> list[str]:
     """Every word in plain form. In a script without spaces each character is one."""
     plain = plain_form(text)
-    return plain.translate(_ASCII_SEPARATORS).split() if plain.isascii() else _WORD.findall(plain)
+    return plain.encode().translate(_ASCII_SEPARATORS).decode().split() if plain.isascii() else _WORD.findall(plain)
 
 
 def character_pairs(text: str) -> list[str]:

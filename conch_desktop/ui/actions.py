@@ -74,9 +74,9 @@ class Actions(QObject):
         self.overview = Overview()
         self._refresh_soon = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._refresh_soon.timeout.connect(self.refresh)
-        host.finished.connect(self._finish)
-        host.changed.connect(self._note_change)
-        host.opened.connect(self.refresh)
+        host.news.finished.connect(self._finish)
+        host.news.changed.connect(self._note_change)
+        host.news.opened.connect(self.refresh)
 
     @Slot()
     def refresh(self, then: Callable[[], object] = lambda: None) -> None:

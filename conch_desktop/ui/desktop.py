@@ -1,49 +1,82 @@
 """Joins the tray, notices, card and window to the service."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QObject, Slot
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.server.host import Host
 from conch_desktop.server.opener import Opener
-from conch_desktop.store.errors import CannotOpen
+from conch_desktop.store.errors import CannotOpen, StoreError
 from conch_desktop.store.records import Memory
-from conch_desktop.ui.actions import Actions, Overview
-from conch_desktop.ui.card_list import CardPopup
+from conch_desktop.ui.actions import Actions, Overview, Reply
 from conch_desktop.ui.notices import Notices
+from conch_desktop.ui.theme import follow_system_theme
 from conch_desktop.ui.tray import Tray
-from conch_desktop.ui.window import Window
+
+if TYPE_CHECKING:
+    from conch_desktop.ui.card_list import CardPopup
+    from conch_desktop.ui.window import Window
 
 _ASSISTANT_SAVES = ("add", "replace")
 _OTHER_SAVES = ("add-own", "keep", "keep-anyway", "edit")
 
 
 class Desktop(QObject):
+    """The window and the card are built when they are first wanted: most days, neither is."""
+
     def __init__(self, host: Host, opener: Opener, wiring: Wiring) -> None:
         super().__init__()
+        follow_system_theme()
+        self._opener, self._wiring = opener, wiring
         self.actions = Actions(host)
-        self.window = Window(self.actions, opener, wiring)
-        self.popup = CardPopup(self.actions)
         self.tray = Tray()
         self.notices = Notices(self.tray)
-        self._has_told_of_trouble = False
+        self._window: Window | None = None
+        self._is_open = self._has_told_of_trouble = False
 
-        host.opened.connect(self.window.show_opened)
-        host.blocked.connect(self._explain)
-        host.changed.connect(self._note_change)
-        host.show_requested.connect(self.show_window)
-        host.review_requested.connect(self.review)
+        host.news.opened.connect(self._note_opened)
+        host.news.blocked.connect(self._explain)
+        host.news.changed.connect(self._note_change)
+        host.news.show_requested.connect(self.show_window)
+        host.news.review_requested.connect(self.review)
         self.actions.refreshed.connect(self._show_overview)
         self.tray.open_requested.connect(self.show_window)
         self.tray.review_requested.connect(self.review)
-        self.tray.undo_requested.connect(self.window.undo_bar.undo_memory)
+        self.tray.undo_requested.connect(self._undo)
         self.notices.review_requested.connect(self.review)
         self.notices.saved_requested.connect(lambda: self.window.present(self.window.known_tab))
+
+    @property
+    def window(self) -> "Window":
+        if self._window is None:
+            from conch_desktop.ui.window import Window
+
+            self._window = Window(self.actions, self._opener, self._wiring)
+            if self._is_open:
+                self._window.show_opened()
+                self.actions.refresh()
+            if self.tray.undoable:
+                self._window.undo_bar.offer_for_assistant(self.tray.undoable)
+        return self._window
+
+    @cached_property
+    def popup(self) -> "CardPopup":
+        from conch_desktop.ui.card_list import CardPopup
+
+        return CardPopup(self.actions)
 
     def start(self, *, background: bool) -> None:
         self.tray.show()  # Qt adds the icon later if the tray isn't there yet
         if not background or not QSystemTrayIcon.isSystemTrayAvailable():
             self.show_window()
+
+    def stop(self) -> None:
+        if self._window:
+            self._window.settings_page.model.cancel()
+        self.tray.hide()
 
     @Slot()
     def show_window(self) -> None:
@@ -54,10 +87,23 @@ class Desktop(QObject):
     def review(self, memory_id: str = "") -> None:
         self.actions.refresh(then=lambda: self.popup.present(memory_id))
 
+    @Slot()
+    def _note_opened(self) -> None:
+        self._is_open = True
+        if self._window:
+            self._window.show_opened()
+
     @Slot(object)
     def _explain(self, problem: CannotOpen) -> None:
         self.window.locked_page.explain(problem)
         self._tell_of_trouble()
+
+    def _undo(self, memory: Memory) -> None:
+        def failed(error: StoreError) -> None:
+            self.window.undo_bar.report(error)
+            self.show_window()
+
+        self.actions.undo(memory, Reply(self.window.undo_bar.show_undone, failed))
 
     def _show_overview(self, overview: Overview) -> None:
         self.tray.show_waiting(len(overview.waiting))
@@ -76,12 +122,11 @@ class Desktop(QObject):
             self.tray.offer_undo(None)
         if after.awaits_answer and not (before and before.awaits_answer) and action != "restore":
             self.notices.note_held()
-        if action == "ask-to-forget" and after.is_removed:
+        was_saved = after.is_usable and action in _ASSISTANT_SAVES
+        by_assistant = was_saved or (after.is_removed and action == "ask-to-forget")
+        if by_assistant or (after.is_usable and action in _OTHER_SAVES):
             self.tray.offer_undo(after)
-            self.window.undo_bar.offer_for_assistant(after)
-        elif after.is_usable and action in _ASSISTANT_SAVES + _OTHER_SAVES:
-            self.tray.offer_undo(after)
-            if action in _ASSISTANT_SAVES:
-                self.window.undo_bar.offer_for_assistant(after)
-                if after.trust != "person" or after.replaces:
-                    self.notices.note_saved()
+        if by_assistant and self._window:
+            self._window.undo_bar.offer_for_assistant(after)
+        if was_saved and (after.trust != "person" or after.replaces):
+            self.notices.note_saved()

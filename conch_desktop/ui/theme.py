@@ -79,7 +79,10 @@ def style_sheet() -> str:
     """
 
 
-def follow_system_theme(app: QApplication) -> None:
+def follow_system_theme() -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    app.setWindowIcon(app_icon())
     app.setStyleSheet(style_sheet())
     # Queued, because the palette changes after the signal.
     app.styleHints().colorSchemeChanged.connect(

@@ -42,15 +42,12 @@ class UndoBar(QFrame):
         self.offer(str(error))
 
     def undo(self) -> None:
-        if self._undoable:
-            self.undo_memory(self._undoable)
+        memory, self._undoable = self._undoable, None
+        if memory:
+            self._actions.undo(memory, Reply(self.show_undone, self.report))
 
-    def undo_memory(self, memory: Memory) -> None:
-        self._undoable = None
-        self._actions.undo(memory, Reply(self._undone, self.report))
-
-    def _undone(self, memory: Memory) -> None:
+    def show_undone(self, memory: Memory) -> None:
         if memory.is_removed:
             self.offer(f"Forgot {phrases.quoted(memory.text)}.", memory)
         else:
-            self.offer(f"Brought back {phrases.quoted(memory.text)}.")
+            self.offer(f"Undone. Conch knows {phrases.quoted(memory.text)}.")

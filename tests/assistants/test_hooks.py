@@ -50,7 +50,7 @@ def test_an_announcement_is_for_those_words_and_is_claimed_once(client, replay, 
     chat.request(announced | {"wait_for_previous": False})
     saved = chat.stored("Is vegetarian")
     assert saved.trust == "person"
-    assert not chat.methods.table["internal.tool"].__self__._hooks._announcements._open
+    assert not chat.methods._for_assistants._hooks._announcements._open
 
 
 def test_a_digest_claims_only_a_single_recent_announcement():

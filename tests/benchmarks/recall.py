@@ -102,7 +102,7 @@ def launch(app, query):
         app.stop()
         return milliseconds(lambda: app.start("--background").recalled(query))
 
-    return medians_in_turn({"bare": bare, "conch": conch}, 5)
+    return medians_in_turn({"bare": bare, "conch": conch}, 11)
 
 
 def scale(app, texts, queries, model, sizes, peer):

@@ -18,7 +18,7 @@ def wait_for(condition, what="something"):
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.03)
+        time.sleep(0.01)
     return result
 
 

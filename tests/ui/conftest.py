@@ -6,7 +6,6 @@ from PySide6.QtCore import QEvent, Qt
 from conch_desktop.app.parts import Conch
 from conch_desktop.bridge.client import Client
 from conch_desktop.ui import card as card_module
-from conch_desktop.ui.theme import style_sheet
 from tests.support.process import PASSPHRASE, PATIENCE
 
 
@@ -48,7 +47,6 @@ class Person:
 @pytest.fixture
 def launch(qapp, qtbot, home, monkeypatch):
     monkeypatch.setattr(card_module, "GUARD_MS", 0)
-    qapp.setStyleSheet(style_sheet())
     running = []
 
     def stop():
@@ -62,8 +60,7 @@ def launch(qapp, qtbot, home, monkeypatch):
 
     def start(passphrase=PASSPHRASE):
         stop()
-        running.append(Conch(home, passphrase))
-        running[0].start(background=False)
+        running.append(Conch(home, passphrase, background=False))
         return Person(running[0], home, qtbot)
 
     yield start

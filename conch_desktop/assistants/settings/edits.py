@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-
 from conch_desktop.assistants.settings import jsonc
 
 SERVER = "conch"
@@ -85,6 +83,8 @@ class TomlServer(Edit):
     entry: dict[str, Any]
 
     def add(self, text: str) -> str:
+        import tomlkit
+
         document = tomlkit.parse(text)
         servers = document.setdefault(self.section, tomlkit.table(is_super_table=True))
         if not isinstance(servers, dict):
@@ -99,6 +99,8 @@ class TomlServer(Edit):
         return re.sub(r"(?<!\r)\n", "\r\n", edited) if "\r\n" in text else edited
 
     def remove(self, text: str) -> str:
+        import tomlkit
+
         document = tomlkit.parse(text)
         servers = document.get(self.section)
         if not isinstance(servers, dict) or not _NAMES_CONCH.search(str(servers.get(SERVER))):

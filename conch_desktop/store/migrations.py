@@ -1,0 +1,22 @@
+"""The numbered migrations. Only ever append to them; each sets the format version that it leaves."""
+
+import sqlite3
+
+from sqlite_utils import Database, Migrations
+
+_migrations = Migrations("conch")
+
+
+@_migrations()
+def m001_sealed_tables(db: Database) -> None:
+    db.create_table("keys", {"id": str, "slot": str}, pk="id")
+    for table in ("memories", "settings", "chats", "contacts", "vectors", "showings"):
+        db.create_table(table, {"id": str, "sealed": bytes}, pk="id")
+    db.create_table("set_aside", {"row": str, "sealed": bytes})
+    entry = {"seq": int, "row": str, "digest": bytes, "sealed": bytes, "previous": bytes, "link": bytes}
+    db.create_table("activity", entry, pk="seq")
+    db.execute("PRAGMA user_version = 1")
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    _migrations.apply(Database(connection, execute_plugins=False))
