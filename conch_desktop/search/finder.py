@@ -10,6 +10,7 @@ from conch_desktop.search.embedder import Embedder
 from conch_desktop.search.embedding_worker import Embedded, EmbeddingWorker
 from conch_desktop.search.index import Index, Meaning
 from conch_desktop.search.models import ModelError
+from conch_desktop.search.tokens import query_words
 from conch_desktop.store.errors import CouldNotSave
 from conch_desktop.store.records import Memory
 from conch_desktop.store.store import Store
@@ -54,7 +55,7 @@ class Finder:
 
     def search(self, query: str, project: str | None, limit: int, *, unfinished: bool = False) -> list[Memory]:
         query, meaning = query[:QUERY_CHARACTERS], None
-        if self._embedder and any(map(str.isalnum, query)):
+        if self._embedder and query_words(query):
             meaning = Meaning(self._embedder.embed_query(query), self._embedder.unrelated)
         found = self._index.search(query, meaning, project, limit, unfinished=unfinished)
         return list(filter(None, map(self._store.catalog.usable, found)))

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from conch_desktop.search.vectors import Vector, VectorIndex
 from conch_desktop.search.word_index import WordIndex
 from conch_desktop.store.records import Memory
+from conch_desktop.text.words import words
 
 # A memory's score is its nearness, from 0 to 1, plus this much for the best match by words.
 WORDS_WEIGHT = 0.3
 # With no word in common, a memory must be at least this near to be found at all.
 LEAST_NEARNESS = 0.2
+LEAST_NEARNESS_TO_A_PHRASE = 0.23  # a word or two is somewhat near to any short memory
 _REMOVED, _EVERYWHERE = -1, 0
 
 
@@ -65,7 +67,7 @@ class Index:
         fits = scores > 0
         if meaning and self._vectors:
             nearness = (self._vectors.cosines(meaning.vector, in_scope) - meaning.unrelated) / (1 - meaning.unrelated)
-            fits |= in_scope & (nearness >= LEAST_NEARNESS)
+            fits |= in_scope & (nearness >= (LEAST_NEARNESS if len(words(query)) > 2 else LEAST_NEARNESS_TO_A_PHRASE))
             scores = np.maximum(nearness, 0) + scores * (WORDS_WEIGHT / (scores.max(initial=0) or 1))
         slots = np.flatnonzero(fits)
         found = scores[slots]

@@ -21,6 +21,7 @@ from conch_desktop.store.sealing import Key
 from conch_desktop.store.store import Store
 
 _LAG_MS = 1000
+_BACKLOG_MS = 20  # for callers who connected while the store was opening
 _log = logging.getLogger(__name__)
 
 
@@ -145,7 +146,7 @@ class Host(QObject):
                 self.news.post(self.news.blocked, problem)
             else:
                 self.news.post(self.news.opened)
-            self.has_tried_to_open.set()
+            QTimer.singleShot(_BACKLOG_MS, self.has_tried_to_open.set)
 
     def _open(self, key: Key) -> CannotOpen | None:
         try:

@@ -50,8 +50,8 @@ class ModelSection(QWidget):
         is_own = folder is not None and folder != models.usual_folder(home)
         if not settings.has_model:
             state = settings.model_problem or (
-                "Conch finds memories by their words. With a small model it finds them by meaning too: “dinner” finds "
-                "“Is vegetarian”. The model comes from huggingface.co once, and runs on this computer."
+                "Conch finds memories by their words. With a small model it finds them by meaning too: “pets” finds "
+                "“Has a dog”. The model comes from huggingface.co once, and runs on this computer."
             )
         else:
             state = f"Conch finds memories by words and by meaning{f', with the model in {folder}' * is_own}."
