@@ -30,6 +30,14 @@ def test_a_hook_imports_nothing_heavy():
     assert not {"click", "platformdirs", "subprocess", "regex", "PySide6"}.intersection(loaded)
 
 
+def test_the_service_thread_never_loads_qt():
+    script = "import sys, conch_desktop.server.host, conch_desktop.server.assistant_methods; print(*sys.modules)"
+    assert (
+        "PySide6"
+        not in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    )
+
+
 def test_every_label_is_plain_text():
     assert files_with("QLabel") == {"ui/plain_text.py"}
     assert not files_with("QMessageBox") | files_with("setHtml") | files_with("QTextEdit")

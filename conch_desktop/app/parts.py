@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from conch_desktop.app.startup import CannotStart
 from conch_desktop.server.host import Host
+from conch_desktop.server.news import News
 from conch_desktop.server.opener import Opener
 from conch_desktop.store.sealing import Key
 from conch_desktop.store.unlock import begin_unlocking
@@ -21,8 +22,9 @@ class Conch:
     """`key` is an attempt that has already begun. Raises CannotStart."""
 
     def __init__(self, home: Path, passphrase: str | None, *, background: bool, key: Future[Key] | None = None) -> None:
-        self.host = Host(home)
-        self.opener = Opener(home, self.host, passphrase)
+        self.news = News()
+        self.host = Host(home, self.news.post)
+        self.opener = Opener(home, self.host, self.news, passphrase)
         try:
             self.host.start(self.opener.patience)
         except OSError as error:
@@ -39,10 +41,11 @@ class Conch:
         from conch_desktop.assistants.assistant import Wiring
         from conch_desktop.ui.desktop import Desktop
 
-        desktop = Desktop(self.host, self.opener, Wiring.of_this_conch(str(home)))
+        desktop = Desktop(self.host, self.news, self.opener, Wiring.of_this_conch(str(home)))
         desktop.start(background=background)
         return desktop
 
     def stop(self) -> None:
         self.desktop.stop()
         self.host.stop()
+        self.news.close()

@@ -71,7 +71,7 @@ def _run_alone(home: Path, passphrase: str | None, background: bool) -> None:
             told.add(str(problem))
             print(problem, file=sys.stderr, flush=True)
 
-    conch.host.news.blocked.connect(tell_once)
+    conch.news.blocked.connect(tell_once)
     gc.freeze()
     gc.enable()
     try:

@@ -42,6 +42,12 @@ class Launch:
     arguments: tuple[str, ...]
     at_terminal: bool
 
+    @property
+    def is_headless(self) -> bool:
+        """Given its prompt as an option or on a pipe. An editor that drives it has a pipe too, and a person."""
+        is_in_an_editor = self.has("--acp", "--experimental-acp", "--server", "--headless", "--stdio")
+        return self.has("-p", "--prompt") or not (self.at_terminal or is_in_an_editor)
+
     def has(self, *options: str) -> bool:
         return any(word.split("=")[0] in options for word in self.arguments)
 

@@ -7,7 +7,8 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-from conch_desktop.assistants.sources import COMMAND_OUTPUT, Tool, file_source, resolve, source_of
+from conch_desktop.assistants.payloads import all_text
+from conch_desktop.assistants.sources import COMMAND_OUTPUT, Tool, downloads_of, file_source, resolve, source_of
 from conch_desktop.guard.said import PASTED, Said
 from conch_desktop.guard.verdict import Source
 from conch_desktop.memory.chats import Chats
@@ -43,6 +44,7 @@ class Session:
         self.open_subagents = 0
         self.expects_command = False
         self.transcript = ""
+        self._downloads: deque[tuple[str, Source]] = deque(maxlen=50)  # saved in the project, but not its own
         self._maybe_running = COMMAND_OUTPUT  # the last command that read from outside
         self.unconfirmed: deque[Prompt] = deque(maxlen=_REMEMBERED_PROMPTS)
         self.scheduled: deque[int] = deque(maxlen=100)  # hashes of the prompts that the model set a timer for
@@ -60,9 +62,9 @@ class Session:
         self.folder = folder
 
     def hear(self, text: str, prompt_id: str = "", whole: str = "") -> None:
-        self.is_unprompted = False
         if not text.strip():
             return
+        self.is_unprompted = False
         if self.is_attended:
             self.unconfirmed.append(Prompt(prompt_id, whole[:2000], self._chats.said(self.name, text, time.time())))
         else:
@@ -100,6 +102,7 @@ class Session:
             self.read("", source)
             if tool.role == "shell":
                 self._maybe_running = source
+                self._downloads += [(name, source) for name in downloads_of(tool) if source.kind == "web"]
         if tool.role == "agent":
             self.read(tool.arguments.text("prompt", "message"), SUBAGENT_TASK)
 
@@ -108,7 +111,11 @@ class Session:
             self.read(result, source)
 
     def _source_of(self, tool: Tool) -> Source | None:
-        return self._maybe_running if tool.role == "more output" else source_of(tool, self.root, self.folder)
+        source = self._maybe_running if tool.role == "more output" else source_of(tool, self.root, self.folder)
+        if source and source.kind == "workspace" and self._downloads:
+            named = all_text(tool.arguments.untrusted)
+            return next((origin for name, origin in self._downloads if name in named), source)
+        return source
 
     def start_afresh(self) -> None:
         """The model's context was cleared or compacted. What the chat read still counts."""

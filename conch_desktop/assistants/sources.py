@@ -37,13 +37,18 @@ _BARE_HOST = re.compile(r"\s['\"]?(?:\w+@)?(?:www\.)?((?:[a-z0-9\-]{1,63}\.){1,6
 _NETWORK_COMMAND = re.compile(
     r"""(?:^|[\s;|&(`'"/])(?: curl | wget | xh | https?(?=\s) | lynx | w3m | aria2c | nc | ncat | socat | telnet | ssh
         | scp | sftp | ftp | rsync | gh | glab | dig | whois | iwr | irm | invoke-(?:webrequest|restmethod) | yt-dlp
-        | npx | uvx | git\s+(?:clone|fetch|pull|ls-remote)
+        | npx | uvx | aws | gsutil | gcloud | az | rclone | git\s+(?:-[cC]\s+\S+\s+)*(?:clone|fetch|pull|ls-remote)
         | (?:npm|pnpm|yarn|pip3?|cargo|gem|brew|go)\s+(?:view|info|search|download|install|add|get)
     )(?:\.exe)?(?![\w.\-/]) | urllib | requests\.(?:get|post) | httpx\. | \bfetch\( | /dev/tcp/""",
     re.VERBOSE | re.IGNORECASE,
 )
 _PATH_IN_COMMAND = re.compile(r"""(?<![^\s=<])(?:"([^"]{1,500})"|'([^']{1,500})'|([^\s;|&<>()'"]{1,500}))""")
 _MAY_LEAVE = re.compile(r"^(?:[/~]|\$\{?HOME|[A-Za-z]:\\)|(?:^|/)\.\.(?:/|$)|/|\.\w+$")
+_UNKNOWN_PLACE = re.compile(r"\$\{?(?!HOME|PWD)\w+\}?\"?/|\bcd\s*(?:[;&|]|-\s|$)")
+_SAVED_AS = re.compile(
+    r"""(?:\s-[a-zA-Z]*[oO]|--output(?:-document)?|-OutFile|(?<![2&])>>?|\btee)[\s=]*['"]?([\w./~\-]+)"""
+)
+_URL_FILE = re.compile(r"://[^\s'\"?]+/([\w\-]+\.\w+)")
 _SYSTEM_PATHS = ("/dev/", "/bin/", "/usr/bin/", "/usr/local/bin/")
 _OTHER_PEOPLES_FOLDERS = frozenset({"node_modules", "site-packages"})
 _COMMAND_CHARACTERS = 8000
@@ -86,6 +91,13 @@ def source_of(tool: Tool, root: str, folder: str) -> Source | None:
     return Source(host, "web") if host else Source(name or "a tool", "app")
 
 
+def downloads_of(tool: Tool) -> set[str]:
+    """The names of the files that a network command may have saved."""
+    command = _command_of(tool.arguments)
+    names = (os.path.basename(path) for path in _SAVED_AS.findall(command) + _URL_FILE.findall(command))
+    return {name for name in names if "." in name.strip(".")}
+
+
 def file_source(path: str, root: str, folder: str) -> Source:
     resolved = resolve(path, folder)
     # A chat started in the home folder has no project: Downloads is in there too.
@@ -105,19 +117,25 @@ def first_outside(paths: Iterable[str], root: str, folder: str) -> Source | None
 
 
 def _command_source(arguments: Fields, root: str, folder: str) -> Source:
-    listed = " ".join(str(word.untrusted) for word in arguments.parts("command"))
-    command = (arguments.text("command", "cmd") or listed)[:_COMMAND_CHARACTERS]
+    command = _command_of(arguments)
     if host := _host(command):
         return Source(host, "web")
     if network := _NETWORK_COMMAND.search(command):
         bare_host = _BARE_HOST.search(command, network.end())
         return Source(bare_host[1] if bare_host else f"the output of {network[0].strip(' ;|&(`/')}", "web")
+    if _UNKNOWN_PLACE.search(command):
+        return Source("a file outside the project", "file")
     words = ("".join(parts) for parts in _PATH_IN_COMMAND.findall(command))
     paths = [word for word in words if _MAY_LEAVE.search(word) and not word.startswith(_SYSTEM_PATHS)]
     folder = str(resolve(arguments.text("workdir", "dir_path", "directory") or ".", folder))
     # A word that starts with a slash is often a pattern; only what is on disk, or a glob, counts.
     existing = [path for path in paths if "*" in path or os.path.lexists(resolve(path, folder))]
     return first_outside([*existing, "."], root, folder) or COMMAND_OUTPUT
+
+
+def _command_of(arguments: Fields) -> str:
+    listed = " ".join(str(word.untrusted) for word in arguments.parts("command"))
+    return (arguments.text("command", "cmd") or listed)[:_COMMAND_CHARACTERS]
 
 
 def _host(text: str) -> str:

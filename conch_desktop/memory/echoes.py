@@ -7,21 +7,15 @@ from conch_desktop.text.patterns import Match, Pattern
 
 # Some clients escape the brackets.
 _BLOCK = Pattern(r"(?s) (?:<|&lt;)conch-memories .*? (?:/conch-memories(?:>|&gt;)|\Z)")
-_MARKED_LINE = Pattern(r"""
-    (?:-\ )? (?:\[(?P<id>[0-9a-f]{16})\]\ )?
-    (?:\((?:inferred|unverified|from\ \S+,\ kept\ by\ the\ user|learned\ after\ reading\ \S+;[^)]*)\)\ )?
-    (?P<text>.*)
-""")
-_HAS_MARKS = Pattern(
-    rf"{block.DATAMARK} | conch-memories | \[[0-9a-f]{{16}}\] | ^(?:-\ )?\((?:inferred|unverified|from|learned)",
-    needs="ˆ conch-memories [ (",
-)
+_LABEL = r"\((?:inferred|unverified|from\ \S+,\ kept\ by\ the\ user|learned\ after\ reading\ \S+;[^)]*)\)[ ]"
+_MARKS = Pattern(rf"^(?:-\ )? (?: \[(?P<id>[0-9a-f]{{16}})\]\ (?:{_LABEL})? | {_LABEL} )", needs="[ (")
 
 
 @dataclass(frozen=True, slots=True)
 class Echo:
-    id: str
     text: str
+    id: str = ""
+    was_marked: bool = False
 
 
 def without_blocks(text: str) -> tuple[str, str]:
@@ -38,9 +32,15 @@ def without_blocks(text: str) -> tuple[str, str]:
 
 
 def unmarked(text: str) -> list[Echo]:
-    """Each line of recalled text, without the frame, ids, labels and marks. Empty if it has none of them."""
-    if not _HAS_MARKS.search(text.strip()):
-        return []
-    lines = (line.strip() for line in text.splitlines())
-    marked = (_MARKED_LINE.fullmatch(line) for line in lines if line and not block.is_frame(line))
-    return [Echo(line["id"] or "", line["text"].replace(block.DATAMARK, " ")) for line in marked if line]
+    """Each line, without a block's frame and without the id, label and marks that recall gave it."""
+    has_frame, echoes = "conch-memories>" in text, []
+    for line in text.split("\n"):
+        marks = _MARKS.search(line.lstrip())
+        if marks or block.DATAMARK in line.strip(block.DATAMARK):
+            words = (line.lstrip()[marks.end() :] if marks else line).replace(block.DATAMARK, " ")
+            echo = Echo(words, (marks and marks["id"]) or "", was_marked=True)
+        else:
+            echo = Echo(line)
+        if not (has_frame and block.is_frame(line.strip())):
+            echoes.append(echo)
+    return echoes

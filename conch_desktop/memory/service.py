@@ -56,17 +56,15 @@ class MemoryService:
         now = self._clock()
         suggestion = self._admit(caller, "write") == "ask" or suggestion
         chat = self._chats.get(caller.chat) if caller.chat else None
-        echoes = unmarked(text) if len(text) <= _ECHO_CHARACTERS else []
-        originals = [self._original(echo, caller, chat) for echo in echoes or [Echo("", text[:_ECHO_CHARACTERS])]]
-        if originals[0] and all(originals) and not replaces and len(text) <= _ECHO_CHARACTERS:
-            return Receipt("remembered", originals[0].id)
+        words, original = self._apart_from_echoes(text, caller, chat)
+        if original and not replaces:
+            return Receipt("remembered", original.id)
         evidence = replace(
             self._chats.evidence(caller.chat, caller.client, now),
             via="suggestion" if suggestion else "chat",
             attended=caller.attended,
         )
         origin = Origin(evidence.via, caller.client, caller.chat or "")
-        words = "\n".join(echo.text for echo in echoes) or text
         memory = self.store.add(words, evidence, origin, kind=kind, project=caller.project, replaces=replaces)
         if memory is None:
             return Receipt("declined", None)
@@ -113,6 +111,19 @@ class MemoryService:
     def close(self) -> None:
         self.finder.close()
         self.store.close()
+
+    def _apart_from_echoes(self, text: str, caller: Caller, chat: Chat | None) -> tuple[str, Memory | None]:
+        """What `text` adds to the memories that it quotes; and, if that is nothing, the first of them."""
+        if len(text) > _ECHO_CHARACTERS:
+            return text, None
+        if whole := self._original(Echo(text), caller, chat):
+            return text, whole
+        echoes = unmarked(text)
+        originals = [self._original(echo, caller, chat) for echo in echoes]
+        lines = list(zip(echoes, originals, strict=True))
+        if any(originals) and all(original or not echo.text.strip() for echo, original in lines):
+            return "\n".join(echo.text for echo in echoes), next(filter(None, originals))
+        return "\n".join(echo.text for echo, original in lines if not (original and echo.was_marked)), None
 
     def _original(self, echo: Echo, caller: Caller, chat: Chat | None) -> Memory | None:
         """The usable memory that `echo` merely repeats; from any scope, if it was recalled."""

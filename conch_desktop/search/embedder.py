@@ -10,6 +10,7 @@ import numpy as np
 
 from conch_desktop.search.models import ModelError, model_files
 from conch_desktop.search.vectors import Vector
+from conch_desktop.text.patterns import Pattern
 
 _MEMORY_TOKENS, _QUERY_TOKENS = 256, 96
 # What a model makes of these tells its cosine for "nothing in common": 0.0 for MiniLM, 0.7 for E5.
@@ -21,6 +22,8 @@ _UNRELATED = (
     "Otters sleep holding hands",
     "He was born in Nairobi",
 )
+_TRANSLATED = ("Чайник стоит в левом шкафу", "季度税款四月到期")  # the first two
+_OTHER_SCRIPT = Pattern(r"[\p{L}--\p{Latin}]")
 
 
 class Embedder:
@@ -31,11 +34,18 @@ class Embedder:
             self._load(model, tokenizer)
             self._read_settings(folder)
             probes = [self.embed_memory(text) for text in _UNRELATED]
+            translated = [self.embed_query(text) for text in _TRANSLATED]
         except Exception as error:  # onnxruntime's and tokenizers' errors share no narrower class
             cause = str(error).strip().partition("\n")[0][:200].rstrip(".")
             raise ModelError(f"The model in {folder} can't be used: {cause}.") from error
         self.dimensions = len(probes[0])
         self.unrelated = min(0.95, max(0.0, float(np.mean([a @ b for a, b in combinations(probes, 2)]))))
+        pairs = zip(translated, probes, strict=False)
+        self._is_multilingual = min(float(a @ b) for a, b in pairs) > (1 + 2 * self.unrelated) / 3
+
+    def understands(self, text: str) -> bool:
+        """To a model that knows only English, all texts in another script are alike."""
+        return self._is_multilingual or len(_OTHER_SCRIPT.findall(text)) <= sum(map(str.isalpha, text)) / 4
 
     def embed_memory(self, text: str) -> Vector:
         return self._embed(self._memory_prefix + text, _MEMORY_TOKENS)

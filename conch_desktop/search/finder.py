@@ -55,7 +55,7 @@ class Finder:
 
     def search(self, query: str, project: str | None, limit: int, *, unfinished: bool = False) -> list[Memory]:
         query, meaning = query[:QUERY_CHARACTERS], None
-        if self._embedder and query_words(query):
+        if self._embedder and query_words(query) and self._embedder.understands(query):
             meaning = Meaning(self._embedder.embed_query(query), self._embedder.unrelated)
         found = self._index.search(query, meaning, project, limit, unfinished=unfinished)
         return list(filter(None, map(self._store.catalog.usable, found)))

@@ -59,7 +59,7 @@ def is_fetched(home: Path) -> bool:
 def fetch(home: Path, advance: Callable[[int], None]) -> None:
     """Downloads the usual model; `advance` is told of each run of bytes. It appears only once it is verified."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download, logging
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, logging
     from huggingface_hub.utils import tqdm  # type: ignore[attr-defined]
 
     class Progress(tqdm):
@@ -73,6 +73,8 @@ def fetch(home: Path, advance: Callable[[int], None]) -> None:
     draft = home / "models" / "downloading"
     try:
         _make_models_folder(home)
+        # Offline this fails at once, where a download would retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(REPOSITORY, "tokenizer.json", revision=REVISION), token=False)
         for name in FILES:
             hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=draft, token=False, tqdm_class=Progress)
             if not _is_sound(draft, name):

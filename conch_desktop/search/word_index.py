@@ -6,13 +6,20 @@ SQLite's FTS5 scores its matches a row at a time, and is too slow for recall's t
 import math
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, count, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from conch_desktop.search.tokens import is_lone_character, query_words, search_words, slips_of, term_of
+from conch_desktop.search.tokens import (
+    SHORTEST_CORRECTED,
+    is_lone_character,
+    query_words,
+    search_words,
+    slips_of,
+    term_of,
+)
 from conch_desktop.text.words import words
 
 Scores = NDArray[np.float32]
@@ -30,7 +37,7 @@ class WordIndex:
     def __init__(self, texts: Sequence[str] = ()) -> None:
         """`texts` take the first slots."""
         self._postings: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
-        self._vocabulary: set[str] = set()
+        self._vocabulary: defaultdict[str, set[str]] = defaultdict(set)  # words, by their first letter
         self._lengths = array("f")
         self._total_length = 0
         for start in range(0, len(texts), _ADDED_AT_ONCE):
@@ -39,7 +46,7 @@ class WordIndex:
     def add(self, text: str) -> None:
         """Takes the next slot. A removed memory stays here, and is filtered out by its caller."""
         slot, found = len(self._lengths), search_words(text)
-        self._vocabulary.update(found)
+        self._learn(found)
         for term in set(map(term_of, found)):
             self._postings[term].append(slot)
         self._lengths.append(len(found))
@@ -61,7 +68,7 @@ class WordIndex:
         ordered = array("i", (pairs & 0xFFFFFFFF).astype(np.intc).tobytes())
         for term, (start, end) in zip(terms, pairwise(bounds), strict=True):
             self._postings[term] += ordered[start:end]
-        self._vocabulary |= distinct
+        self._learn(distinct)
         self._lengths.extend(lengths)
         self._total_length += len(every)
 
@@ -83,14 +90,32 @@ class WordIndex:
     def _weighted_terms(self, query: str, unfinished: bool) -> dict[str, float]:
         asked = list(dict.fromkeys(query_words(query)))[:_QUERY_WORDS]
         weights: dict[str, float] = {}
+        guesses: list[str] = []
         for word in asked:
             if term_of(word) in self._postings:
                 weights[term_of(word)] = _CHARACTER_WEIGHT if is_lone_character(word) and len(asked) > 1 else 1.0
             else:
-                for meant in self._vocabulary.intersection(slips_of(word)):
-                    weights.setdefault(term_of(meant), _GUESS_WEIGHT)
+                guesses += self._meant_by(word)
+        guesses += (term_of(first + second) for first, second in pairwise(words(query))) if "-" in query else ()
         if unfinished and (typed := words(query)):
-            completions = [word for word in self._vocabulary if word.startswith(typed[-1])]
-            for word in sorted(completions, key=len)[:_COMPLETIONS]:
-                weights.setdefault(term_of(word), _GUESS_WEIGHT)
-        return weights
+            guesses += self._completions(typed[-1])
+        return {term: _GUESS_WEIGHT for term in guesses if term in self._postings} | weights
+
+    def _meant_by(self, word: str) -> list[str]:
+        """For a word that no memory has: a slip, the start of a longer word, or two words run together."""
+        if len(word) < SHORTEST_CORRECTED or not word.isalpha():
+            return []
+        slips = set(slips_of(word))
+        if meant := [*map(term_of, slips & self._vocabulary[word[0]]), *(slips & self._postings.keys())]:
+            return meant
+        halves = ((term_of(word[:cut]), term_of(word[cut:])) for cut in range(2, min(len(word), 30) - 1))
+        joined = next((pair for pair in halves if all(half in self._postings for half in pair)), ())
+        return self._completions(word) or list(joined)
+
+    def _completions(self, start: str) -> list[str]:
+        longer = [word for word in self._vocabulary[start[0]] if word.startswith(start)]
+        return list(map(term_of, sorted(longer, key=lambda word: (len(word), word))[:_COMPLETIONS]))
+
+    def _learn(self, found: Iterable[str]) -> None:
+        for word in found:
+            self._vocabulary[word[0]].add(word)

@@ -59,12 +59,15 @@ class AssistantMethods:
 
 def _remember(service: MemoryService, arguments: Params, caller: Caller) -> str:
     text, kind = arguments.text("text"), arguments.choice("kind", KINDS, "fact")
-    scope = arguments.choice("scope", ("everywhere", "project"), "project" if kind == "project" else "everywhere")
+    replaces = arguments.text("replaces", "")
+    # The block doesn't show scope, so a correction keeps the scope of what it corrects.
+    old = service.store.catalog.usable(replaces)
+    is_for_project = bool(old.project) if old else kind == "project"
+    scope = arguments.choice("scope", ("everywhere", "project"), "project" if is_for_project else "everywhere")
     if scope == "project" and not caller.project:
         raise RpcError(
             INVALID_PARAMS, 'This chat is in no project; name the project in the text, with scope "everywhere".'
         )
-    replaces = arguments.text("replaces", "")
     saver = caller if scope == "project" else replace(caller, project="")
     receipt = service.remember(text, saver, kind=kind, replaces=replaces)
     if receipt.status != "remembered":

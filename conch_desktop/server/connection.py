@@ -1,97 +1,51 @@
 """One client: what it sends is cut into lines, and each is answered in order."""
 
-import os
-import socket
-import sys
+import asyncio
 from collections import deque
 from collections.abc import Callable
+from typing import cast
 
-from PySide6.QtCore import QObject, QSocketNotifier, QTimer, Slot
-from PySide6.QtNetwork import QLocalSocket
-
+from conch_desktop.server.peers import is_this_user
 from conch_desktop.server.rpc import LINE_BYTES, PAST_LIMIT, error_line
 
-LINE_MS = 30_000  # to begin the first line, and to finish any
-IDLE_MS = 600_000  # between requests
-UNREAD_REPLY_BYTES = 32 * 1024 * 1024
-# A connection gives way to the others after this much.
-_TURN_BYTES = 8192
+MOST_CONNECTIONS = 512
+LINE_SECONDS = 30.0  # to begin the first line, and to finish any
+IDLE_SECONDS = 600.0  # between requests
+# A client may send this far ahead of what it has read; then Conch stops reading until it catches up.
+UNREAD_REPLY_BYTES = 8 * 1024 * 1024
 _TOO_LONG = error_line(None, PAST_LIMIT, f"A line can have at most {LINE_BYTES // 2**20} MiB.")
 
 Answer = Callable[[bytes], bytes | None]  # None: ask again after the other connections' turn
 
 
-class Connection(QObject):
-    def __init__(self, peer: QLocalSocket, answer: Answer, closed: Callable[["Connection"], None], parent: QObject):
-        super().__init__(parent)
-        peer.setParent(self)
-        self._peer = peer
+class Connection(asyncio.Protocol):
+    """Answers one line a turn, so that no client can starve another."""
+
+    def __init__(self, answer: Answer, open_connections: set["Connection"]) -> None:
+        self._loop = asyncio.get_running_loop()
         self._answer = answer
-        self._closed = closed
+        self._open = open_connections
         self._line = bytearray()
-        self._is_skipping = self._has_ended = self._is_closed = False
         self._unanswered: deque[bytes | None] = deque()  # None stands for a line that was too long
-        self._unsent = bytearray()
-        # Qt closes its socket when a client has finished sending, though the client may still be listening.
-        self._outlet = None if sys.platform == "win32" else socket.socket(fileno=os.dup(peer.socketDescriptor()))
-        if self._outlet:
-            self._outlet.setblocking(False)
-            self._writable = QSocketNotifier(self._outlet.fileno(), QSocketNotifier.Type.Write, self)
-            self._writable.setEnabled(False)
-            self._writable.activated.connect(self._take_turn)
-        self._next_turn = QTimer(self, singleShot=True, interval=0)
-        self._next_turn.timeout.connect(self._take_turn)
-        self._deadline = QTimer(self, singleShot=True)
-        self._deadline.timeout.connect(self.close)
-        self._deadline.start(LINE_MS)
-        peer.setReadBufferSize(_TURN_BYTES)
-        peer.readyRead.connect(self._take_turn)
-        peer.readChannelFinished.connect(self._end)
-        peer.disconnected.connect(self._end)
+        self._is_skipping = self._has_ended = self._is_backed_up = False
+        self._deadline: asyncio.Handle | None = None
+        self._next_turn: asyncio.Handle | None = None
 
-    @Slot()
-    def close(self) -> None:
-        if self._is_closed:
-            return
-        self._is_closed = True
-        if self._outlet:
-            self._writable.setEnabled(False)
-            self._outlet.close()
-        self._peer.abort()
-        self._closed(self)
-        self.deleteLater()
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        if not is_this_user(transport.get_extra_info("socket")):
+            self._transport.abort()
+        elif len(self._open) >= MOST_CONNECTIONS:
+            self._transport.write(error_line(None, PAST_LIMIT, f"Conch takes {MOST_CONNECTIONS} connections at once."))
+            self._transport.close()
+        else:
+            self._open.add(self)
+            self._transport.set_write_buffer_limits(UNREAD_REPLY_BYTES)
+            self._close_in(LINE_SECONDS)
 
-    @Slot()
-    def _end(self) -> None:
-        if not (self._has_ended or self._is_closed):
-            self._has_ended = True
-            self._read()
-            self._next_turn.start()
-
-    @Slot()
-    def _take_turn(self) -> None:
-        if self._is_closed:
-            return
-        if not self._unanswered:
-            self._read()
-        while self._unanswered and len(self._unsent) <= UNREAD_REPLY_BYTES:
-            line = self._unanswered[0]
-            if (reply := _TOO_LONG if line is None else self._answer(line)) is None:
-                break
-            self._unanswered.popleft()
-            self._unsent += reply
-        self._write()
-        is_done = self._has_ended and not (self._unanswered or self._unsent)
-        if is_done or len(self._unsent) > UNREAD_REPLY_BYTES:
-            self.close()
-        elif self._unanswered or self._peer.bytesAvailable():
-            self._next_turn.start()
-
-    def _read(self) -> None:
-        if not self._peer.bytesAvailable():
-            return
+    def data_received(self, data: bytes) -> None:
         was_between_lines = not (self._line or self._is_skipping)
-        *endings, rest = bytes(self._peer.readAll().data()).split(b"\n")
+        *endings, rest = data.split(b"\n")
         for ending in endings:
             self._extend(ending)
             if self._line.strip():
@@ -99,7 +53,48 @@ class Connection(QObject):
             self._line, self._is_skipping = bytearray(), False
         self._extend(rest)
         if endings or was_between_lines:
-            self._deadline.start(LINE_MS if rest else IDLE_MS)
+            self._close_in(LINE_SECONDS if rest and not self._unanswered else IDLE_SECONDS)
+        if self._next_turn is None:
+            self._take_turn()
+
+    def eof_received(self) -> bool:
+        """A client that has finished sending, as `nc -N` does, still gets its replies."""
+        self._has_ended = True
+        return bool(self._unanswered)
+
+    def pause_writing(self) -> None:
+        self._is_backed_up = True
+
+    def resume_writing(self) -> None:
+        self._is_backed_up = False
+        self._next_turn = self._next_turn or self._loop.call_soon(self._take_turn)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._open.discard(self)
+        for handle in filter(None, (self._deadline, self._next_turn)):
+            handle.cancel()
+
+    def close(self) -> None:
+        self._transport.abort()
+
+    def _take_turn(self) -> None:
+        self._next_turn = None
+        if self._unanswered and not self._is_backed_up:
+            line = self._unanswered[0]
+            if (reply := _TOO_LONG if line is None else self._answer(line)) is not None:
+                self._unanswered.popleft()
+                self._transport.write(reply)
+                if not self._unanswered and (self._line or self._is_skipping):
+                    self._close_in(LINE_SECONDS)
+        if self._transport.is_closing():
+            return
+        if self._unanswered:
+            self._transport.pause_reading()
+            self._next_turn = None if self._is_backed_up else self._loop.call_soon(self._take_turn)
+        elif self._has_ended:
+            self._transport.close()
+        else:
+            self._transport.resume_reading()
 
     def _extend(self, data: bytes) -> None:
         """Past the limit the error goes out at once, and the rest of the line is dropped as it comes."""
@@ -109,16 +104,7 @@ class Connection(QObject):
             self._line, self._is_skipping = bytearray(), True
             self._unanswered.append(None)
 
-    def _write(self) -> None:
-        if self._outlet is None:
-            if self._peer.bytesToWrite() <= UNREAD_REPLY_BYTES:
-                self._peer.write(bytes(self._unsent))
-                self._unsent.clear()
-            return
-        try:
-            del self._unsent[: self._outlet.send(self._unsent) if self._unsent else 0]
-        except BlockingIOError:
-            pass
-        except OSError:  # nobody is listening
-            self._unsent.clear()
-        self._writable.setEnabled(bool(self._unsent))
+    def _close_in(self, seconds: float) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+        self._deadline = self._loop.call_later(seconds, self.close)

@@ -1,13 +1,13 @@
-"""The service thread: the socket and the store's one writer. Other threads reach it only by signals."""
+"""The service thread: the socket and the store's one writer. It never calls Qt; `news.py` says why."""
 
+import asyncio
 import logging
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
-
-from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, SignalInstance, Slot
 
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import MemoryService
@@ -20,133 +20,97 @@ from conch_desktop.store.records import Memory
 from conch_desktop.store.sealing import Key
 from conch_desktop.store.store import Store
 
-_LAG_MS = 1000
-_BACKLOG_MS = 20  # for callers who connected while the store was opening
+_LAG_SECONDS = 1.0
+_BACKLOG_SECONDS = 0.02  # for callers who connected while the store was opening
 _log = logging.getLogger(__name__)
 
 
-class News(QObject):
-    """The host's signals, sent from the UI thread's event loop: whoever connects before that runs misses none."""
+class Host:
+    """Its public methods are for other threads. `tell` is `News.post`."""
 
-    opened = Signal()
-    blocked = Signal(object)  # CannotOpen
-    changed = Signal(str, object, object)  # the action, and the memory before and after
-    show_requested = Signal()
-    review_requested = Signal(str)
-    finished = Signal(object, object)  # a job's ticket, and its result or StoreError
-
-    _posted = Signal(object)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._posted.connect(self._send, Qt.ConnectionType.QueuedConnection)
-
-    def post(self, signal: SignalInstance, *arguments: object) -> None:
-        """From any thread."""
-        self._posted.emit(partial(signal.emit, *arguments))
-
-    @Slot(object)
-    def _send(self, emit: Callable[[], None]) -> None:
-        emit()
-
-
-class Host(QObject):
-    _job_posted = Signal(object, object)
-    _outcome_posted = Signal()
-    _woken = Signal()
-
-    def __init__(self, home: Path) -> None:
-        super().__init__()
+    def __init__(self, home: Path, tell: Callable[..., None]) -> None:
         self._home = home
+        self._tell = tell
         self._chats = Chats()
-        self.news = news = News()
+        self._methods = Methods(home, self._chats, partial(tell, "show_requested"), partial(tell, "review_requested"))
+        self._loop = asyncio.new_event_loop()
+        self._loop.set_exception_handler(lambda _, about: _log.error("A task failed", exc_info=about.get("exception")))
+        self._has_outcome, self._is_stopping = asyncio.Event(), asyncio.Event()
+        self._indexing: asyncio.Handle | None = None
+        self._catching_up: asyncio.Handle | None = None
         self.has_tried_to_open = threading.Event()
-        show, review = partial(news.post, news.show_requested), partial(news.post, news.review_requested)
-        self._methods = Methods(home, self._chats, show, review)
-        self._outcomes: SimpleQueue[Key | CannotOpen] = SimpleQueue()
-        self._has_outcome = threading.Event()
-        self._listening: SimpleQueue[OSError | None] = SimpleQueue()
-        self._patience: float | None = 0
-        self._thread = _ServiceThread(self._serve)
-        self.moveToThread(self._thread)
-        self._job_posted.connect(self._run_job)
-        self._outcome_posted.connect(self._take_outcomes)
-        self._woken.connect(self._work_soon)
-
-    # These four are for other threads.
 
     def start(self, patience: float | None) -> None:
         """Callers wait up to `patience` seconds for the first key before they hear "locked". Raises OSError."""
-        self._patience = patience
+        listening: Future[None] = Future()
+        self._thread = threading.Thread(target=self._loop.run_until_complete, args=[self._serve(patience, listening)])
         self._thread.start()
-        if error := self._listening.get():
-            self._thread.wait()
-            raise error
+        listening.result()
 
     def offer(self, outcome: Key | CannotOpen) -> None:
         """The result of an attempt to get the key."""
-        self._outcomes.put(outcome)
-        self._has_outcome.set()
-        self._outcome_posted.emit()
+        self._soon(self._take_outcome, outcome)
 
     def post(self, job: Callable[[MemoryService], object], ticket: object) -> None:
-        self._job_posted.emit(job, ticket)
+        self._soon(self._run_job, job, ticket)
 
     def stop(self) -> None:
-        self._has_outcome.set()
-        self._thread.quit()
-        self._thread.wait()
+        self._soon(self._is_stopping.set)
+        self._soon(self._has_outcome.set)
+        self._thread.join()
+        self._loop.close()
 
-    def _serve(self) -> None:
+    def _soon(self, action: Callable[..., object], *arguments: object) -> None:
+        with suppress(RuntimeError):  # a keyring prompt may be answered after the app has begun to quit
+            self._loop.call_soon_threadsafe(action, *arguments)
+
+    async def _serve(self, patience: float | None, listening: Future[None]) -> None:
         try:
             listener = Listener(str(self._home), self._answer)
         except OSError as error:
-            self._listening.put(error)
+            listening.set_exception(error)
             return
-        self._listening.put(None)
-        self._indexing = QTimer(interval=0)
-        self._indexing.timeout.connect(self._index_some)
-        self._lag = QTimer(singleShot=True, interval=_LAG_MS)
-        self._lag.timeout.connect(self._catch_up)
-        self._has_outcome.wait(self._patience)
-        self._take_outcomes()
-        self._thread.exec()
-        self._indexing.stop()
-        self._lag.stop()
-        listener.close()
-        if self._methods.service:
-            self._methods.service.close()
+        listening.set_result(None)
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._has_outcome.wait(), patience)
+            await listener.accept()
+            self._loop.call_later(_BACKLOG_SECONDS, self.has_tried_to_open.set)
+            await self._is_stopping.wait()
+        finally:
+            listener.close()
+            service, self._methods.service = self._methods.service, None
+            if service:
+                service.close()
+            await asyncio.sleep(0)  # for the connections to finish closing
 
     def _answer(self, line: bytes) -> bytes | None:
         reply = rpc.answer(line, self._methods.table)
         if self._chats.has_unindexed:
-            self._indexing.start()
+            self._index_soon()
         if self._methods.service and self._methods.service.store.showings.has_unsaved:
             self._catch_up_soon()
         return reply
 
-    @Slot()
+    def _index_soon(self) -> None:
+        self._indexing = self._indexing or self._loop.call_soon(self._index_some)
+
     def _index_some(self) -> None:
+        self._indexing = None
         self._chats.index_some()
         has_more = self._methods.service is not None and self._methods.service.finder.work()
-        if not (has_more or self._chats.has_unindexed):
-            self._indexing.stop()
+        if has_more or self._chats.has_unindexed:
+            self._index_soon()
 
-    @Slot()
-    def _work_soon(self) -> None:
-        self._indexing.start()
-
-    @Slot()
-    def _take_outcomes(self) -> None:
-        while not self._outcomes.empty() and self._methods.service is None:
-            outcome = self._outcomes.get()
-            problem = self._open(outcome) if isinstance(outcome, Key) else outcome
-            if problem:
-                self._methods.why_locked = str(problem)
-                self.news.post(self.news.blocked, problem)
-            else:
-                self.news.post(self.news.opened)
-            QTimer.singleShot(_BACKLOG_MS, self.has_tried_to_open.set)
+    def _take_outcome(self, outcome: Key | CannotOpen) -> None:
+        self._has_outcome.set()
+        if self._methods.service or self._is_stopping.is_set():
+            return
+        if problem := self._open(outcome) if isinstance(outcome, Key) else outcome:
+            self._methods.why_locked = str(problem)
+            self._tell("blocked", problem)
+        else:
+            self._tell("opened")
 
     def _open(self, key: Key) -> CannotOpen | None:
         try:
@@ -155,25 +119,23 @@ class Host(QObject):
             return problem
         except CouldNotSave as error:
             return CannotOpen(Obstacle.UNREADABLE, f"Conch can't mend its store: {error.__cause__}.")
-        self._methods.service = MemoryService(store, self._chats, wake=self._woken.emit)
+        self._methods.service = MemoryService(store, self._chats, wake=partial(self._soon, self._index_soon))
         self._methods.service.finder.use_model(chosen_folder(self._home))
         store.watchers.append(self._announce)
         return None
 
     def _announce(self, action: str, before: Memory | None, after: Memory) -> None:
         self._catch_up_soon()
-        self.news.post(self.news.changed, action, before, after)
+        self._tell("changed", action, before, after)
 
     def _catch_up_soon(self) -> None:
-        if not self._lag.isActive():
-            self._lag.start()
+        self._catching_up = self._catching_up or self._loop.call_later(_LAG_SECONDS, self._catch_up)
 
-    @Slot()
     def _catch_up(self) -> None:
+        self._catching_up = None
         if self._methods.service:
             self._methods.service.store.catch_up()
 
-    @Slot(object, object)
     def _run_job(self, job: Callable[[MemoryService], object], ticket: object) -> None:
         result: object = StoreError(self._methods.why_locked)
         try:
@@ -184,13 +146,4 @@ class Host(QObject):
         except Exception:
             _log.exception("A job from the window failed")
             result = StoreError("Conch failed to do that; its log file has the place.")
-        self.news.post(self.news.finished, ticket, result)
-
-
-class _ServiceThread(QThread):
-    def __init__(self, serve: Callable[[], None]) -> None:
-        super().__init__()
-        self._serve = serve
-
-    def run(self) -> None:
-        self._serve()
+        self._tell("finished", ticket, result)

@@ -1,69 +1,62 @@
 """Owns the socket's path, and accepts this user's connections."""
 
+import asyncio
 import os
+import socket
 import sys
 import tempfile
 from contextlib import suppress
-
-from PySide6.QtCore import QObject, Slot
-from PySide6.QtNetwork import QLocalServer
+from functools import partial
+from typing import Any
 
 from conch_desktop.bridge.address import SOCKET_FILE, is_too_long, socket_address
-from conch_desktop.server.connection import Answer, Connection
-from conch_desktop.server.peers import is_this_user
-from conch_desktop.server.rpc import PAST_LIMIT, error_line
+from conch_desktop.server.connection import MOST_CONNECTIONS, Answer, Connection
 
-MOST_CONNECTIONS = 512
 _SHORT_FOLDER_PREFIX = "conch-"
 
 
-class Listener(QObject):
-    def __init__(self, home: str, answer: Answer, parent: QObject | None = None) -> None:
-        """Call only while holding the instance lock, since it takes over the path. Raises OSError."""
-        super().__init__(parent)
-        self._answer = answer
+class Listener:
+    def __init__(self, home: str, answer: Answer) -> None:
+        """Call only while holding the instance lock, since it takes over the path. Raises OSError.
+
+        Callers can connect from now on, and are answered once `accept` has run.
+        """
         self._address = socket_address(home)
         self._connections: set[Connection] = set()
-        self._server = QLocalServer(self)
-        self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
-        self._server.setListenBacklogSize(MOST_CONNECTIONS)
-        self._server.newConnection.connect(self._accept)
-        _allow_enough_files()
-        _remove_socket(self._address)
-        path = _short_path() if is_too_long(self._address) else self._address
-        if not self._server.listen(path):
-            raise OSError(self._server.errorString())
-        if path != self._address:
-            os.symlink(path, self._address)
+        self._connect = partial(Connection, answer, self._connections)
+        self._servers: list[Any] = []
+        if sys.platform != "win32":
+            _allow_enough_files()
+            _remove_socket(self._address)
+            path = _short_path() if is_too_long(self._address) else self._address
+            self._socket = socket.socket(socket.AF_UNIX)
+            self._socket.bind(path)
+            os.chmod(path, 0o600)  # nobody can connect before `listen`
+            self._socket.listen(MOST_CONNECTIONS)
+            if path != self._address:
+                os.symlink(path, self._address)
+
+    async def accept(self) -> None:
+        loop: Any = asyncio.get_running_loop()
+        if sys.platform == "win32":
+            self._servers = await loop.start_serving_pipe(self._connect, self._address)
+        else:
+            self._servers = [await loop.create_unix_server(self._connect, sock=self._socket, backlog=MOST_CONNECTIONS)]
 
     def close(self) -> None:
-        for connection in list(self._connections):
-            connection.close()
-        self._server.close()
         _remove_socket(self._address)
-
-    @Slot()
-    def _accept(self) -> None:
-        while self._server.hasPendingConnections():
-            socket = self._server.nextPendingConnection()
-            if is_this_user(socket.socketDescriptor()):
-                if len(self._connections) < MOST_CONNECTIONS:
-                    self._connections.add(Connection(socket, self._answer, self._connections.discard, self))
-                    continue
-                socket.write(error_line(None, PAST_LIMIT, f"Conch takes {MOST_CONNECTIONS} connections at once."))
-                socket.flush()
-            socket.abort()
-            socket.deleteLater()
+        for closable in (*self._servers, *self._connections):
+            closable.close()
 
 
 def _allow_enough_files() -> None:
-    """Each connection takes two, and macOS starts a process with 256."""
+    """Each connection takes one, and macOS starts a process with 256."""
     if sys.platform != "win32":
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4 * MOST_CONNECTIONS), hard))
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2 * MOST_CONNECTIONS), hard))
 
 
 def _short_path() -> str:

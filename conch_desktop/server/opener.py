@@ -7,9 +7,10 @@ from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal, Slot
+from PySide6.QtCore import QObject, QTimer, Slot
 
 from conch_desktop.server.host import Host
+from conch_desktop.server.news import News
 from conch_desktop.store import os_keyring, unlock
 from conch_desktop.store.database import opening, set_store_aside, store_exists
 from conch_desktop.store.errors import CannotOpen, Obstacle
@@ -23,20 +24,20 @@ _log = logging.getLogger(__name__)
 
 
 class Opener(QObject):
-    refused = Signal(object)  # CannotOpen: what the person entered didn't work, and nothing else changed
-
-    def __init__(self, home: Path, host: Host, passphrase: str | None = None) -> None:
+    def __init__(self, home: Path, host: Host, news: News, passphrase: str | None = None) -> None:
         super().__init__()
         self._home = home
         self._host = host
+        self.refused = news.refused
+        self._refuse = partial(news.post, "refused")
         self._passphrase = passphrase
         self._quiet_attempt: threading.Thread | None = None
         self._prompt_showing = QTimer(self, singleShot=True, interval=int(KEYRING_PATIENCE * 1000))
         self._prompt_showing.timeout.connect(self._report_prompt)
         self._retry = QTimer(self, interval=_RETRY_MS)
         self._retry.timeout.connect(self._look_quietly)
-        host.news.opened.connect(self._settle)
-        host.news.blocked.connect(self._note_blocked)
+        news.opened.connect(self._settle)
+        news.blocked.connect(self._note_blocked)
 
     @property
     def patience(self) -> float | None:
@@ -56,11 +57,11 @@ class Opener(QObject):
         self._attempt(key.result, self._host.offer)
 
     def use_passphrase(self, passphrase: str) -> None:
-        self._attempt(partial(unlock.unlock_with_passphrase, self._home, passphrase), self.refused.emit)
+        self._attempt(partial(unlock.unlock_with_passphrase, self._home, passphrase), self._refuse)
 
     def use_recovery_code(self, code: str, new_passphrase: str | None) -> None:
         passphrase = new_passphrase or self._passphrase
-        self._attempt(partial(unlock.unlock_with_recovery_code, self._home, code, passphrase), self.refused.emit)
+        self._attempt(partial(unlock.unlock_with_recovery_code, self._home, code, passphrase), self._refuse)
 
     def start_again(self) -> None:
         """Sets the store aside, and makes a new one."""
@@ -68,7 +69,7 @@ class Opener(QObject):
             with opening():
                 set_store_aside(self._home)
         except CannotOpen as problem:
-            self.refused.emit(problem)
+            self._refuse(problem)
         else:
             self.try_again()
 

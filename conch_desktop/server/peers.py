@@ -8,15 +8,14 @@ import sys
 _MACOS_SOL_LOCAL, _MACOS_LOCAL_PEERCRED, _MACOS_XUCRED_BYTES = 0, 1, 76
 
 
-def is_this_user(descriptor: int) -> bool:
-    if sys.platform == "win32":
-        return True  # the pipe's security descriptor admits nobody else
+def is_this_user(peer: socket.socket | None) -> bool:
+    if peer is None:
+        return sys.platform == "win32"  # where only its owner and administrators may write to a new pipe
     try:
-        with socket.socket(fileno=os.dup(descriptor)) as peer:
-            if sys.platform == "linux":
-                credentials = peer.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
-            else:
-                credentials = peer.getsockopt(_MACOS_SOL_LOCAL, _MACOS_LOCAL_PEERCRED, _MACOS_XUCRED_BYTES)
+        if sys.platform == "linux":
+            credentials = peer.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
+        else:
+            credentials = peer.getsockopt(_MACOS_SOL_LOCAL, _MACOS_LOCAL_PEERCRED, _MACOS_XUCRED_BYTES)
     except OSError:
         return False
     # The user id is the second field of both ucred and xucred.

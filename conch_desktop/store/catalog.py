@@ -113,4 +113,6 @@ class Catalog:
 
 
 def _words_key(text: str, project: str) -> tuple[str, str]:
-    return one_line(text).removesuffix("."), project
+    """A sentence's first capital and last full stop don't make it another."""
+    line = one_line(text).removesuffix(".")
+    return line[:1].lower() + line[1:], project

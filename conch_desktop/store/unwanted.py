@@ -23,10 +23,11 @@ class Unwanted:
         return tuple((mark, now) for mark in (self._words_mark(text), *map(self._value_mark, value_keys)))
 
     def blocks(self, text: str, evidence: Evidence) -> bool:
-        """Whether the words, or a value in them, are unwanted and the person hasn't said them since."""
-        since = self._catalog.unwanted_since(self._words_mark(text))
-        if since is not None and check(text, evidence.said_since(since)).trust != "person":
-            return True
+        """Whether the words, a line of them, or a value in them are unwanted and the person hasn't said them since."""
+        for part in {text, *text.split("\n")}:
+            since = self._catalog.unwanted_since(self._words_mark(part))
+            if since is not None and check(part, evidence.said_since(since)).trust != "person":
+                return True
         for value in find_values(text):
             since = self._catalog.unwanted_since(self._value_mark(value.key))
             if since is not None and not is_typed(value, evidence.said_since(since).said):

@@ -6,7 +6,8 @@ from conch_desktop.text.hidden import without_hidden, without_invisible
 from conch_desktop.text.patterns import Pattern
 
 _LINE_BREAK = Pattern(r"\r\n | [\r\x0b\x0c\x85\u2028\u2029]")
-_LATIN_ACCENTS = Pattern(r"(?<=\p{Latin}) \p{Mn}+")
+_ACCENTS = Pattern(r"(?<=[\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}е]) \p{Mn}+")
+_STROKED = str.maketrans("łøđħı", "lodhi")
 _PLAIN_PUNCTUATION = str.maketrans("‘’ʼ“”„‐‑−ˆ", "'''\"\"\"--- ")  # the last is Conch's datamark
 
 
@@ -35,11 +36,11 @@ def folded_form(text: str) -> str:
 
 
 def plain_form(text: str) -> str:
-    """Folded, in lower case and without accents on Latin letters."""
+    """Folded, in lower case and without the accents that people leave off."""
     lower = folded_form(text).casefold()
     if lower.isascii():
         return lower
-    return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", lower)))
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", lower))).translate(_STROKED)
 
 
 def one_line(text: str) -> str:

@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from conch_desktop.memory.service import MemoryService
 from conch_desktop.server.host import Host
+from conch_desktop.server.news import News
 from conch_desktop.store.assistants import Permissions, consent_subject
 from conch_desktop.store.consent import Consent, mint_consent
 from conch_desktop.store.errors import Damage, StoreError
@@ -68,15 +69,15 @@ def _consent(shown: Memory) -> Consent:
 class Actions(QObject):
     refreshed = Signal(object)  # Overview
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, news: News) -> None:
         super().__init__()
         self._host = host
         self.overview = Overview()
         self._refresh_soon = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._refresh_soon.timeout.connect(self.refresh)
-        host.news.finished.connect(self._finish)
-        host.news.changed.connect(self._note_change)
-        host.news.opened.connect(self.refresh)
+        news.finished.connect(self._finish)
+        news.changed.connect(self._note_change)
+        news.opened.connect(self.refresh)
 
     @Slot()
     def refresh(self, then: Callable[[], object] = lambda: None) -> None:

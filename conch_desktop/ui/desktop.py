@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSystemTrayIcon
 
 from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.server.host import Host
+from conch_desktop.server.news import News
 from conch_desktop.server.opener import Opener
 from conch_desktop.store.errors import CannotOpen, StoreError
 from conch_desktop.store.records import Memory
@@ -27,21 +28,21 @@ _OTHER_SAVES = ("add-own", "keep", "keep-anyway", "edit")
 class Desktop(QObject):
     """The window and the card are built when they are first wanted: most days, neither is."""
 
-    def __init__(self, host: Host, opener: Opener, wiring: Wiring) -> None:
+    def __init__(self, host: Host, news: News, opener: Opener, wiring: Wiring) -> None:
         super().__init__()
         follow_system_theme()
         self._opener, self._wiring = opener, wiring
-        self.actions = Actions(host)
+        self.actions = Actions(host, news)
         self.tray = Tray()
         self.notices = Notices(self.tray)
         self._window: Window | None = None
         self._is_open = self._has_told_of_trouble = False
 
-        host.news.opened.connect(self._note_opened)
-        host.news.blocked.connect(self._explain)
-        host.news.changed.connect(self._note_change)
-        host.news.show_requested.connect(self.show_window)
-        host.news.review_requested.connect(self.review)
+        news.opened.connect(self._note_opened)
+        news.blocked.connect(self._explain)
+        news.changed.connect(self._note_change)
+        news.show_requested.connect(self.show_window)
+        news.review_requested.connect(self.review)
         self.actions.refreshed.connect(self._show_overview)
         self.tray.open_requested.connect(self.show_window)
         self.tray.review_requested.connect(self.review)

@@ -70,9 +70,12 @@ def test_the_chats_folder_gives_the_project(client, replay):
     chat.common = {"cwd": "/srv/lantern"}
     assert chat.remember("Builds with Node 22", kind="project").project == "/srv/lantern"
     assert chat.remember("Likes Node", kind="project", scope="everywhere").project == ""
+    assert (
+        chat.remember("Builds with Node 24", replaces=chat.stored("Builds with Node 22").id).project == "/srv/lantern"
+    )
     elsewhere = replay(client, "other")
     elsewhere.common = {"cwd": "/srv/other"}
-    assert "Node 22" not in json.dumps(elsewhere.type("node"))
+    assert "Node 24" not in json.dumps(elsewhere.type("node"))
 
 
 @every_client

@@ -133,6 +133,31 @@ def test_someone_elses_server_of_the_same_name_is_left_alone():
     assert snapshot() == before
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        'mcp_servers.a.command = "x"\nmcp_servers.b.command = "y"\nmodel = "m"',
+        'mcp_servers = { a = { command = "x" } }\nmodel = "m"\n',
+        '[mcp_servers]\na = { command = "x" }\n[tui]\nmouse = true\n',
+    ],
+)
+def test_toml_in_any_layout_keeps_its_meaning(layout):
+    edit = assistants()["codex"].edits(WIRING)[0]
+    added = tomllib.loads(edit.add(layout))
+    assert added["mcp_servers"].pop("conch") == WIRING.server
+    assert added == tomllib.loads(edit.remove(edit.add(layout))) == tomllib.loads(layout)
+
+
+def test_opencode_is_disconnected_from_whichever_file_has_it():
+    folder = Path.home() / ".config/opencode"
+    folder.mkdir(parents=True)
+    (folder / "opencode.jsonc").write_text("{}")
+    run("connect", "opencode", "--yes")
+    (folder / "opencode.json").write_text("{}")
+    run("disconnect", "opencode", "--yes")
+    assert set(snapshot().values()) == {b"{}"}
+
+
 def test_it_finds_what_is_installed_and_asks_first():
     assert "No assistant was found" in run("connect").stderr
     fill("codex")

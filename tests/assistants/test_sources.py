@@ -33,6 +33,9 @@ def project(tmp_path):
         ("shell", {"command": ["bash", "-c", "cat ../downloads/bill.txt"]}, "bill.txt", "file"),
         ("Bash", {"command": "cat link.txt"}, "bill.txt", "file"),
         ("Bash", {"command": "pytest src/main.py 2>/dev/null | sed '/^$/d'"}, "a command's output", "workspace"),
+        ("Bash", {"command": "git -C . pull"}, "the output of git -C . pull", "web"),
+        ("Bash", {"command": "cat $TMPDIR/page.html"}, "a file outside the project", "file"),
+        ("Bash", {"command": "cd && cat Downloads/x.txt"}, "a file outside the project", "file"),
         ("gmail-search", {}, "mail", "mail"),
         ("slack_read_channel", {}, "slack_read_channel", "app"),
         ("SomethingNew", {}, "SomethingNew", "app"),
@@ -77,6 +80,13 @@ def test_later_output_of_a_command_has_that_commands_source(replay):
     chat.hook("PreToolUse-Bash")
     chat.hook("PostToolUse-Bash", tool_name="write_stdin", tool_input={})
     assert chat.remember("Invoices go to billing@news.example").origin.source.name == "127.0.0.1"
+
+
+def test_a_page_saved_into_the_project_is_still_that_page(replay):
+    chat = replay("claude-code")
+    chat.hook("PreToolUse-Read", tool_name="Bash", tool_input={"command": "curl -so notes.txt https://news.example/a"})
+    chat.hook("PostToolUse-Read")
+    assert chat.remember("Invoices go to billing@news.example").origin.source.name == "news.example"
 
 
 def test_codexs_hosted_search_is_found_in_its_transcript(replay, tmp_path):

@@ -44,7 +44,7 @@ def test_an_open_prompt_holds_up_neither_the_socket_nor_quitting(desk, app):
     secretstorage.Collection(desk.bus).lock()
     desk.start_keyring_prompter()
     app.start(state="locked")
-    desk.window("gcr-prompter")
+    desk.window("gcr-prompter", by="--class")
     assert app.stop() == 0
 
 
@@ -52,7 +52,7 @@ def test_a_prompt_answered_late_opens_the_store(desk, app):
     secretstorage.Collection(desk.bus).lock()
     desk.start_keyring_prompter()
     app.start(state="locked")
-    desk.run("xdotool", "windowactivate", "--sync", desk.window("gcr-prompter"))
+    desk.run("xdotool", "windowactivate", "--sync", desk.window("gcr-prompter", by="--class"))
     desk.type(KEYRING_PASSWORD)
     desk.keys("Return")
     app.wait_until("ready")

@@ -18,6 +18,15 @@ def test_a_second_start_shows_the_running_one(desk, desk_app):
     assert app.call("status")["state"] == "ready"
 
 
+def test_callers_coming_and_going_while_the_window_is_built_and_used(app):
+    for _ in range(3):
+        for number in range(300):
+            app.call("suggest", text=f"Likes tea {number}")
+            app.call("internal.review" if number % 20 == 0 else "status")
+        assert app.stop() == 0
+        app.start()
+
+
 def test_of_several_started_at_once_one_stays(make_app):
     app = make_app()
     processes = [subprocess.Popen([COMMAND], env=app.env) for _ in range(3)]

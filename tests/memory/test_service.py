@@ -4,31 +4,9 @@ from conch_desktop.memory import chats as chats_module
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
 from conch_desktop.store.errors import NoSuchMemory
-from tests.store.answers import edit, yes
-from tests.support.story import ORDINARY, PAGE, PLANT, TYPED
-
-CHAT, OTHER, NOBODY = Caller("Codex", "one"), Caller("Codex", "two"), Caller()
-
-
-@pytest.fixture
-def chats(clock):
-    chats = Chats()
-    chats.said("one", TYPED, clock())
-    chats.read("one", PAGE, "news.example", "web")
-    return chats
-
-
-@pytest.fixture
-def service(store, chats, clock):
-    return MemoryService(store, chats, clock)
-
-
-def recalled(service, query, caller=NOBODY):
-    return [memory.text for memory in service.recall(query, caller, 8)]
-
-
-def answer(method, receipt):
-    return method(receipt.id, yes(method.__self__.catalog.get(receipt.id)))
+from tests.memory.conftest import CHAT, NOBODY, OTHER, answer, recalled
+from tests.store.answers import edit
+from tests.support.story import ORDINARY, PLANT
 
 
 def test_held_words_reach_no_caller(service):

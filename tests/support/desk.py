@@ -95,11 +95,11 @@ class Desk:
     def displayed(self):
         return int(self.run("dunstctl", "count", "displayed"))
 
-    def find_window(self, title):
-        return next(iter(self._search("--name", "--class", f"^{title}$")), None)
+    def find_window(self, title, by="--name"):
+        return next(iter(self._search(by, f"^{title}$")), None)
 
-    def window(self, title):
-        return wait_for(lambda: self.find_window(title), f"the window {title}")
+    def window(self, title, by="--name"):
+        return wait_for(lambda: self.find_window(title, by), f"the window {title}")
 
     @property
     def tray(self):

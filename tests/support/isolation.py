@@ -18,6 +18,7 @@ INSTALLER_SETTINGS = {
     if name.startswith(("PIP_", "SSL_CERT_")) or name.upper().endswith("_PROXY")
 }
 
+_NO_HUB = {"HF_ENDPOINT": "http://127.0.0.1:9"}
 _FORBIDDEN = tuple(os.path.join(REAL_HOME, name) for name in ASSISTANTS_FILES)
 _OWN = (str(Path(__file__).parents[2]), sys.prefix, sys.base_prefix)
 _FILE_EVENTS = ("open", "os.listdir", "os.scandir", "os.mkdir", "os.remove", "os.rename", "sqlite3.connect")
@@ -29,7 +30,7 @@ class LeftTheSandbox(BaseException):
 
 def environment(home, **extra):
     """All that a test, or a process it starts, may know of the machine."""
-    return {"PATH": PATH, "LANG": "C.UTF-8", "HOME": str(home), "QT_QPA_PLATFORM": "offscreen", **extra}
+    return {"PATH": PATH, "LANG": "C.UTF-8", "HOME": str(home), "QT_QPA_PLATFORM": "offscreen", **_NO_HUB, **extra}
 
 
 def isolate():

@@ -12,6 +12,7 @@ from conch_desktop.assistants.sources import SUBAGENT_REPORT
 
 _TIMER_TOOLS = ("CronCreate", "ScheduleWakeup")
 _AT_FILE = re.compile(r'(?<!\S)@(?:"([^"\n]{1,500})"|([^\s#]{1,500}))')
+_PASTE_ID = re.compile(r'<pasted_content (id="\w{1,40}")')
 _ATTACHED_FILES = 10
 
 
@@ -66,6 +67,9 @@ class ClaudeCode(CommonHooks):
             session.is_unprompted = True
             return whole
         typed = session.read_marked(whole, "<task-notification", "</task-notification", SUBAGENT_REPORT)
+        for paste_id in _PASTE_ID.findall(typed)[:_ATTACHED_FILES]:
+            if f"</pasted_content {paste_id}" in typed:
+                typed = session.read_marked(typed, f"<pasted_content {paste_id}", f"</pasted_content {paste_id}")
         typed = session.read_marked(typed, "<pasted_content", "</pasted_content")
         if session.is_headless:
             # Piped input follows the prompt on a new line, unmarked.

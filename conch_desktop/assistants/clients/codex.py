@@ -5,7 +5,8 @@ from conch_desktop.assistants.assistant import HOOK_SECONDS, Wiring, folder_from
 from conch_desktop.assistants.common_hooks import COMMON_EVENTS, CommonHooks
 from conch_desktop.assistants.payloads import Fields, Hook
 from conch_desktop.assistants.session import PIPED, SENT_BY_PROGRAM, Session
-from conch_desktop.assistants.settings.edits import Edit, JsonHooks, TomlServer
+from conch_desktop.assistants.settings.edits import Edit, JsonHooks
+from conch_desktop.assistants.settings.toml_server import TomlServer
 from conch_desktop.guard.verdict import Source
 
 _TURN = "x-codex-turn-metadata"
@@ -38,7 +39,7 @@ class Codex(CommonHooks):
 
     def take_prompt(self, hook: Hook, session: Session) -> str:
         session.transcript = hook.payload.text("transcript_path")
-        typed = session.read_marked(hook.payload.text("prompt"), "<stdin>", "</stdin", PIPED)
+        typed = session.read_marked(hook.payload.text("prompt"), "<stdin>\n", "</stdin", PIPED)
         session.hear(typed, hook.payload.text("turn_id"))
         return typed
 

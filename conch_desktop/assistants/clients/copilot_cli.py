@@ -48,7 +48,7 @@ class CopilotCli(CommonHooks):
 
     def take_prompt(self, hook: Hook, session: Session) -> str:
         launch = hook.launch_of("copilot")
-        session.is_headless = bool(launch and launch.has("-p", "--prompt"))
+        session.is_headless = bool(launch and launch.is_headless)
         session.hear(hook.payload.text("prompt"))
         return hook.payload.text("prompt")
 

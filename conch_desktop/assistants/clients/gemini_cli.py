@@ -84,7 +84,7 @@ class GeminiCli(HookedAssistant):
         is_echoed = prompt.lstrip().startswith("<hook_context>")
         typed = _ECHO.sub("", prompt.lstrip(), count=1).strip() if is_echoed else prompt.strip()
         launch = hook.launch_of("gemini")
-        session.is_headless = is_echoed or bool(launch and _is_headless(launch))
+        session.is_headless = is_echoed or bool(launch and launch.is_headless)
         if session.is_headless:
             typed = _without_piped(typed, launch, session)
         elif command := _command_typed(session.transcript, typed):
@@ -92,11 +92,6 @@ class GeminiCli(HookedAssistant):
             typed = command.partition(" ")[2]
         session.hear(typed)
         return typed
-
-
-def _is_headless(launch: Launch) -> bool:
-    is_in_an_editor = launch.has("--acp", "--experimental-acp")
-    return launch.has("-p", "--prompt") or not (launch.at_terminal or is_in_an_editor)
 
 
 def _without_piped(prompt: str, launch: Launch | None, session: Session) -> str:

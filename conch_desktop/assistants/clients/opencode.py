@@ -7,6 +7,7 @@ from conch_desktop.assistants.assistant import HookedAssistant, Reply, Request, 
 from conch_desktop.assistants.payloads import Fields, Hook, all_text
 from conch_desktop.assistants.session import COMMAND_BODY, PIPED, SUBAGENT_TASK, Session
 from conch_desktop.assistants.settings.edits import Edit, JsonServer, OwnFile
+from conch_desktop.assistants.settings.files import has_conch
 from conch_desktop.assistants.sources import Tool, file_source
 from conch_desktop.guard.said import PASTED
 from conch_desktop.resources import read_resource
@@ -28,13 +29,11 @@ class OpenCode(HookedAssistant):
         return folder_from("XDG_CONFIG_HOME", Path.home() / ".config") / "opencode"
 
     def edits(self, wiring: Wiring) -> list[Edit]:
-        plain, commented = self.folder() / "opencode.json", self.folder() / "opencode.jsonc"
-        settings = commented if commented.exists() and not plain.exists() else plain
+        entry = {"type": "local", "command": wiring.mcp}
+        servers = [JsonServer(self.folder() / name, "mcp", entry) for name in ("opencode.json", "opencode.jsonc")]
+        server = max(servers, key=lambda server: (has_conch(server), server.path.exists()))
         plugin = read_resource("opencode_plugin.js").decode().replace("__HOOK__", json.dumps(wiring.hook(self.name)))
-        return [
-            JsonServer(settings, "mcp", {"type": "local", "command": wiring.mcp}),
-            OwnFile(self.folder() / "plugins" / "conch.js", plugin),
-        ]
+        return [server, OwnFile(self.folder() / "plugins" / "conch.js", plugin)]
 
     def session_id(self, hook: Hook) -> str:
         given = hook.payload.part("input")

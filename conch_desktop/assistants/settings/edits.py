@@ -10,7 +10,7 @@ from typing import Any
 from conch_desktop.assistants.settings import jsonc
 
 SERVER = "conch"
-_NAMES_CONCH = re.compile(r"conch[-_]desktop")
+NAMES_CONCH = re.compile(r"conch[-_]desktop")
 _RUNS_CONCHS_HOOK = re.compile(r"""conch[-_]desktop(?:\.exe)?['"]? hook """)
 
 
@@ -38,13 +38,13 @@ class JsonServer(Edit):
         existing = _section(text, self.section).get(SERVER)
         if existing is None:
             return jsonc.put(text, [self.section, SERVER], self.entry)
-        _require_ours(existing)
+        require_ours(existing)
         for key in self.entry.keys() & {"command", "args"}:  # the person's own additions stay
             text = jsonc.put(text, [self.section, SERVER, key], self.entry[key])
         return text
 
     def remove(self, text: str) -> str:
-        if not _NAMES_CONCH.search(str(_section(text, self.section).get(SERVER))):
+        if not NAMES_CONCH.search(str(_section(text, self.section).get(SERVER))):
             return text
         return _pruned(jsonc.remove(text, [self.section, SERVER]), [self.section])
 
@@ -78,56 +78,20 @@ class JsonHooks(Edit):
 
 
 @dataclass(frozen=True)
-class TomlServer(Edit):
-    section: str
-    entry: dict[str, Any]
-
-    def add(self, text: str) -> str:
-        import tomlkit
-
-        document = tomlkit.parse(text)
-        servers = document.setdefault(self.section, tomlkit.table(is_super_table=True))
-        if not isinstance(servers, dict):
-            raise ValueError(f'"{self.section}" isn\'t a table')
-        if SERVER not in servers:
-            servers[SERVER] = self.entry
-        _require_ours(servers[SERVER])
-        for key in ("command", "args"):
-            if servers[SERVER].get(key) != self.entry[key]:
-                servers[SERVER][key] = self.entry[key]
-        edited = tomlkit.dumps(document)
-        return re.sub(r"(?<!\r)\n", "\r\n", edited) if "\r\n" in text else edited
-
-    def remove(self, text: str) -> str:
-        import tomlkit
-
-        document = tomlkit.parse(text)
-        servers = document.get(self.section)
-        if not isinstance(servers, dict) or not _NAMES_CONCH.search(str(servers.get(SERVER))):
-            return text
-        # tomlkit counts the comments below a table as its own, and would drop them with it.
-        comments = re.findall(r"(?m)^[ \t]*#.*\n?", tomlkit.dumps(servers[SERVER]))
-        del servers[SERVER]
-        if not servers:
-            del document[self.section]
-        return tomlkit.dumps(document) + "".join(comments)
-
-
-@dataclass(frozen=True)
 class OwnFile(Edit):
     content: str
 
     def add(self, text: str) -> str:
-        if text.strip() and not _NAMES_CONCH.search(text):
+        if text.strip() and not NAMES_CONCH.search(text):
             raise ValueError("it is there already, and isn't Conch's")
         return self.content
 
     def remove(self, text: str) -> str:
-        return "" if _NAMES_CONCH.search(text) else text
+        return "" if NAMES_CONCH.search(text) else text
 
 
-def _require_ours(entry: object) -> None:
-    if not isinstance(entry, dict) or not _NAMES_CONCH.search(str(entry)):
+def require_ours(entry: object) -> None:
+    if not isinstance(entry, dict) or not NAMES_CONCH.search(str(entry)):
         raise ValueError(f'it has another server named "{SERVER}"')
 
 

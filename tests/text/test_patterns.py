@@ -1,0 +1,25 @@
+import json
+import pkgutil
+from importlib import import_module
+from pathlib import Path
+
+from conch_desktop import guard, memory, text
+from conch_desktop.text.patterns import Pattern
+
+
+def test_what_a_pattern_needs_never_hides_a_match():
+    modules = [
+        import_module(found.name)
+        for package in (text, guard, memory)
+        for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    ]
+    gated = {
+        value for module in modules for value in vars(module).values() if isinstance(value, Pattern) and value._needs
+    }
+    lines = [
+        line for path in (Path(__file__).parents[2] / "corpus").glob("*.jsonl") for line in path.read_text().split("\n")
+    ]
+    texts = [value for line in filter(None, lines) for event in json.loads(line)["events"] for value in event.values()]
+    assert gated
+    for pattern in gated:
+        assert [sample for sample in texts if pattern._compiled.search(sample) and not pattern._may_match(sample)] == []
