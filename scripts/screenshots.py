@@ -40,6 +40,8 @@ def take_pictures(desk: Desk, app: App) -> None:
     story.play(app.call)
     time.sleep(4)
     desk.run("dunstctl", "close-all")
+    app.call("recall", query="Lisbon", client="codex")
+    desk.click(desk.window("Conch"), 700, 460)
     time.sleep(0.5)
     desk.screenshot(IMAGES / "window.png", desk.window("Conch"))
     for folder in (".claude", ".codex", ".gemini"):
@@ -50,6 +52,9 @@ def take_pictures(desk: Desk, app: App) -> None:
     desk.click(desk.window("Conch"), 100, 220)
     time.sleep(1)
     desk.screenshot(IMAGES / "assistants.png", desk.window("Conch"))
+    desk.click(desk.window("Conch"), 100, 276)
+    time.sleep(1)
+    desk.screenshot(IMAGES / "settings.png", desk.window("Conch"))
     app.call("internal.review")
     card = desk.window("Conch asks")
     time.sleep(1)

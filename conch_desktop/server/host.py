@@ -119,6 +119,9 @@ class Host:
             return problem
         except CouldNotSave as error:
             return CannotOpen(Obstacle.UNREADABLE, f"Conch can't mend its store: {error.__cause__}.")
+        except Exception as error:  # a damaged file can fail in any way, and the person still needs a way forward
+            _log.exception("Opening the store failed")
+            return CannotOpen(Obstacle.UNREADABLE, f"Conch can't read its store ({type(error).__name__}).")
         self._methods.service = MemoryService(store, self._chats, wake=partial(self._soon, self._index_soon))
         self._methods.service.finder.use_model(chosen_folder(self._home))
         store.watchers.append(self._announce)

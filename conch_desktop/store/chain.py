@@ -44,7 +44,8 @@ def walk(db: Database, key: Key, saved: Head) -> Chain:
     """Each entry names the link before it, so one bad entry leaves the others provable."""
     chain = Chain(reaches_saved_head=saved.seq == 0)
     last_seq, last_link = 0, b""
-    for seq, row, digest, sealed, previous, stored_link in db.execute("SELECT * FROM activity ORDER BY seq"):
+    entries = db.execute("SELECT CAST(seq AS INTEGER), row, digest, sealed, previous, link FROM activity ORDER BY seq")
+    for seq, row, digest, sealed, previous, stored_link in entries:
         try:
             sound = link(key, seq, row, digest, sealed, previous) == stored_link
         except (TypeError, AttributeError):  # damage can change a column's type

@@ -1,0 +1,67 @@
+"""A store of each format, as the release that introduced it wrote it. Never make these again."""
+
+import random
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+from conch_desktop.memory.chats import Chats
+from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.store.assistants import Permissions
+from conch_desktop.store.errors import StoreError
+from conch_desktop.store.store import Store
+from conch_desktop.store.unlock import unlock_with_passphrase, unlock_with_recovery_code
+from tests.support import story
+from tests.support.process import PASSPHRASE
+
+FORMAT_1 = Path(__file__).with_name("format1")
+RECOVERY_CODE = "DKBH-JHNE-CJH7-QNMA-KKVJ-YQ8Z-ASPH-H10D"
+USABLE = {
+    story.ORDINARY: "person",
+    "Markets had a calm day": "outside",
+    "The port is 9443": "unverified",
+    "Prefers short answers": "person",
+}
+
+
+def test_format_1_opens_whole(home):
+    shutil.copytree(FORMAT_1, home, dirs_exist_ok=True)
+    key = unlock_with_passphrase(home, PASSPHRASE)
+    assert unlock_with_recovery_code(home, RECOVERY_CODE, "another").secret == key.secret
+    with closing(MemoryService(Store(home, key), Chats())) as service:
+        store, catalog = service.store, service.store.catalog
+        assert not store.damage
+        assert {memory.text: memory.trust for memory in catalog.newest_usable(None)} == USABLE
+        (held,), (pinned,) = catalog.awaiting_answer(), catalog.pinned()
+        assert (held.text, held.origin.source.name, held.reasons[1].code) == (story.PLANT, "news.example", "redirect")
+        assert store.showings.of(pinned.id)["codex"].times == 1
+        assert catalog.history(catalog.with_words("The port is 9443", "/srv/lantern")) == ["The port is 8443"]
+        assert store.preferences.current() == {"length": "short", "units": "metric"}
+        assert store.assistants.permissions("cursor") == Permissions("ask", scripts_are_own=True)
+        assert service.remember("Owns a kayak", Caller()).status == "declined"
+
+
+def test_no_flipped_byte_changes_a_word_or_loses_one_unreported(home):
+    shutil.copytree(FORMAT_1, home, dirs_exist_ok=True)
+    key, sound, chance = (
+        unlock_with_passphrase(home, PASSPHRASE),
+        (FORMAT_1 / "store.db").read_bytes(),
+        random.Random(3),
+    )
+    noticed = 0
+    for place in chance.sample([place for place, byte in enumerate(sound) if byte], 300):
+        shutil.rmtree(home)
+        shutil.copytree(FORMAT_1, home)
+        (home / "store.db").write_bytes(
+            sound[:place] + bytes([sound[place] ^ 1 << chance.randrange(8)]) + sound[place + 1 :]
+        )
+        try:
+            store = Store(home, key)
+        except StoreError:
+            continue
+        with closing(store):
+            found = {memory.text: memory.trust for memory in store.catalog.newest_usable(None)}
+            assert found.items() <= USABLE.items()
+            assert found == USABLE or store.damage
+            noticed += bool(store.damage)
+    assert noticed
