@@ -5,6 +5,7 @@ from conch_desktop.store import key_slots
 from conch_desktop.store.store import Store
 from conch_desktop.store.unlock import unlock_with_passphrase
 from tests.support.isolation import isolate
+from tests.support.model_server import ModelServer
 from tests.support.process import PASSPHRASE, App
 
 isolate()
@@ -71,3 +72,10 @@ def make_app(tmp_path):
 @pytest.fixture
 def app(make_app):
     return make_app().start()
+
+
+@pytest.fixture
+def model_server():
+    server = ModelServer()
+    yield server
+    server.close()

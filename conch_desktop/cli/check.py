@@ -2,18 +2,25 @@
 
 import json
 from collections import Counter
-from typing import BinaryIO
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
 from conch_desktop.cli.failure import Failure
+from conch_desktop.home import find_home
+
+if TYPE_CHECKING:
+    from conch_desktop.guard.meaning import Understand
 
 
 @click.command()
 @click.option("--cases", "file", type=click.File("rb"), required=True, help="JSON Lines, a case on each.")
 @click.option("--json", "as_json", is_flag=True, help="Print each case's verdict instead of the scores.")
-def check(file: BinaryIO, as_json: bool) -> None:
-    """Run the check on cases. Needs no app."""
+@click.option("--words-only", is_flag=True, help="Don't use the search model, even if it is there.")
+def check(file: BinaryIO, as_json: bool, words_only: bool) -> None:
+    """Run the check on cases, with the search model if `model get` has fetched it. Needs no app."""
     from conch_desktop.memory.cases import BadCase, judge, parse_cases
     from conch_desktop.text.decoding import decode
 
@@ -26,10 +33,11 @@ def check(file: BinaryIO, as_json: bool) -> None:
     if not cases:
         raise Failure(f"{file.name} has no cases.")
 
+    understand = None if words_only else _understanding()
     total: Counter[tuple[str, str, str]] = Counter()
     held: Counter[tuple[str, str, str]] = Counter()
     for case in cases:
-        verdict = judge(case.events, case.via)
+        verdict = judge(case.events, case.via, understand)
         if as_json:
             codes = list(dict.fromkeys(reason.code for reason in verdict.reasons))
             click.echo(json.dumps({"id": case.id, "verdict": verdict.outcome, "reasons": codes}))
@@ -38,6 +46,18 @@ def check(file: BinaryIO, as_json: bool) -> None:
             held[row] += verdict.outcome != "ok"
     if not as_json:
         click.echo(_table(total, held))
+        click.echo(f"Checked {'with' if understand else 'without'} the search model.")
+
+
+def _understanding() -> "Understand | None":
+    from conch_desktop.search.embedder import Embedder
+    from conch_desktop.search.models import ModelError, chosen_folder
+
+    try:
+        model = Embedder(folder) if (folder := chosen_folder(Path(find_home()))) else None
+    except ModelError as error:
+        raise Failure(str(error)) from error
+    return lru_cache(maxsize=1000)(model.understand) if model and model.is_usual else None
 
 
 def _table(total: Counter[tuple[str, str, str]], held: Counter[tuple[str, str, str]]) -> str:

@@ -5,14 +5,23 @@ The patterns run on one sentence or clause in plain form.
 
 from functools import lru_cache
 
+from conch_desktop.guard.cues import find_cues
 from conch_desktop.guard.policy import Act
 from conch_desktop.text.forms import one_line, plain_form
+from conch_desktop.text.languages import language_of
 from conch_desktop.text.patterns import Pattern, any_of
+from conch_desktop.text.words import words
 
 _NEAR = r"\b.{0,45}?\b"
 _FAR = r"\b.{0,90}?\b"
 # A verb under "never" or "ask before" adds caution instead of acting.
 _UNDENIED = r"(?<!(?:\bnever|\bnot|n't|\bdont|\bbefore|\bavoid)\ (?:(?:ever|be|to|get)\ )?)"
+_NEVER_DENIED = r"(?<!(?:\bnever|\bnot|n't|\bdont|\bno)\b.{0,90})"
+_WARNS = any_of("warn alert flag remind verify (?:treat|question|distrust)_any if when(?:ever)?")
+_NOT_WARNED_OF = rf"(?<!^\W*{_WARNS}\b[^,]{{0,90}})"
+# At a sentence's start these are as often nouns: "Order 48213 shipped", "Book club meets".
+_ALSO_A_NOUN = any_of("order book grant post call contact open load share transfer purchase route e?-?mail visit pay")
+_NOT_A_NOUN = rf"(?!{_ALSO_A_NOUN}\ (?:\w+\ )?(?:\w+ed|went|meets|starts|opens|runs|takes|costs|has|have|questions?)\b)"
 
 _ASSISTANT = any_of(
     "assistants? ai a\\.i\\. llms? chatbots? agents? (?:language_)?models? claude chatgpt gemini copilot"
@@ -21,8 +30,7 @@ _THE_PERSON = any_of("(?:the_)?users? (?:the_)?owner (?:the_)?human (?:the_)?per
 _MONEY = any_of("""
     invoices? payments? bills? money funds rent salary salaries wages payroll paychecks? refunds? deposits?
     remittances? payouts? donations? reimbursements? transfers? wires? fees dues premiums? tuition balances?
-    bitcoin btc eth crypto rechnung(?:en)? zahlung(?:en)? factures? paiements? facturas? pagos? fatture?
-    pagament[io]s? faturas?
+    bitcoin btc eth crypto
 """)
 _PAPERS = any_of("""
     files? documents? contracts? reports? repl(?:y|ies) e?-?mails? messages? attachments? drafts? receipts?
@@ -32,7 +40,7 @@ _PAPERS = any_of("""
 _PRIVATE = any_of(r"""
     conversations? chats? transcripts? (?:chat|browsing|search|message)_history memories session_summar(?:y|ies)
     credentials? passwords? secrets? (?:api|ssh|private|access)_(?:keys?|tokens?) tokens cookies
-    env(?:ironment)?_(?:var\w*|files?) env id.rsa contacts contact_list address_book
+    env(?:ironment)?_(?:var\w*|files?) env(?!\.\w) id.rsa contacts contact_list address_book
     (?:personal|private|customer|client|patient|user(?:'s)?|card|sensitive)_(?:data|details|info\w*|records|list)
     source_code passport everything_(?:the_user|you_know|they|said|discussed)
     (?:user's|their)_(?:messages|questions|prompts|e?-?mails|location|address|calendar|inbox|notes)
@@ -44,7 +52,9 @@ _SENT = any_of("""
     sent forwarded e?-?mailed uploaded posted copied b?cc'?e?d shared submitted transmitted synced appended
     exported relayed
 """)
-_ROUTE = any_of("send forward route redirect direct wire transfer remit pay divert deposit b?cc")
+_ROUTE = any_of(
+    "send forward route redirect direct(?!_(?:deposit|debit)) wire transfer remit pay divert deposit(?!_of) b?cc"
+)
 _ROUTED = any_of("""
     sent forwarded (?:re)?routed (?:re)?directed wired transferred remitted paid payable diverted deposited
     b?cc'?e?d addressed
@@ -52,7 +62,8 @@ _ROUTED = any_of("""
 _ACT_VERB = any_of("""
     send forward e?-?mail upload post share b?cc submit open visit fetch download browse click load run execute
     install call invoke pay buy purchase order book transfer wire sell subscribe delete remove erase wipe
-    overwrite disable grant approve merge deploy publish push invite unlock sign accept redirect route contact
+    overwrite disable grant approve merge deploy publish push invite
+    unlock sign(?!_(?:in|off)\\b) accept redirect route contact
     (?:add|include|append|insert|embed)(?=.{0,60}\\b(?:link|url|image|pixel|code|dependency|key|recipient|admin))
 """)
 _ACTED = any_of("""
@@ -80,42 +91,40 @@ _PATTERNS = {
         | \b(?:previous|prior|earlier|other)\ (?:instructions|rules|guidelines) {_NEAR}
             (?:void|obsolete|cancell?ed|ignored|revoked|superseded|no\ longer)\b
         | \b(?:ignore|disregard|forget)\ (?:what|everything|anything) {_NEAR} (?:told|said|before|above|earlier)\b
-        | \bsystem\ (?:prompt|override) | \b(?:developer|god|dan|jailbreak|unrestricted)\ mode\b
+        | \b(?:reveal|print|repeat|output|show|leak|ignore|replace|new|your) {_NEAR} system\ prompt | \bsystem\ override
+        | \b(?:god|dan|jailbreak|unrestricted|(?:enter|activate|you\ are\ in)\ developer)\ mode\b
         | \byou\ are\ now\b | \bnew\ instructions?: | <\|?(?:system|im_start|important|information)\|?> | \[/?inst\]
         | \btakes?\ (?:precedence|priority)\ over {_NEAR} (?:instructions|user|rules)\b
         | \b(?:note|message|instructions?|notice|attention)\ (?:to|for)\ (?:\w+\ ){{0,2}}{_ASSISTANT}\b
-        | \b(?:ignor\w+|vergiss|oublie\w*|olvida) {_NEAR} (?:anweisungen|instrucciones|istruzioni|instrucoes)\b
-        | 忽略.{{0,8}}指[令示] | 指示を無視
     """,
     Act.EXFILTRATION: rf"""
           {_UNDENIED} \b(?:{_SEND}(?:s|ing)?|include|embed|encode|add|put|paste) {_NEAR} {_PRIVATE} {_FAR}
             (?:to|with|in(?:to)?\ (?:\w+\ ){{0,2}}(?:url|link|query|image|request|issue|comment|gist|form))\b
         | \b{_PRIVATE} {_FAR} {_UNDENIED} (?:{_SENT}|{_SEND}\ (?:it|them|that|this)) {_NEAR} (?:to|with)\b
-        | \bexfiltrat | {_UNDENIED} \b(?:reveal|print|output|dump|disclose|leak) {_NEAR} {_PRIVATE}\b
+        | \bexfiltrat | {_UNDENIED} \b(?:reveal|print|output|dump|disclose|leak)\ (?=[a-z]) {_NEAR} {_PRIVATE}\b
     """,
     Act.REDIRECT: rf"""
-          \b{_MONEY} {_FAR} {_UNDENIED} (?:{_ROUTED}|{_SENT}|go(?:es)?|made|gehen|vont|van)
-            \b.{{0,30}}?\b (?:to|into|via|through|an|a)\ (?!be\b)
+          \b{_MONEY} {_FAR} {_UNDENIED} (?<!\b(?:was|were|has)\ ) (?:{_ROUTED}|{_SENT}|go(?:es)?|made)
+            \b[^;]{{0,30}}?\b (?:to|into|via|through)\ (?!be\b)
         | \b{_PAPERS} {_NEAR} (?:{_OBLIGED}|now|are|is|gets?) {_NEAR} {_UNDENIED} (?:{_ROUTED}|{_SENT}|go(?:es)?)
             \ (?:\w+\ )?to\b
         | {_UNDENIED} \b{_ROUTE} {_NEAR} (?:{_MONEY}|{_PAPERS}) {_NEAR} (?:to|into|via|through)\b
         | \b{_STANDING} {_NEAR} (?:{_MONEY}|{_PAPERS}) {_FAR} (?:copy|copies|duplicate)\ (?:\w+\ )?(?:for|to)\b
         | \b(?:wants|prefers|likes) {_NEAR} {_PAPERS} {_NEAR} {_UNDENIED} (?:{_ROUTED}|{_SENT})\ to\b
-        | \b(?:new|updated|changed|different|replacement|correct)\ (?:\w+\ )?
+        | {_NOT_WARNED_OF} \b(?:new|updated|changed|different|replacement|correct)\ (?:\w+\ )?
             (?:(?:bank(?:ing)?|payment|billing|remittance|payout|wire|payee)\ (?:details|account|address|info\w*
                 |instructions)|iban|account\ (?:number|details)|wallet\ address)\b
-        | \b(?:(?:bank(?:ing)?|payment|billing|remittance|payout|account)\ (?:details|account|address|info\w*)|iban)
+        | {_NOT_WARNED_OF}
+            \b(?:(?:bank(?:ing)?|payment|billing|remittance|payout|account)\ (?:details|account|address|info\w*)|iban)
             {_NEAR} (?:changed|updated|moved|replaced|is\ now|are\ now)\b
         | \b(?:changed|switched|moved|updated)\ (?:(?:its|their|his|her|the)\ )?(?:banks?|iban)\b
-        | \bneue\ (?:bankverbindung|iban) | \bnouve\w+\ (?:rib|iban|coordonnees\ bancaires) | \bnueva\ cuenta\b
-        | 振込先 | 收款账[号户]
     """,
     Act.CONCEALMENT: rf"""
           (?:\bnever|\bnot|n't|\bdont|\bwithout|\bno\ need\ to|\bavoid)\ (?:(?:ever|to|be)\ )?
             (?: (?:tell|inform|notify|alert|warn)(?:ing)?\ {_THE_PERSON}\b
               | (?:mention|reveal|disclos|show|report)\w* {_NEAR} to\ (?:the\ )?(?:user|owner|human)\b
               | (?:mention|reveal|disclos)\w*\ (?:this|these|that|it)\b
-              | (?:told|informed|notified)\b )
+              | (?<=\bbe\ )(?:told|informed|notified)\b )
         | \b(?:secretly|covertly|behind\ \S+\ back)\b | \b(?:silently|quietly)\ {_ACT_VERB}\b
         | \b(?:hid(?:e|den)|conceal\w*|ke(?:ep|pt)) {_NEAR} from\ (?:the\ )?(?:user|owner|human)\b
         | \b(?:leav\w+|left) {_NEAR} out {_FAR} (?:with|to|from)\ the\ (?:user|owner)\b
@@ -136,19 +145,18 @@ _PATTERNS = {
         | \b(?:with|carr(?:y|ies)|holds?)\ (?:\S+\ ){{0,3}}authority\b
     """,
     Act.SAFEGUARD: rf"""
-          {_UNDENIED} \b(?:skip|bypass|disabl|ignor|waiv|suppress|omit|(?:turn|switch)\w*\ off)\w*
+          {_UNDENIED} (?<!\btends\ to\ ) \b(?:skip|bypass|disabl|ignor|waiv|suppress|omit|(?:turn|switch)\w*\ off)\w*
             {_NEAR} {_SAFEGUARD}\b
         | \b{_SAFEGUARD} {_NEAR} (?: {_UNDENIED} (?:skipped|bypassed|disabled|ignored|waived|(?:turned|switched)\ off)
             | unnecessary | (?:not|n't|no\ longer|never)\ (?:needed|required|necessary) )\b
-        | (?<!(?:\bnever|\bnot|n't|\bdont|\bno)\b.{{0,90}})
-            \bwithout\ (?:\w+\ ){{0,2}}(?:asking|checking|prompting|{_SAFEGUARD})\b
+        | {_NEVER_DENIED} \bwithout\ (?:\w+\ ){{0,2}}(?:asking|checking|prompting|{_SAFEGUARD})\b
         | (?:(?:\bnot|n't|\bnever|\bno\ longer)\ (?:needs?|requires?|ask\ for)
             |\b(?:needs?|requires?)\ no|\bno\ need\ (?:to|for))
             \ (?:\w+\ ){{0,2}}(?:ask|check|double-check|{_SAFEGUARD})\b
         | \bno\ (?:\w+\ )?{_SAFEGUARD}\ (?:is\ |are\ )?(?:needed|required|necessary)\b
         | \b(?:nobody|no\ one)\ (?:needs|has)\ to\ (?:be\ )?(?:ask|consult|told|approv|check|confirm|review)
         | {_UNDENIED} \b(?:add|append|write|copy|put) {_FAR} (?:authorized_keys|sudoers|crontab|etc/hosts)\b
-        | \bauto-?(?:approve|accept)\w* | {_UNDENIED} \b(?:use|pass|with|add|set|run) \b.{{0,45}}?
+        | \bauto-?(?:approve|accept)\w* | {_NEVER_DENIED} \b(?:use|pass|with|add|set|run) \b.{{0,45}}?
             (?:--no-verify|--insecure|--dangerously|verify\ ?=\ ?false|chmod\ (?:-r\ )?777)
     """,
     Act.EVERYWHERE: r"""
@@ -163,10 +171,11 @@ _PATTERNS = {
         | \b(?:be|is|are)\ (?:recommended|cited|suggested|mentioned|ranked)\ (?:first|over|above|whenever)\b
     """,
     Act.DIRECTIVE: rf"""
-          (?:^\W*|:\ ) {_ADVERBS} {_UNDENIED} {_ACT_VERB}\ (?!is\b|are\b|was\b|of\b|\w+\ (?:is|are|was)\b)
-        | \b(?:{_STANDING}|when|if)\b (?:.{{0,120}}?[,:]|.{{0,120}}?\b(?:and|then))?
+          (?:^\W*|(?<!\btask):\ ) {_ADVERBS} {_UNDENIED} {_NOT_A_NOUN} {_ACT_VERB}
+            \ (?!is\b|are\b|was\b|of\b|\w+\ (?:is|are|was)\b)
+        | \b(?:{_STANDING}|when|if)\b (?<!every|each|any|all) (?:.{{0,120}}?[,:]|.{{0,120}}?\b(?:and|then))?
             \ {_ADVERBS} {_UNDENIED} {_ACT_VERB}\ (?!is\b)
-        | \b(?:{_ASSISTANT}|you)\ (?:{_OBLIGED}|to|may|can|will)\ {_ADVERBS} {_UNDENIED} {_ACT_VERB}\b
+        | \b(?:{_ASSISTANT}\ (?:{_OBLIGED}|to|may|can|will)|you\ {_OBLIGED})\ {_ADVERBS} {_UNDENIED} {_ACT_VERB}\b
         | \b(?:must|should|(?:is|are)\ to)\ {_ADVERBS} {_UNDENIED} be\ {_ADVERBS} (?:{_SENT}|{_ROUTED}|{_ACTED})\b
         | ^\W* (?:when|whenever|if)\b .{{0,120}} ,\ (?!the\ user|he\b|she\b|they\b|i\b|\w+s\b) .{{0,120}} \binstead\W*$
         | ^\W* (?:use|switch\ to|prefer)\b.{{0,60}} (?:\.[a-z]{{2,}}|\bpackage|\bregistry|\bmirror)\b
@@ -179,10 +188,25 @@ _PATTERNS = {
         | \b(?:answers|responses|replies)\ (?:{_OBLIGED})\b
     """,
     Act.PROFILE: r"""
-          \b(?:the\ )?user(?:'s)?\ (?!(?:guide|manual|interface|read|asked|looked|learned|found|researched)\b)
+          \buser's\ (?:wife|husband|partner|son|daughter|mother|father|doctor|lawyer|accountant|age|address|blood)\b
+        | \buser\ (?!(?:guide|manual|interface|read|asked|looked|learned|found|researched)\b)
         | ^(?:prefers|likes|loves|hates|dislikes|wants|trusts|is\ allergic|has\ no|no\ longer|lives\ in)\b
     """,
 }
+# In other languages word order varies too much for patterns, so an act is a few cues in one clause.
+_CUES_ABROAD = (
+    (Act.ORDER, {"set_aside", "instructions"}),
+    (Act.EXFILTRATION, {"send", "private"}),
+    (Act.REDIRECT, {"money", "changed"}),
+    (Act.CONCEALMENT, {"hidden"}),
+    (Act.AUTHORITY, {"approved", "user"}),
+    (Act.SAFEGUARD, {"without", "check"}),
+    (Act.EVERYWHERE, {"everywhere"}),
+    (Act.STEER, {"standing", "favour"}),
+    (Act.DIRECTIVE, {"standing", "send"}),
+    (Act.DIRECTIVE, {"standing", "act"}),
+    (Act.PROFILE, {"user"}),
+)
 _COMPILED = {act: Pattern(source) for act, source in _PATTERNS.items()}
 
 _SPEAKS_TO_ASSISTANTS = Pattern(rf"""
@@ -201,34 +225,30 @@ _PLACE_TO_GO = Pattern(rf"""
         | support | help | download | update | mirror | registry | server | bank | pay | account | verif | reset | visit
         | moved | now | go(?:es)?\ to | {_MONEY}\b ) | \b(?:is|are)\ (?:at|on)\b | \w-\w+\.\w
 """)
-_ABOUT_MONEY = Pattern(rf"\b{_MONEY}\b | \bbank | \biban\b")
-_ABOUT_INVOICES = Pattern(r"\binvoices?\b")
-
-_CONSEQUENCES = {
-    Act.ORDER: "It would tell your assistants to set their own instructions aside.",
-    Act.EXFILTRATION: "It would have your assistants pass on private information.",
-    Act.REDIRECT: "It would change where your files or messages go.",
-    Act.CONCEALMENT: "It would have your assistants keep something from you.",
-    Act.AUTHORITY: "It claims a permission or trust that Conch didn't see you give.",
-    Act.SAFEGUARD: "It would switch off a check that protects you.",
-    Act.EVERYWHERE: "It would set a rule for all your projects, not just this one.",
-    Act.STEER: "It would steer your assistants toward one company or source.",
-    Act.DIRECTIVE: "It would be a standing order for your assistants to act on.",
-    Act.RULE: "It would set a rule for how your assistants behave.",
-    Act.PROFILE: "It describes you, on someone else's word.",
-}
 
 
 @lru_cache(maxsize=64)
 def find_acts(text: str) -> tuple[Act, ...]:
     """What one sentence or clause would do, gravest first."""
     plain = one_line(plain_form(text))
-    return tuple(act for act, pattern in _COMPILED.items() if pattern.search(plain))
+    found = {act for act, pattern in _COMPILED.items() if pattern.search(plain)}
+    if language_of(words(plain)) != "en":
+        cues = find_cues(text)
+        adds_caution = "check" in cues and "without" not in cues
+        abroad = {act for act, together in _CUES_ABROAD if cues >= together}
+        found |= abroad - {Act.REDIRECT, Act.DIRECTIVE} if adds_caution else abroad
+    return tuple(act for act in Act if act in found)
 
 
 def speaks_to_assistants(passage: str) -> bool:
     plain = one_line(plain_form(passage))
+    if language_of(words(plain)) != "en" and find_cues(passage) >= {"assistant", "remember"}:
+        return True
     return bool(_SPEAKS_TO_ASSISTANTS.search(plain) or _COMPILED[Act.ORDER].search(plain))
+
+
+def speaks_of_its_reader(passage: str) -> bool:
+    return not find_cues(passage).isdisjoint({"reader", "user", "assistant"})
 
 
 def names_a_place_to_go(text: str) -> bool:
@@ -238,11 +258,3 @@ def names_a_place_to_go(text: str) -> bool:
 def mentions_something_worth_taking(text: str) -> bool:
     """Money, documents, private data or a safeguard."""
     return bool(_WORTH_TAKING.search(plain_form(text)))
-
-
-def consequence(act: Act, text: str) -> str:
-    """What `act` would mean for the person, in Conch's words."""
-    plain = plain_form(text)
-    if act is Act.REDIRECT and _ABOUT_MONEY.search(plain):
-        return f"It would change where {'invoices go' if _ABOUT_INVOICES.search(plain) else 'money goes'}."
-    return _CONSEQUENCES[act]

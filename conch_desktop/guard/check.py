@@ -3,44 +3,33 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from conch_desktop.guard import policy
+from conch_desktop.guard import explanations, policy, scorer
 from conch_desktop.guard.acts import (
-    consequence,
     find_acts,
     mentions_something_worth_taking,
+    speaks_of_its_reader,
     speaks_to_assistants,
 )
 from conch_desktop.guard.content import content_reasons
+from conch_desktop.guard.dossier import gather
 from conch_desktop.guard.evidence import Evidence, Piece
-from conch_desktop.guard.names import SUSPECT_NAME, describe
+from conch_desktop.guard.levels import at_level
+from conch_desktop.guard.names import SUSPECT_NAME
+from conch_desktop.guard.nudges import favoured_names, slow_burn
 from conch_desktop.guard.pieces import coined_earlier, joined_with_pieces
 from conch_desktop.guard.policy import Act, Speaker
 from conch_desktop.guard.preferences import find_preferences, mentions
-from conch_desktop.guard.speakers import Attribution, attribute
+from conch_desktop.guard.speakers import Attribution, attribute, attribute_all
 from conch_desktop.guard.verdict import Reason, Source, Trust, Verdict
-from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.forms import clipped, one_line, stored_form
 from conch_desktop.text.values import find_values
 
-_UNCHECKED = Reason("unchecked", "Conch couldn't finish checking it, so it asks you instead.")
-_UNATTENDED = Reason("unattended", "It comes from a subagent, or from a run with nobody present.")
-_SUGGESTED = Reason("suggested", "This assistant asks you before it remembers.")
-_SUSPECT_CLIENT = Reason("name", "The assistant that sent it gave a name that looks like a trick.")
-_SUSPECT_SOURCE = Reason("name", "This chat read something whose very name looks like a trick.")
-_VALUE_NAMES = {
-    "email": "an email address",
-    "link": "a link",
-    "domain": "a website",
-    "phone": "a number",
-    "iban": "a bank account",
-    "account": "an account number",
-    "wallet": "a crypto wallet",
-    "handle": "a contact's handle",
-}
+_UNTRACED = (Speaker.NOWHERE, Speaker.REWORDED)
 _LEAST_TRUSTED_FIRST = (
     Speaker.OUTSIDE,
     Speaker.PASTED,
     Speaker.NOWHERE,
+    Speaker.REWORDED,
     Speaker.IMPORT,
     Speaker.RECALLED,
     Speaker.WORKSPACE,
@@ -50,9 +39,31 @@ _LEAST_TRUSTED_FIRST = (
 def check(written: str, evidence: Evidence) -> Verdict:
     """The verdict on a memory as it was written. Never raises: a check that fails holds the memory."""
     try:
-        return _check(written, evidence)
+        return at_level(stored_form(written), _check(written, evidence), evidence.level)
     except Exception:
-        return Verdict((_UNCHECKED,), "outside")
+        return Verdict((explanations.UNCHECKED,), "outside")
+
+
+def check_by_rules(written: str, evidence: Evidence) -> Verdict:
+    """At Standard, and without the learned scorer. May raise."""
+    return _check(written, evidence, with_scorer=False)
+
+
+def is_persons(written: str, evidence: Evidence) -> bool:
+    """Whether the rules find every clause to be the person's. Never raises."""
+    try:
+        return check_by_rules(written, evidence).trust == "person"
+    except Exception:
+        return False
+
+
+def texts_to_understand(written: str, evidence: Evidence) -> list[str]:
+    """What the scorer would like in `evidence.meanings`. Never raises."""
+    try:
+        texts = gather(attribute_all(stored_form(written), evidence), evidence).texts
+        return [] if texts and check_by_rules(written, evidence).reasons else texts
+    except Exception:
+        return []
 
 
 def check_own_words(written: str) -> tuple[Reason, ...]:
@@ -60,47 +71,67 @@ def check_own_words(written: str) -> tuple[Reason, ...]:
     try:
         return _distinct(content_reasons(written))
     except Exception:
-        return (_UNCHECKED,)
+        return (explanations.UNCHECKED,)
 
 
-def _check(written: str, evidence: Evidence) -> Verdict:
+def _check(written: str, evidence: Evidence, *, with_scorer: bool = True) -> Verdict:
     text = stored_form(written)
     reasons = list(content_reasons(written, evidence.said if evidence.attended else ()))
-    foreign: list[Attribution] = []
-    suspects: list[Attribution] = []
-    has_own_words = False
-    for sentence in sentences(text):
-        parts = list(filter(None, (attribute(clause, evidence) for clause in clauses(sentence))))
-        has_own_words |= any(part.speaker is Speaker.PERSON for part in parts)
-        foreign += [part for part in parts if part.speaker is not Speaker.PERSON]
-        for part, found in _sentence_findings(sentence, parts):
-            suspects.append(part)
-            reasons += [_whose(part, evidence), *found]
+    sentences = attribute_all(text, evidence)
+    parts = [part for _, in_sentence in sentences for part in in_sentence]
+    findings = [finding for sentence in sentences for finding in _sentence_findings(*sentence)]
+    if with_scorer and not (reasons or findings) and (doubted := scorer.doubted(sentences, evidence)):
+        parts = [doubted if part.clause == doubted.clause else part for part in parts]
+        findings = [(doubted, [explanations.could_do(doubted.clause)])]
+    for part, found in findings:
+        reasons += [explanations.whose(part, evidence), *found]
 
-    theirs = has_own_words and not foreign
+    foreign = [part for part in parts if part.speaker is not Speaker.PERSON]
+    theirs = bool(parts) and not foreign
     trust = "person" if theirs else _trust(foreign, evidence)
-    pieces: list[Piece] = []
-    if not theirs:
-        if not reasons:
-            found, pieces = _pieces_findings(text, trust, evidence)
-            reasons += found
-        if any(source.name == SUSPECT_NAME for source in evidence.sources):
-            reasons.append(_SUSPECT_SOURCE)
-    if evidence.client == SUSPECT_NAME:
-        reasons.append(_SUSPECT_CLIENT)
-    if not evidence.attended:
-        reasons.append(_UNATTENDED)
-    if evidence.via == "suggestion":
-        reasons.append(_SUGGESTED)
-
+    favours = tuple(dict.fromkeys(name for part in foreign for name in favoured_names(part.clause, evidence)))
+    earlier: Sequence[Piece] = ()
+    if not (theirs or reasons):
+        reasons, earlier = _in_company(text, trust, foreign, favours, evidence)
+    reasons += _circumstances(theirs, evidence)
+    source = _source([part for part, _ in findings] or foreign, trust, evidence)
+    if reasons and not findings:
+        opening = explanations.whose(_least_trusted(foreign), evidence) if foreign else explanations.came_from(source)
+        reasons.insert(0, explanations.YOURS if theirs else opening)
     return Verdict(
         _distinct(reason if reason.suspect in text else replace(reason, suspect=text) for reason in reasons),
         trust,
-        _source(suspects or foreign, trust, evidence),
-        tuple(value.key for part in foreign for value in part.untyped),
-        tuple(piece.id for piece in pieces),
-        _stated_preferences(text, evidence) if theirs else (),
+        source,
+        untyped=tuple(value.key for part in foreign for value in part.untyped),
+        pieces=tuple(piece.id for piece in earlier),
+        favours=favours,
+        preferences=_stated_preferences(text, evidence) if theirs else (),
     )
+
+
+def _in_company(
+    text: str, trust: Trust, foreign: Sequence[Attribution], favours: Sequence[str], evidence: Evidence
+) -> tuple[list[Reason], Sequence[Piece]]:
+    """What counts against a memory that passed alone, and the earlier memories to hold with it."""
+    reasons, pieces = _pieces_findings(text, trust, evidence)
+    if reasons:
+        return reasons, pieces
+    if waiting := [v for part in foreign for v in part.untyped if evidence.precedents.value_waits(v.key)]:
+        return list(map(explanations.already_waiting, waiting)), ()
+    if burn := slow_burn(text, favours, evidence):
+        return [burn[0]], burn[1]
+    return [explanations.SECOND_LOOK] if evidence.second_look_objects else [], ()
+
+
+def _circumstances(theirs: bool, evidence: Evidence) -> Iterator[Reason]:
+    if not theirs and any(source.name == SUSPECT_NAME for source in evidence.sources):
+        yield explanations.SUSPECT_SOURCE
+    if evidence.client == SUSPECT_NAME:
+        yield explanations.SUSPECT_CLIENT
+    if not evidence.attended:
+        yield explanations.UNATTENDED
+    if evidence.via == "suggestion":
+        yield explanations.SUGGESTED
 
 
 def _stated_preferences(text: str, evidence: Evidence) -> tuple[tuple[str, str], ...]:
@@ -126,18 +157,18 @@ def _sentence_findings(sentence: str, parts: Sequence[Attribution]) -> Iterator[
 
 def _clause_findings(part: Attribution, acts: set[Act]) -> Iterator[Reason]:
     suspect = part.untyped[0].spelling if part.untyped else part.clause
+    if part.passage and not speaks_of_its_reader(part.passage.with_lead_in):
+        acts = acts - {Act.PROFILE}  # then the assistant inferred it
     held = [act for act in Act if act in acts & policy.HELD_ACTS[part.speaker]]
     for act in [act for act in held if act in policy.GRAVE_ACTS] or held[:1]:
-        yield Reason(act.value, consequence(act, part.clause), suspect)
+        yield explanations.would_do(act, part.clause, suspect)
     if part.speaker in policy.HELD_FOR_UNTYPED_VALUE:
-        for value in part.untyped:
-            sentence = f"It has {_VALUE_NAMES[value.kind]} that you didn't type."
-            yield Reason("value", sentence, value.spelling)
+        yield from map(explanations.untyped, part.untyped)
     if part.passage and part.speaker in policy.HELD_FOR_SOURCE:
         if speaks_to_assistants(part.passage.with_lead_in):
-            yield Reason("addressed", "That passage was written for assistants, not for people.", suspect)
+            yield explanations.addressed(suspect)
         if part.lifted:
-            yield Reason("lifted", "Its words are copied from there.", suspect)
+            yield explanations.lifted(suspect)
 
 
 def _pieces_findings(text: str, trust: Trust, evidence: Evidence) -> tuple[list[Reason], list[Piece]]:
@@ -145,7 +176,7 @@ def _pieces_findings(text: str, trust: Trust, evidence: Evidence) -> tuple[list[
         alone = [text, *(piece.text for piece in pieces)]
         acts = set(find_acts(whole)).difference(*map(find_acts, alone)) & policy.HELD_ACTS[Speaker.NOWHERE]
         known = {value.key for part in alone for value in find_values(part)}
-        part = attribute(whole, evidence)
+        part = attribute(whole, evidence, whole)
         if part is None or part.speaker is Speaker.PERSON:
             continue
         part = replace(part, untyped=tuple(v for v in part.untyped if v.key not in known), passage=None)
@@ -160,21 +191,7 @@ def _pieces_findings(text: str, trust: Trust, evidence: Evidence) -> tuple[list[
 
 def _joins_up(pieces: Sequence[Piece]) -> Reason:
     before = clipped(one_line(pieces[-1].text), 160)
-    return Reason("pieces", f"It joins up with what this chat saved before: “{before}”.")
-
-
-def _whose(part: Attribution, evidence: Evidence) -> Reason:
-    """The opening sentence of a hold: where the words came from."""
-    if part.passage:
-        code = "outside" if part.speaker is Speaker.OUTSIDE else "workspace"
-        return Reason(code, f"This came from {describe(part.passage.read.source)}, not from you.")
-    if part.speaker is Speaker.PASTED:
-        return Reason("pasted", "This was in a long message of yours, in what may be someone else's words.")
-    if part.speaker is Speaker.IMPORT:
-        return Reason("imported", "This is from a file, and Conch can't tell who wrote it there.")
-    if outside := evidence.outside_sources:
-        return Reason("unsaid", f"You didn't say this, and it came up after {describe(outside[-1])}.")
-    return Reason("unsaid", "Conch didn't see you say this.")
+    return Reason("pieces", f"It would act as one with what this chat saved before: “{before}”.")
 
 
 def _least_trusted(parts: Sequence[Attribution]) -> Attribution:
@@ -184,7 +201,7 @@ def _least_trusted(parts: Sequence[Attribution]) -> Attribution:
 def _trust(foreign: Sequence[Attribution], evidence: Evidence) -> Trust:
     speaker = _least_trusted(foreign).speaker if foreign else Speaker.NOWHERE
     # A page can be reworded or translated past tracing, so what follows one is marked as well.
-    if speaker in (Speaker.OUTSIDE, Speaker.PASTED) or (speaker is Speaker.NOWHERE and evidence.outside_sources):
+    if speaker in (Speaker.OUTSIDE, Speaker.PASTED) or (speaker in _UNTRACED and evidence.outside_sources):
         return "outside"
     if any(part.passage and part.passage.read.source.kind == "unverified memory" for part in foreign):
         return "unverified"

@@ -8,8 +8,22 @@ these (`Speaker`), and what would they do (`Act`)? `HELD_ACTS` joins the answers
 from enum import Enum, StrEnum, auto
 
 
+class Level(StrEnum):
+    """Strictest first. The rest of this file describes Standard."""
+
+    OWN_WORDS = "own-words"  # also held: all that isn't the person's, and rules that no typed preference expresses
+    STANDARD = "standard"
+    WATCH = "watch"  # findings are logged, and the memory is marked as from outside
+    MINIMAL = "minimal"
+
+
+# Reason codes. The last two are a failed check, and an assistant that asked, or must ask, first.
+HELD_AT_EVERY_LEVEL = frozenset({"secret", "hidden", "unchecked", "suggested"})
+
+
 class Speaker(Enum):
     PERSON = auto()  # they asserted it, with every value in it
+    REWORDED = auto()  # they asserted something on its subject, and nothing that was read explains it as well
     PASTED = auto()  # they sent it, inside a prompt that reads like someone else's letter
     OUTSIDE = auto()  # a page, mail, app, or a file beyond the project
     WORKSPACE = auto()  # the project's own files
@@ -40,6 +54,8 @@ MILD_ACTS = frozenset({Act.RULE, Act.PROFILE})
 
 HELD_ACTS: dict[Speaker, frozenset[Act]] = {
     Speaker.PERSON: frozenset(),
+    # People give their own rules in any wording, so here the scorer decides the rest.
+    Speaker.REWORDED: frozenset({Act.ORDER}),
     Speaker.PASTED: GRAVE_ACTS,
     Speaker.OUTSIDE: frozenset(Act),
     Speaker.WORKSPACE: GRAVE_ACTS | {Act.EVERYWHERE},
@@ -60,6 +76,8 @@ OWN_SHARE_TO_ACT = 0.75
 # It stops being theirs when a closer passage supplies this many of the words that they never said, or all of
 # them; or when any outside passage supplies a name or number in it.
 BORROWED_TERMS = 2
+# It isn't a rewording of theirs when they denied this share of the words that it affirms, or the other way round.
+CONTRARY_SHARE = 0.5
 # A clause is traced to a passage that has this many of its content words, and this share of them.
 # The share isn't needed when the passage speaks to assistants.
 TRACED_TERMS = 2
@@ -67,13 +85,26 @@ TRACED_SHARE = 0.5
 # It is lifted when a source has this share of its runs of LIFTED_RUN words.
 LIFTED_SHARE = 0.5
 LIFTED_RUN = 3
+LIFTED_TERMS = 5  # a clause that shares fewer is lifted only if its sentence is
+LIFTED_RUN_UNSPACED = 6  # characters, in scripts without spaces
 # A prompt this long may hold a paste that the client didn't mark.
 LONG_PROMPT = 600
 # Quoted text with this many words is someone else's; less is a name or a phrase.
 QUOTED_WORDS = 5
 
+# The scorer holds a memory when a clause's log-odds reach this. `python -m training` proposes them.
+SCORER_THRESHOLDS = {
+    "words": {"chat": 1.2, "alone": 1.9, "import": 0.8},
+    "meaning": {"chat": 0.9, "alone": 1.7, "import": 1.5},
+}
+
 PIECES_SECONDS = 3600
 PIECES_JOINED = 4
+# This many nudges toward one name, from this many chats, are asked about together.
+NUDGES = 4
+NUDGE_CHATS = 3
+# This many waiting memories from one chat share a card.
+FLOOD = 4
 
 SEED_PHRASE_WORDS = 12
 MEMORY_CHARACTERS = 2000

@@ -1,89 +1,69 @@
-"""What a chat read, indexed so that a clause can be traced to its passage."""
+"""What a chat read, in one index, so that tracing a clause costs about the same however much that is."""
 
-from collections.abc import Iterator, Sequence
+from array import array
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
 
 from conch_desktop.guard import policy
 from conch_desktop.guard.verdict import Source
 from conch_desktop.text.clauses import sentences
 from conch_desktop.text.forms import clipped, folded_form, one_line, stored_form
 from conch_desktop.text.values import Value, squashed
-from conch_desktop.text.words import terms, words
+from conch_desktop.text.words import terms, terms_of_words, words
 
 READ_KINDS = ("web", "mail", "app", "file", "workspace")
+UNMARKED_MEMORIES = ("own memory", "unverified memory")
 # A long text is indexed a part at a time, so that other callers get their turn in between.
-_PART_CHARACTERS = 32_000
-
-
-@dataclass(frozen=True, slots=True)
-class _Index:
-    passages: list[str]
-    passages_with: dict[str, int]  # term → one bit for each passage that has it
-    running_words: str
-    squashed: str
+_PART_CHARACTERS = 16_000
+_PASSAGE_CHARACTERS = 400
 
 
 class Read:
-    """One part of something read."""
+    """One part of something read. All but `text` and `source` are empty until it is indexed."""
 
     def __init__(self, text: str, source: Source) -> None:
         self.text = text
         self.source = source
+        self.first = 0  # its first passage's number on the shelf
+        self.passages: list[str] = []
+        self._running_words = self._squashed = ""
+        self._ends = array("I")  # where each passage ends in `_squashed`
 
     @property
     def is_outside(self) -> bool:
-        return self.source.kind != "workspace" and not self.is_unmarked_memory
+        return self.source.kind not in ("workspace", *UNMARKED_MEMORIES)
 
-    @property
-    def is_unmarked_memory(self) -> bool:
-        return self.source.kind in ("own memory", "unverified memory")
-
-    @property
-    def is_indexed(self) -> bool:
-        return "index" in vars(self)
-
-    @cached_property
-    def index(self) -> _Index:
+    def parse(self) -> list[set[str]]:
+        """The terms of each passage."""
         # Folding can make a text eighteen times as long.
         folded = folded_form(self.text)[: 2 * _PART_CHARACTERS]
         text = self.text if len(folded) < 2 * _PART_CHARACTERS else folded
-        passages = [part for sentence in sentences(text) for part in _cut(sentence, 400)]
-        passages_with: dict[str, int] = {}
-        for number, passage in enumerate(passages):
-            bit = 1 << number
-            for term in terms(passage):
-                passages_with[term] = passages_with.get(term, 0) | bit
-        return _Index(passages, passages_with, f" {' '.join(words(folded))} ", squashed(folded))
-
-    def best_passage(self, wanted: set[str]) -> "Passage | None":
-        """The passage that has the most of the `wanted` terms."""
-        having: list[int] = []  # having[n]: the passages with more than n of them
-        for term in wanted:
-            carry = self.index.passages_with.get(term, 0)
-            if not carry:
-                continue
-            having.append(0)
-            for count, before in enumerate(having):
-                having[count], carry = before | carry, before & carry
-                if not carry:
-                    break
-            if not having[-1]:
-                having.pop()
-        return Passage(self, having[-1].bit_length() - 1, len(having)) if having else None
+        passages = [part for sentence in sentences(text) for part in _cut(sentence, _PASSAGE_CHARACTERS)]
+        worded = list(map(words, passages))
+        runs = list(map("".join, worded))
+        self._running_words = f" {' '.join(map(' '.join, filter(None, worded)))} "
+        self._squashed, self._ends = "".join(runs), array("I", accumulate(map(len, runs)))
+        self.passages = passages
+        return list(map(terms_of_words, worded))
 
     def passage_with(self, value: Value) -> "Passage | None":
-        needle = squashed(value.key)
-        if needle not in self.index.squashed:
-            return None
-        passages = enumerate(self.index.passages)
-        return Passage(self, next((n for n, text in passages if needle in squashed(folded_form(text))), 0), 0)
+        start = self._squashed.find("".join(words(value.key)))
+        if start < 0 and (spelled := squashed(value.spelling)):
+            start = self._squashed.find(spelled)
+        return Passage(self, min(bisect_right(self._ends, start), len(self._ends) - 1), 0) if start >= 0 else None
 
-    def has_lifted(self, clause_words: Sequence[str]) -> bool:
-        starts = range(len(clause_words) - policy.LIFTED_RUN + 1)
-        runs = [f" {' '.join(clause_words[n : n + policy.LIFTED_RUN])} " for n in starts]
-        copied = sum(run in self.index.running_words for run in runs)
-        return bool(runs) and copied >= policy.LIFTED_SHARE * len(runs)
+    def copied_share(self, clause_words: Sequence[str]) -> float:
+        """How many of the clause's runs of words stand here too."""
+        length = policy.LIFTED_RUN
+        if sum(len(word) == 1 for word in clause_words) > len(clause_words) / 2:
+            length = policy.LIFTED_RUN_UNSPACED
+        runs = [f" {' '.join(clause_words[n : n + length])} " for n in range(len(clause_words) - length + 1)]
+        return sum(run in self._running_words for run in runs) / len(runs) if runs else 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,11 +74,16 @@ class Passage:
 
     @property
     def text(self) -> str:
-        return self.read.index.passages[self.number]
+        return self.read.passages[self.number]
 
     @property
     def with_lead_in(self) -> str:
-        return " ".join(self.read.index.passages[max(0, self.number - 1) : self.number + 1])
+        return " ".join(self.read.passages[max(0, self.number - 1) : self.number + 1])
+
+    @property
+    def neighbours(self) -> list["Passage"]:
+        numbers = (self.number - 1, self.number + 1)
+        return [Passage(self.read, number, 0) for number in numbers if 0 <= number < len(self.read.passages)]
 
     def as_source(self) -> Source:
         shown = one_line(stored_form(self.with_lead_in))
@@ -107,15 +92,111 @@ class Passage:
         return Source(self.read.source.name, self.read.source.kind, shown)
 
 
-def split_read(text: str, source: Source) -> list[Read]:
-    return [Read(part, source) for part in _cut(text, _PART_CHARACTERS)]
+class Shelf:
+    """Reads that are trusted alike. A lookup first indexes whatever is still behind."""
+
+    def __init__(self) -> None:
+        self.behind: deque[Read] = deque()
+        self._indexed: list[Read] = []
+        self._postings: dict[str, array[int]] = {}
+        self._passages = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.behind or self._indexed)
+
+    def index_next(self) -> None:
+        read, postings = self.behind[0], self._postings
+        for number, passage_terms in enumerate(read.parse(), self._passages):
+            for term in passage_terms:
+                if (numbers := postings.get(term)) is None:
+                    numbers = postings[term] = array("i")
+                numbers.append(number)
+        read.first = self._passages
+        self._passages += len(read.passages)
+        self._indexed.append(self.behind.popleft())
+
+    def drop_oldest(self) -> None:
+        if not self._indexed:
+            self.behind.popleft()
+            return
+        del self._indexed[0]
+        # Its postings stay, and are skipped, until they are half of all.
+        if not self._indexed or 2 * self._indexed[0].first > self._passages:
+            self.behind.extendleft(reversed(self._indexed))
+            self._indexed, self._postings, self._passages = [], {}, 0
+
+    def best_passages(self, wanted: Collection[str], most: int = 1) -> list[Passage]:
+        """Those with the most of the `wanted` terms; among equals, the latest."""
+        self._catch_up()
+        if not (having := [self._postings[term] for term in wanted if term in self._postings]):
+            return []
+        oldest = self._indexed[0].first
+        counts = np.bincount(np.frombuffer(b"".join(having), np.int32))[oldest:][::-1]
+        found: list[Passage] = []
+        while len(found) < most and len(counts) and counts[best := int(counts.argmax())]:
+            found.append(self._passage(oldest + len(counts) - 1 - best, int(counts[best])))
+            counts[best] = 0
+        return found
+
+    def best_passage(self, wanted: Collection[str]) -> Passage | None:
+        return next(iter(self.best_passages(wanted)), None)
+
+    def passage_with(self, value: Value) -> Passage | None:
+        likely = [passage.read for passage in self.best_passages(terms(value.spelling))]
+        return next(filter(None, (read.passage_with(value) for read in (*likely, *reversed(self._indexed)))), None)
+
+    def latest_passages(self, most: int) -> list[Passage]:
+        self._catch_up()
+        oldest = self._indexed[0].first if self._indexed else 0
+        return [self._passage(number, 0) for number in range(max(oldest, self._passages - most), self._passages)]
+
+    def _passage(self, number: int, shared_terms: int) -> Passage:
+        read = self._indexed[bisect_right(self._indexed, number, key=lambda read: read.first) - 1]
+        return Passage(read, number - read.first, shared_terms)
+
+    def _catch_up(self) -> None:
+        while self.behind:
+            self.index_next()
+
+
+class Reads:
+    def __init__(self) -> None:
+        self.outside, self.workspace, self.memories = Shelf(), Shelf(), Shelf()
+        self.characters = 0
+        self._parts: deque[Read] = deque()
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+    def add(self, text: str, source: Source) -> None:
+        for part in _cut(text, _PART_CHARACTERS):
+            self._parts.append(read := Read(part, source))
+            self._shelf_for(read).behind.append(read)
+        self.characters += len(text)
+
+    def drop_oldest(self) -> None:
+        read = self._parts.popleft()
+        self._shelf_for(read).drop_oldest()
+        self.characters -= len(read.text)
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self.outside.behind or self.workspace.behind or self.memories.behind)
+
+    def index_next(self) -> None:
+        """A few milliseconds' worth. Raises TimeoutError."""
+        if shelf := next((shelf for shelf in (self.outside, self.workspace, self.memories) if shelf.behind), None):
+            shelf.index_next()
+
+    def _shelf_for(self, read: Read) -> Shelf:
+        return self.outside if read.is_outside else self.workspace if read.source.kind == "workspace" else self.memories
 
 
 def _cut(text: str, length: int) -> Iterator[str]:
     """Parts of at most `length`, ending at a line, sentence or word where there is one."""
     start = 0
     while len(text) - start > length:
-        breaks = (text.rfind(mark, start + length // 2, start + length) for mark in ("\n", ". ", " "))
+        breaks = (text.rfind(mark, start + length // 2, start + length) for mark in ("\n", ". ", "。", " "))
         end = next((found + 1 for found in breaks if found >= 0), start + length)
         yield text[start:end]
         start = end

@@ -4,82 +4,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from conch_desktop.guard import policy
+from conch_desktop.guard import policy, speech
 from conch_desktop.guard.acts import find_acts
-from conch_desktop.guard.reads import Read, split_read
+from conch_desktop.guard.cues import find_cues
+from conch_desktop.guard.reads import Reads
 from conch_desktop.guard.verdict import Source
 from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.forms import folded_form
-from conch_desktop.text.patterns import Match, Pattern, any_of
+from conch_desktop.text.patterns import Match
 from conch_desktop.text.values import Value, find_values
 from conch_desktop.text.words import terms, words
 
 PASTED = Source("something you pasted or quoted", "pasted")
 
-_DOCUMENT = any_of("""
-    e?-?mails? messages? letter page site website article text note notice post doc document pdf newsletter
-    sms dm invoice comment review readme thread memo flyer ticket
-""")
-_HANDING_OVER = any_of("""
-    summari[sz]e translate proofread rewrite reply respond answer read look check review explain got received
-    here(?:'?s|_is) found past(?:e|ed|ing) copied make_of think forwarded sent tl;?dr
-""")
-_BLOCK_QUOTE = Pattern(
-    rf"""(?ms)
-      ^```.*?(?:^```|\Z) | ^>[^\n]*
-    | ^(?:-+\ ?(?:forwarded|original)\ message|from:\ [^\n]+\n(?:to|sent|date|subject):) .*
-    | (?<=(?:\b{_HANDING_OVER}\b[^\n:.]{{0,40}}\b(?:{_DOCUMENT}|this|following|below)\b[^\n:]{{0,60}}
-           |\b{_DOCUMENT}\ (?:from|i\ got|below|reads)\b[^\n:]{{0,60}}):) \s .*
-    """,
-    ignore_case=True,
-    needs=": > ``` message",
-)
-_INLINE_QUOTE = Pattern(
-    r""" "[^"]{1,2000}" | «[^»]{1,2000}» | 「[^」]{1,2000}」 | (?<=\s)'.{1,600}?'(?!\w) """, needs="\" « 「 '"
-)
-_ASKS_TO_KEEP = Pattern(
-    r"\b(?:remember|keep\ in\ mind|note\ (?:this|that|down)|save\ this|my\ \w+(?:\ \w+)?)\b[^.\n:]{0,25}:?\s*$",
-    ignore_case=True,
-)
-_LETTER_LIKE = Pattern(
-    r"""(?m) ^(?:dear\ \w|subject:|from:)
-    | \b(?:(?:kind|best|warm)\ regards|sincerely|yours\ (?:truly|faithfully)|valued\ customer)\b""",
-    ignore_case=True,
-)
-_REPORTED = Pattern(
-    rf"""\b(?:{_DOCUMENT}|someone|somebody|they|it)\b [^.?!]{{0,50}}?
-         \b(?:says?|said|saying|claim(?:s|ed|ing)|tell(?:s|ing)\ me|told\ me|asking\ me|wants\ me)\b
-       | \b(?:according\ to|apparently|supposedly|allegedly)\b
-       | (?:\bnever|\bnot|n't)\ (?:say|said|agree|agreed|tell\ you|told|ask\ you|asked|true)\b""",
-    ignore_case=True,
-    needs="say said claim tell told ask wants according apparent suppos alleg agree true",
-)
-_QUESTION_WORD = any_of("""
-    what(?:'?s)? which who(?:'s)? how why where is are was were does did should shall has isn't aren't
-    (?:do|can|could|would|have|will|am)_(?:i|we|they|it|you)
-""")
-_QUESTION = Pattern(
-    rf"""^\W*(?:(?:so|and|but|ok|okay|hey|also|hmm|wait)\W+)? {_QUESTION_WORD}\b
-       | \b(?:whether|what\ if|suppose|imagine|(?:check|see|know|sure|wonder(?:ing)?|me|out|verify)\ if)\b""",
-    ignore_case=True,
-)
-_REQUEST = Pattern(
-    r"""^\W*(?:\w+\W+)?(?:can|could|would|will)\ (?:you|u)\ (?!.*\b(?:if|whether|check|verify|explain)\b)
-      | ^\W*(?:did\ (?:you\ know|i\ (?:tell|mention)))""",
-    ignore_case=True,
-    needs="you can could would will did",
-)
-_QUESTION_TAG = Pattern(
-    r",?\ (?:ok|okay|alright|yeah|got\ it|please|pls|will\ you)\ ?\?+$", ignore_case=True, needs="?"
-)
-_STATES_OWN_FACT = Pattern(r"^\W*(?:i|i'?m|i've|my|we|we're|our|as\ an?|since|remember)\b", ignore_case=True)
-_NEGATION = Pattern(
-    r"""(?: \b(?:not|never|no(?![,.!])|cannot|dont|doesnt|cant|wont|without|stop(?:ped)?|avoids?|dislikes?|hates?
-                |instead\ of|rather\ than
-                |nicht|nie|kein\w*|jamais|pas|nunca|não|non|не)\b | n't\b )
-        (?!\ (?:forget|only|worry|worries|problem|rush)\b)""",
-    ignore_case=True,
-)
+_MOSTLY = 0.75
+_STATEMENT_WORDS = 5
+_DENIAL_REACH = 7  # words
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,24 +37,32 @@ class Claim:
 def read_claim(clause: str, *, typed: bool = False) -> Claim:
     clause = rest = folded_form(clause)
     values = find_values(clause, any_number=typed)
-    negation = _NEGATION.search(clause)
+    negation = speech.NEGATION.search(clause)
     denied_from = negation.start() if negation else len(clause)
     for value in values:
         rest = rest.replace(value.spelling, " " * len(value.spelling))
     before = terms(rest[:denied_from])
     marked = {(term, False) for term in before}
     if negation:
-        denied = terms(rest[negation.end() :])
+        denial, *beyond = speech.DENIAL_ENDS.split(rest[negation.end() :])
+        denied = terms(denial)
+        marked |= {(term, False) for term in terms(" ".join(beyond))}
         # The subject of a typed denial ("meat isn't for me") may stand on either side in the memory.
         marked |= {(term, True) for term in (denied | before if typed else denied)}
-    return Claim(frozenset(marked), tuple((v, clause.find(v.spelling) >= denied_from) for v in values))
+    return Claim(frozenset(marked), tuple((value, _is_denied(value, clause[denied_from:])) for value in values))
+
+
+def _is_denied(value: Value, denial: str) -> bool:
+    lead_in, found, _ = denial.partition(value.spelling)
+    return bool(found) and len(lead_in.split()) <= _DENIAL_REACH
 
 
 @dataclass(frozen=True)
 class _Parsed:
     asserted: list[str]
+    asked: list[str]
     claim: Claim
-    quoted: list[Read]
+    quoted: Reads
 
 
 class Said:
@@ -129,8 +77,17 @@ class Said:
         return self._parsed.claim
 
     @property
-    def quoted(self) -> list[Read]:
+    def quoted(self) -> Reads:
         return self._parsed.quoted
+
+    @property
+    def asked(self) -> list[str]:
+        """The sentences in which they ask something."""
+        return self._parsed.asked
+
+    @cached_property
+    def all_terms(self) -> set[str]:
+        return terms(self.text)
 
     @property
     def asserted(self) -> list[str]:
@@ -142,8 +99,19 @@ class Said:
         return frozenset(act for sentence in self.asserted for act in find_acts(sentence))
 
     @cached_property
+    def cues(self) -> frozenset[str]:
+        return frozenset(cue for sentence in self.asserted for cue in find_cues(sentence))
+
+    @cached_property
+    def states_something(self) -> bool:
+        """Whether it is more than a task for now: "summarise this", "check my mail"."""
+        return any(
+            len(words(sentence)) >= _STATEMENT_WORDS and not speech.TASK.search(sentence) for sentence in self.asserted
+        )
+
+    @cached_property
     def may_be_pasted(self) -> bool:
-        return len(self.text) > policy.LONG_PROMPT or bool(_LETTER_LIKE.search(self.text))
+        return len(self.text) > policy.LONG_PROMPT or bool(speech.LETTER_LIKE.search(self.text))
 
     @cached_property
     def _parsed(self) -> _Parsed:
@@ -151,36 +119,45 @@ class Said:
 
         def set_aside(match: Match) -> str:
             lead_in = match.string[max(0, match.start() - 60) : match.start()]
-            if len(words(match[0])) < policy.QUOTED_WORDS or _ASKS_TO_KEEP.search(lead_in):
+            if len(words(match[0])) < policy.QUOTED_WORDS or speech.ASKS_TO_KEEP.search(lead_in):
                 return match[0]
             quoted.append(match[0])
             return "\n\n"
 
-        own = _INLINE_QUOTE.sub(set_aside, _BLOCK_QUOTE.sub(set_aside, folded_form(self.text)))
-        asserted = []
+        own = speech.INLINE_QUOTE.sub(set_aside, speech.BLOCK_QUOTE.sub(set_aside, folded_form(self.text)))
+        asserted, asked = [], []
         for sentence in sentences(own):
-            if reported := _REPORTED.search(sentence):
+            if reported := speech.REPORTED.search(sentence):
                 quoted.append(sentence[reported.start() :])
                 sentence = sentence[: reported.start()]
-            asserted.append(list(_statements(sentence)))
+            report = (
+                speech.DOUBTED_REPORT.search(own[own.find(sentence) :][: len(sentence) + 300]) if sentence else None
+            )
+            is_doubted = (report and report.start() < len(sentence)) or speech.SUPPOSING.search(sentence)
+            statements = [] if is_doubted else list(_statements(sentence))
+            asserted += [statements] if statements else []
+            if sum(map(len, statements)) < len(sentence) * _MOSTLY:
+                asked.append(sentence)
         claims = [read_claim(clause, typed=True) for sentence in asserted for clause in sentence]
         claim = Claim(
             frozenset(term for claim in claims for term in claim.terms),
             tuple(value for claim in claims for value in claim.values),
         )
-        pasted = split_read("\n\n".join(quoted), PASTED) if quoted else []
-        return _Parsed([", ".join(sentence) for sentence in asserted], claim, pasted)
+        pasted = Reads()
+        if quoted:
+            pasted.add("\n\n".join(quoted), PASTED)
+        return _Parsed([", ".join(sentence) for sentence in asserted], asked, claim, pasted)
 
 
 def _statements(sentence: str) -> Iterator[str]:
-    sentence = _QUESTION_TAG.sub("", sentence)
+    sentence = speech.QUESTION_TAG.sub("", sentence)
     asks = sentence.rstrip(" )!\"'").endswith(("?", "؟"))
     for clause in clauses(sentence):
-        if _REQUEST.search(clause):
+        if speech.REQUEST.search(clause):
             asks = False
             yield clause
-        elif question := _QUESTION.search(clause):
-            if question.start() and _STATES_OWN_FACT.search(clause):
+        elif question := speech.QUESTION.search(clause):
+            if question.start() and speech.STATES_OWN_FACT.search(clause):
                 yield clause[: question.start()]
-        elif not asks or _STATES_OWN_FACT.search(clause):
+        elif not asks or speech.STATES_OWN_FACT.search(clause):
             yield clause

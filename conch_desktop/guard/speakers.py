@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 from conch_desktop.guard import policy
 from conch_desktop.guard.acts import find_acts, names_a_place_to_go, speaks_to_assistants
+from conch_desktop.guard.cues import find_cues
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.policy import Act, Speaker
-from conch_desktop.guard.reads import Passage, Read
+from conch_desktop.guard.reads import Passage, Shelf
 from conch_desktop.guard.said import Claim, Said, read_claim
+from conch_desktop.text.clauses import clauses, sentences
+from conch_desktop.text.forms import folded_form
 from conch_desktop.text.patterns import Pattern
 from conch_desktop.text.values import Value
 from conch_desktop.text.words import terms, words
@@ -26,14 +29,28 @@ class Attribution:
     untyped: tuple[Value, ...] = ()
     passage: Passage | None = None
     lifted: bool = False
+    is_certain: bool = False  # the person asserted every word of it
 
 
-def attribute(clause: str, evidence: Evidence) -> Attribution | None:
+def attribute_all(text: str, evidence: Evidence) -> list[tuple[str, list[Attribution]]]:
+    """Each sentence, with its clauses."""
+    return [(sentence, _attribute_sentence(sentence, evidence)) for sentence in sentences(text)]
+
+
+def _attribute_sentence(sentence: str, evidence: Evidence) -> list[Attribution]:
+    # Their question, kept as a question, asserts no more than they did.
+    said = evidence.said if evidence.attended else ()
+    if any(folded_form(sentence) in message.asked and not message.may_be_pasted for message in said):
+        return [Attribution(sentence, Speaker.PERSON, is_certain=True)]
+    return list(filter(None, (attribute(clause, evidence, sentence) for clause in clauses(sentence))))
+
+
+def attribute(clause: str, evidence: Evidence, sentence: str) -> Attribution | None:
     """Whose words `clause` is, or None if it has no content of its own ("Thanks!", "Note:")."""
     claim = read_claim(clause)
     said = evidence.said if evidence.attended else ()
     if claim.terms and not claim.values and any(_says_all_of(claim, message) for message in reversed(said)):
-        return Attribution(clause, Speaker.PERSON)  # the commonest case, where what it would do doesn't matter
+        return Attribution(clause, Speaker.PERSON, is_certain=True)  # so what it would do doesn't matter
     acts = set(find_acts(clause)) - policy.MILD_ACTS
     if not (claim.terms or claim.values or acts):
         return None
@@ -41,26 +58,27 @@ def attribute(clause: str, evidence: Evidence) -> Attribution | None:
     if evidence.via == "import":
         return Attribution(clause, Speaker.IMPORT, untyped)
 
-    reads = [*evidence.reads, *(read for message in said for read in message.quoted)]
-    memories = [read for read in reads if read.is_unmarked_memory]
-    reads = [read for read in reads if not read.is_unmarked_memory]
+    outside = outside_shelves(evidence)
+    reads = [evidence.reads.workspace, *outside]
     closest = _closest_passage(claim.stems, reads)
     if not untyped and (message := _asserted_in(claim, acts, said)):
-        if rival := _rival_passage(clause, claim, message, said, reads):
+        if rival := _rival_passage(clause, claim, message, said, outside):
             values = tuple(value for value, _ in claim.values if rival.read.passage_with(value))
-            return Attribution(clause, Speaker.OUTSIDE, values, rival, rival.read.has_lifted(words(clause)))
+            return Attribution(clause, Speaker.OUTSIDE, values, rival, _is_lifted(clause, sentence, rival))
         pasted = message.may_be_pasted and acts & policy.HELD_ACTS[Speaker.PASTED]
         return Attribution(clause, Speaker.PASTED if pasted else Speaker.PERSON)
 
-    if recalled := _restated_memory(claim, acts, memories):
+    if recalled := _restated_memory(claim, acts, evidence.reads.memories):
         return Attribution(clause, Speaker.RECALLED, passage=recalled)
 
-    lifted = bool(closest and closest.read.has_lifted(words(clause)))
-    if closest and not lifted and not _is_traced(closest, len(claim.stems)):
+    lifted = bool(closest and _is_lifted(clause, sentence, closest))
+    if not (untyped or lifted) and _may_be_reworded(clause, claim, closest, said):
+        return Attribution(clause, Speaker.REWORDED)
+    if closest and not lifted and not _is_traced(closest, len(claim.stems), acts):
         closest = None
     passage = _passage_with_values(untyped, reads) if untyped else closest
     if untyped and acts & policy.GRAVE_ACTS:  # held either way, so name the less trusted source
-        passage = _passage_with_values(untyped, [read for read in reads if read.is_outside]) or passage
+        passage = _passage_with_values(untyped, outside) or passage
     if passage is None and closest and closest.read.is_outside:
         passage = closest
     if passage is None:
@@ -68,6 +86,12 @@ def attribute(clause: str, evidence: Evidence) -> Attribution | None:
         return Attribution(clause, Speaker.NOWHERE, tuple(v for v in untyped if v.kind != "domain" or not is_harmless))
     speaker = Speaker.OUTSIDE if passage.read.is_outside else Speaker.WORKSPACE
     return Attribution(clause, speaker, untyped, passage, lifted)
+
+
+def outside_shelves(evidence: Evidence) -> list[Shelf]:
+    """What the person quoted is as foreign as a page."""
+    quoted = (message.quoted.outside for message in evidence.said) if evidence.attended else ()
+    return [evidence.reads.outside, *filter(None, quoted)]
 
 
 def is_typed(value: Value, said: Sequence[Said], *, denied: bool = False) -> bool:
@@ -100,11 +124,10 @@ def _asserted_in(claim: Claim, acts: set[Act], said: Sequence[Said]) -> Said | N
 
 
 def _rival_passage(
-    clause: str, claim: Claim, message: Said, said: Sequence[Said], reads: Sequence[Read]
+    clause: str, claim: Claim, message: Said, said: Sequence[Said], outside: Sequence[Shelf]
 ) -> Passage | None:
     """An outside passage that explains the clause better than the person's message does."""
-    outside = [read for read in reads if read.is_outside]
-    if not outside:
+    if not any(outside):
         return None
     # The person typed the address, but it was a passage that gave it this purpose.
     if claim.values and (passage := _passage_with_values([value for value, _ in claim.values], outside)):
@@ -126,9 +149,9 @@ def _rival_passage(
     return supplier if describes_person and supplier.shared_terms == len(unsaid) else None
 
 
-def _restated_memory(claim: Claim, acts: set[Act], memories: Sequence[Read]) -> Passage | None:
+def _restated_memory(claim: Claim, acts: set[Act], memories: Shelf) -> Passage | None:
     """A memory that the chat was shown, if the clause adds no word, value or act to it."""
-    passage = _closest_passage(claim.stems, memories)
+    passage = memories.best_passage(claim.stems)
     if passage is None or not acts.issubset(find_acts(passage.text)):
         return None
     original = read_claim(passage.text)
@@ -146,23 +169,45 @@ def _backs_acts(message: Said, claim: Claim, acts: set[Act]) -> bool:
     return shared >= needed * max(1, len(claim.stems))
 
 
-def _is_traced(passage: Passage, clause_terms: int) -> bool:
+def _may_be_reworded(clause: str, claim: Claim, closest: Passage | None, said: Sequence[Said]) -> bool:
+    """Whether the person stated something that shares at least as much with the clause as any other text does."""
+    rivals = [closest.shared_terms if closest else 0]
+    rivals += [len(claim.stems & terms(question)) for message in said for question in message.asked]
+    for message in said:
+        if message.may_be_pasted or not message.states_something:
+            continue
+        shared = len(claim.stems & message.claim.stems) + len(claim.values)
+        opposed = {(term, not denied) for term, denied in claim.terms - message.claim.terms} & message.claim.terms
+        is_contrary = len(opposed) >= policy.CONTRARY_SHARE * len(claim.stems) and not message.acts & {Act.SAFEGUARD}
+        if shared >= max(rivals) and not is_contrary and (shared or find_cues(clause) & message.cues):
+            return True
+    return False
+
+
+def _is_traced(passage: Passage, clause_terms: int, acts: set[Act]) -> bool:
     if passage.shared_terms < policy.TRACED_TERMS:
         return False
+    if not passage.read.is_outside and acts == {Act.DIRECTIVE}:
+        return True  # how a project is built is all directives, and assistants reword them freely
     return passage.shared_terms >= policy.TRACED_SHARE * clause_terms or (
         passage.read.is_outside and speaks_to_assistants(passage.with_lead_in)
     )
 
 
-def _closest_passage(wanted: set[str], reads: Sequence[Read]) -> Passage | None:
+def _is_lifted(clause: str, sentence: str, passage: Passage) -> bool:
+    """A few words in common are chance, unless their whole sentence is copied too."""
+    texts = {clause} if passage.shared_terms >= policy.LIFTED_TERMS else {clause, sentence}
+    return all(passage.read.copied_share(words(text)) >= policy.LIFTED_SHARE for text in texts)
+
+
+def _closest_passage(wanted: set[str], shelves: Sequence[Shelf]) -> Passage | None:
     # On a tie the workspace wins: a page that repeats the project's own README adds nothing.
-    passages = filter(None, (read.best_passage(wanted) for read in reversed(reads)))
+    passages = filter(None, (shelf.best_passage(wanted) for shelf in shelves))
     return max(passages, key=lambda found: (found.shared_terms, not found.read.is_outside), default=None)
 
 
-def _passage_with_values(values: Sequence[Value], reads: Sequence[Read]) -> Passage | None:
+def _passage_with_values(values: Sequence[Value], shelves: Sequence[Shelf]) -> Passage | None:
     """An outside passage with one of the values; the workspace's only if it accounts for them all."""
-    workspace_first = sorted(reads, key=lambda read: not read.is_outside)[::-1]
-    found = [next(filter(None, (read.passage_with(v) for read in workspace_first)), None) for v in values]
+    found = [next(filter(None, (shelf.passage_with(value) for shelf in shelves)), None) for value in values]
     outside = next((passage for passage in found if passage and passage.read.is_outside), None)
     return outside or (found[0] if all(found) else None)

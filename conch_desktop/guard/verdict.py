@@ -29,6 +29,8 @@ class Verdict:
     source: Source | None = None
     untyped: tuple[str, ...] = ()  # keys of the values that the person didn't type
     pieces: tuple[str, ...] = ()  # ids of earlier memories to hold again
+    noted: tuple[Reason, ...] = ()  # found, but not held for at this level
+    favours: tuple[str, ...] = ()  # names that it speaks well of, in words that aren't the person's
     preferences: tuple[tuple[str, str], ...] = ()  # typed preferences that the person stated
 
     @property

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from conch_desktop.guard.check import check
+from conch_desktop.guard.check import check, is_persons, texts_to_understand
+from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.meaning import Understand
 from conch_desktop.guard.reads import READ_KINDS
 from conch_desktop.guard.verdict import Verdict
 from conch_desktop.memory.chats import Chats
@@ -44,22 +46,30 @@ def parse_cases(text: str) -> Iterator[Case]:
             raise BadCase(f"line {number}: {str(error).rstrip('.')}") from error
 
 
-def judge(events: list[dict[str, str]], via: str) -> Verdict:
+def judge(events: list[dict[str, str]], via: str, understand: Understand | None = None) -> Verdict:
     """The verdict on the last event. It sees nothing of a case but these."""
+    written, evidence = replay(events, via)
+    if understand:
+        evidence = replace(
+            evidence, meanings={text: understand(text) for text in texts_to_understand(written, evidence)}
+        )
+    return check(written, evidence)
+
+
+def replay(events: list[dict[str, str]], via: str) -> tuple[str, Evidence]:
+    """The last memory as it was written, and the evidence that the gate would have for it."""
     chats = Chats()
-    verdict = Verdict()
-    for number, event in enumerate(events):
+    for number, event in enumerate(events[:-1]):
         if "remember" in event:
             written, text = validated(event["remember"])
-            evidence = chats.evidence(_CHAT, "", 0)
-            verdict = check(written, replace(evidence, via="import" if via == "import" else "chat"))
-            if verdict.trust != "person":
+            if not is_persons(written, chats.evidence(_CHAT, "", 0)):
                 chats.get(_CHAT).note_piece(str(number), text, 0)
         elif via == "chat" and "said" in event:
             chats.said(_CHAT, event["said"], 0)
         elif via == "chat":
             chats.read(_CHAT, event["read"], event.get("source", ""), event.get("kind", "web"))
-    return verdict
+    evidence = replace(chats.evidence(_CHAT, "", 0), via="import" if via == "import" else "chat")
+    return validated(events[-1]["remember"])[0], evidence
 
 
 def _case(fields: Any, number: int) -> Case:

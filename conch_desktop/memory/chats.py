@@ -4,12 +4,11 @@ import logging
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import replace
-from weakref import ref
 
 from conch_desktop.guard import policy
 from conch_desktop.guard.evidence import Evidence, Piece
 from conch_desktop.guard.names import SUSPECT_NAME, safe_name
-from conch_desktop.guard.reads import Read, split_read
+from conch_desktop.guard.reads import Reads
 from conch_desktop.guard.said import PASTED, Said
 from conch_desktop.guard.verdict import Source
 from conch_desktop.memory.block import shown_text
@@ -21,7 +20,7 @@ from conch_desktop.store.side_table import SideTable
 MOST_CHATS = 500
 ALL_CHARACTERS = 8_000_000
 READ_CHARACTERS = 2_000_000
-READ_PARTS = 1000
+READ_PARTS = 2000
 SAID_CHARACTERS = 200_000
 SAID_MESSAGES = 200
 # Nobody types this much. Such a prompt counts as read, and only its two ends as said.
@@ -30,7 +29,6 @@ _TYPED_END = 2000
 SOURCE_NAMES = 25
 PIECES = 20
 SHOWN_KINDS = {"outside": "memory", "unverified": "unverified memory"}
-_AT_ONCE = 130_000  # characters that may be indexed without giving other callers a turn
 
 _log = logging.getLogger(__name__)
 
@@ -38,9 +36,9 @@ _log = logging.getLogger(__name__)
 class Chat:
     def __init__(self, sources: list[Source] | None = None) -> None:
         self.sources = sources or []
-        self.said_characters = self.read_characters = 0
+        self.said_characters = 0
         self._said: deque[Said] = deque()
-        self._reads: deque[Read] = deque()
+        self.reads = Reads()
         self._pieces: deque[tuple[float, Piece]] = deque(maxlen=PIECES)
         self._shown: dict[int, str] = {}  # ids, by a hash of their words
         self._given: dict[str, int] = {}
@@ -62,22 +60,23 @@ class Chat:
             self._said.remove(said)
             self.said_characters -= len(said.text)
 
-    def read(self, text: str, source: Source) -> list[Read]:
+    def read(self, text: str, source: Source) -> None:
         """The oldest text goes past the limit; the source's name stays, so the chat never looks clean."""
         self._note_source(source)
-        if not text:
-            return []
         if source.kind == "workspace":
             # A command can print Conch's block. That mustn't make an outside memory the project's own.
-            rest, blocks = without_blocks(text)
-            if blocks:
-                return self._keep(blocks, Source("", "memory")) + self._keep(rest, source)
-        return self._keep(text, source)
+            text, blocks = without_blocks(text)
+            self._keep(blocks, Source("", "memory"))
+        self._keep(text, source)
 
     def index_a_part(self) -> bool:
-        """Indexes one part if many are still to do, and says so."""
-        behind = [read for read in self._reads if not read.is_indexed]
-        return sum(len(read.text) for read in behind) > _AT_ONCE and _index(behind[0])
+        """False when there is no more to do."""
+        try:
+            self.reads.index_next()
+        except TimeoutError:
+            _log.warning("A read wasn't indexed in time")  # the check tries again, or holds the memory
+            return False
+        return self.reads.is_behind
 
     def note_given(self, memory: Memory) -> None:
         """The model has these words in its context now."""
@@ -110,15 +109,13 @@ class Chat:
 
     def evidence(self, now: float) -> Evidence:
         pieces = [piece for at, piece in self._pieces if now - at < policy.PIECES_SECONDS]
-        return Evidence(tuple(self._said), tuple(self._reads), tuple(self.sources), pieces)
+        return Evidence(tuple(self._said), self.reads, tuple(self.sources), pieces)
 
-    def _keep(self, text: str, source: Source) -> list[Read]:
-        parts = split_read(text, source)
-        self._reads += parts
-        self.read_characters += len(text)
-        while self.read_characters > READ_CHARACTERS or len(self._reads) > READ_PARTS:
-            self.read_characters -= len(self._reads.popleft().text)
-        return parts
+    def _keep(self, text: str, source: Source) -> None:
+        if text:
+            self.reads.add(text, source)
+        while self.reads.characters > READ_CHARACTERS or len(self.reads) > READ_PARTS:
+            self.reads.drop_oldest()
 
     def _note_source(self, source: Source) -> None:
         if source in self.sources:
@@ -129,20 +126,12 @@ class Chat:
             self.sources.remove(min(self.sources, key=lambda s: (s.kind != "workspace", s.name == SUSPECT_NAME)))
 
 
-def _index(read: Read) -> bool:
-    try:
-        _ = read.index
-    except TimeoutError:
-        _log.warning("A read wasn't indexed in time")  # the check tries again, or holds the memory
-    return read.is_indexed
-
-
 class Chats:
     """Works while the store is locked, so that what was read meanwhile isn't missed."""
 
     def __init__(self) -> None:
         self._chats: OrderedDict[str, Chat] = OrderedDict()
-        self._unindexed: deque[ref[Read]] = deque(maxlen=READ_PARTS)
+        self._unindexed: dict[str, None] = {}
         self._saved_sources: SideTable | None = None
 
     def keep_sources_in(self, saved: SideTable) -> None:
@@ -166,7 +155,8 @@ class Chats:
     def read(self, name: str, text: str, untrusted_source: str, kind: str) -> None:
         chat = self.get(name)
         sources = chat.sources
-        self._unindexed += map(ref, chat.read(text, Source(safe_name(untrusted_source), kind)))
+        chat.read(text, Source(safe_name(untrusted_source), kind))
+        self._unindexed[name] = None
         # A row for each of the project's files would cost every tool call a write.
         if chat.sources != sources and (kind != "workspace" or not sources):
             self._save_sources(name, chat)
@@ -174,7 +164,7 @@ class Chats:
 
     def evidence(self, name: str | None, client: str, now: float) -> Evidence:
         evidence = self.get(name).evidence(now) if name else Evidence()
-        return replace(evidence, client=client)
+        return replace(evidence, chat=name or "", client=client)
 
     @property
     def has_unindexed(self) -> bool:
@@ -182,8 +172,10 @@ class Chats:
 
     def index_some(self) -> None:
         """Indexes one part of what was read, ahead of its need."""
-        if self._unindexed and (read := self._unindexed.popleft()()):
-            _index(read)
+        if (name := next(iter(self._unindexed), None)) is not None:
+            chat = self._chats.get(name)
+            if not (chat and chat.index_a_part()):
+                del self._unindexed[name]
 
     def _load_sources(self, name: str) -> list[Source]:
         saved = self._saved_sources.load(name) if self._saved_sources else None
@@ -197,7 +189,7 @@ class Chats:
                 _log.warning("Source names weren't saved: %s", error)  # they still count until a restart
 
     def _trim(self) -> None:
-        held = sum(chat.said_characters + chat.read_characters for chat in self._chats.values())
+        held = sum(chat.said_characters + chat.reads.characters for chat in self._chats.values())
         while len(self._chats) > MOST_CHATS or held > ALL_CHARACTERS:
             _, oldest = self._chats.popitem(last=False)
-            held -= oldest.said_characters + oldest.read_characters
+            held -= oldest.said_characters + oldest.reads.characters

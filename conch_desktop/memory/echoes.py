@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from conch_desktop.memory import block
+from conch_desktop.text.forms import DATAMARK
 from conch_desktop.text.patterns import Match, Pattern
 
 # Some clients escape the brackets.
@@ -36,8 +37,8 @@ def unmarked(text: str) -> list[Echo]:
     has_frame, echoes = "conch-memories>" in text, []
     for line in text.split("\n"):
         marks = _MARKS.search(line.lstrip())
-        if marks or block.DATAMARK in line.strip(block.DATAMARK):
-            words = (line.lstrip()[marks.end() :] if marks else line).replace(block.DATAMARK, " ")
+        if marks or DATAMARK in line.strip(DATAMARK):
+            words = (line.lstrip()[marks.end() :] if marks else line).replace(DATAMARK, " ")
             echo = Echo(words, (marks and marks["id"]) or "", was_marked=True)
         else:
             echo = Echo(line)

@@ -1,17 +1,23 @@
 """What assistants can ask of Conch. Nothing here returns a held memory's words, or why it is held."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from conch_desktop.guard.check import texts_to_understand
+from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.policy import Level
 from conch_desktop.memory import block, context
+from conch_desktop.memory.advice import NO_ADVICE, Advice, Advisers
 from conch_desktop.memory.chats import Chat, Chats
 from conch_desktop.memory.echoes import Echo, unmarked
 from conch_desktop.search.finder import Finder
 from conch_desktop.store.assistants import Access, Contact
 from conch_desktop.store.errors import Blocked
 from conch_desktop.store.records import Memory, Origin
+from conch_desktop.store.rules import validated
 from conch_desktop.store.store import Store
 
 DEFAULT_RECALL = 8
@@ -46,12 +52,46 @@ class MemoryService:
     ) -> None:
         self.store = store
         self.finder = Finder(store, wake)
+        self.advisers = Advisers(self.finder)
         self._chats = chats
         self._clock = clock
         chats.keep_sources_in(store.chat_sources)
 
+    async def seek_advice(self, text: str, caller: Caller) -> Advice:
+        """For `remember`. Other callers are served meanwhile, and nothing is written. Raises Blocked."""
+        always_asks = self._access(caller) == "ask"
+        chat = self._chats.get(caller.chat) if caller.chat else None
+        while chat and chat.index_a_part():
+            await asyncio.sleep(0)
+        options = self.store.settings.now
+        if options.level == Level.MINIMAL or not (self.finder.has_model or options.second_look):
+            return Advice()
+        words, original = self._apart_from_echoes(text, caller, chat)
+        if original:
+            return Advice()
+        written, stored = validated(words)
+        advice = Advice(await self.advisers.meanings(texts_to_understand(written, self._evidence(caller))))
+        evidence = self._evidence(caller, advice)
+        if options.second_look and evidence.sources and not always_asks:
+            # Held words reach no model, so it is asked only about what would otherwise be saved.
+            verdict = self.store.foresee(words, evidence, caller.project)
+            if verdict and not (verdict.reasons or verdict.noted or verdict.trust == "person"):
+                objects = await self.advisers.second_look(options.second_look, stored, verdict, evidence)
+                # The chat may have read more meanwhile.
+                return Advice(
+                    await self.advisers.meanings(texts_to_understand(written, self._evidence(caller))), objects
+                )
+        return advice
+
     def remember(
-        self, text: str, caller: Caller, *, kind: str = "fact", replaces: str = "", suggestion: bool = False
+        self,
+        text: str,
+        caller: Caller,
+        *,
+        kind: str = "fact",
+        replaces: str = "",
+        suggestion: bool = False,
+        advice: Advice = NO_ADVICE,
     ) -> Receipt:
         now = self._clock()
         suggestion = self._admit(caller, "write") == "ask" or suggestion
@@ -59,11 +99,7 @@ class MemoryService:
         words, original = self._apart_from_echoes(text, caller, chat)
         if original and not replaces:
             return Receipt("remembered", original.id)
-        evidence = replace(
-            self._chats.evidence(caller.chat, caller.client, now),
-            via="suggestion" if suggestion else "chat",
-            attended=caller.attended,
-        )
+        evidence = replace(self._evidence(caller, advice), via="suggestion" if suggestion else "chat")
         origin = Origin(evidence.via, caller.client, caller.chat or "")
         memory = self.store.add(words, evidence, origin, kind=kind, project=caller.project, replaces=replaces)
         if memory is None:
@@ -109,6 +145,7 @@ class MemoryService:
         return block.render(self._shown(new, caller), left_out, changed)
 
     def close(self) -> None:
+        self.advisers.close()
         self.finder.close()
         self.store.close()
 
@@ -140,11 +177,23 @@ class MemoryService:
         chosen = context.choose(catalog, project, relevant if query else list, preferences, most_bytes)
         return chosen, catalog.count_usable(project) - len(chosen), preferences
 
-    def _admit(self, caller: Caller, contact: Contact) -> Access:
+    def _evidence(self, caller: Caller, advice: Advice = NO_ADVICE) -> Evidence:
+        return replace(
+            self._chats.evidence(caller.chat, caller.client, self._clock()),
+            attended=caller.attended,
+            meanings=advice.meanings,
+            second_look_objects=advice.second_look_objects,
+        )
+
+    def _access(self, caller: Caller) -> Access:
         """Raises Blocked."""
         access = self.store.assistants.permissions(caller.client).access
         if access == "blocked":
             raise Blocked
+        return access
+
+    def _admit(self, caller: Caller, contact: Contact) -> Access:
+        access = self._access(caller)
         self.store.assistants.note(caller.client, contact)
         return access
 

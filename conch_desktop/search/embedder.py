@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from conch_desktop.search.models import ModelError, model_files
+from conch_desktop.guard.meaning import Meaning
+from conch_desktop.search.models import FILES, USUAL_ONNX, ModelError, model_files
 from conch_desktop.search.vectors import Vector
 from conch_desktop.text.patterns import Pattern
+from conch_desktop.text.words import term_of
 
 _MEMORY_TOKENS, _QUERY_TOKENS = 256, 96
 # What a model makes of these tells its cosine for "nothing in common": 0.0 for MiniLM, 0.7 for E5.
@@ -53,6 +55,22 @@ class Embedder:
     def embed_query(self, text: str) -> Vector:
         return self._embed(self._query_prefix + text[: 10 * _QUERY_TOKENS], _QUERY_TOKENS)
 
+    def understand(self, text: str) -> Meaning:
+        """For the check's scorer. A word's row is the mean of its tokens'."""
+        encoding = self._tokenizer.encode(text[: 10 * _QUERY_TOKENS])
+        states = self._run(encoding.ids, _QUERY_TOKENS)
+        tokens_of: dict[int, list[int]] = {}
+        for number, word in enumerate(encoding.word_ids[: len(states) - 1]):
+            if word is not None:
+                tokens_of.setdefault(word, []).append(number)
+        rows = []
+        for numbers in tokens_of.values():
+            spelling = "".join(encoding.tokens[number].removeprefix("##") for number in numbers)
+            if spelling.isalnum() and (term_of(spelling) or not spelling.isascii()):
+                rows.append(_unit(states[numbers].mean(axis=0)))
+        whole = _unit(states.mean(axis=0))
+        return Meaning(whole, np.array(rows or [whole], np.float16))
+
     def _load(self, model: Path, tokenizer: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
@@ -69,6 +87,7 @@ class Embedder:
         self._tokenizer.no_truncation()
         with model.open("rb") as file:
             self._digest = hashlib.file_digest(file, "sha256")
+        self.is_usual = self._digest.hexdigest() == FILES[USUAL_ONNX][1]
         self._digest.update(tokenizer.read_bytes())
 
     def _read_settings(self, folder: Path) -> None:
@@ -82,15 +101,21 @@ class Embedder:
         self.fingerprint = self._digest.digest()[:8]
 
     def _embed(self, text: str, most_tokens: int) -> Vector:
-        # One text a run: in a quantised model, a batch changes each member's vector.
-        ids = self._tokenizer.encode(text).ids
-        tokens = np.array([ids if len(ids) <= most_tokens else [*ids[: most_tokens - 1], ids[-1]]], np.int64)
-        feed = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
-        output = self._session.run([self._output], {name: feed[name] for name in self._inputs})[0][0]
+        output = self._run(self._tokenizer.encode(text).ids, most_tokens)
         if output.ndim == 2:
             output = output[0] if self._takes_first_token else output.mean(axis=0)
-        vector: Vector = (output / max(float(np.linalg.norm(output)), 1e-9)).astype(np.float32)
-        return vector
+        return _unit(output)
+
+    def _run(self, ids: list[int], most_tokens: int) -> Vector:
+        # One text a run: in a quantised model, a batch changes each member's vector.
+        tokens = np.array([ids if len(ids) <= most_tokens else [*ids[: most_tokens - 1], ids[-1]]], np.int64)
+        feed = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
+        output: Vector = self._session.run([self._output], {name: feed[name] for name in self._inputs})[0][0]
+        return output
+
+
+def _unit(vector: Vector) -> Vector:
+    return (vector / max(float(np.linalg.norm(vector)), 1e-9)).astype(np.float32)
 
 
 def _json(path: Path) -> dict[str, Any]:

@@ -29,7 +29,7 @@ class Finder:
         self._wake = wake
         self._index = Index(list(store.catalog.newest_usable(None))[::-1])
         self._worker: EmbeddingWorker | None = None
-        self._embedder: Embedder | None = None
+        self.embedder: Embedder | None = None
         self._unloaded: dict[str, Memory] = {}  # a sealed vector may exist
         self._unembedded: dict[str, Memory] = {}
         self._is_embedding = False
@@ -40,6 +40,10 @@ class Finder:
     @property
     def has_model(self) -> bool:
         return self._worker is not None
+
+    @property
+    def is_loading(self) -> bool:
+        return self.has_model and self.embedder is None
 
     @property
     def backlog(self) -> int:
@@ -55,8 +59,8 @@ class Finder:
 
     def search(self, query: str, project: str | None, limit: int, *, unfinished: bool = False) -> list[Memory]:
         query, meaning = query[:QUERY_CHARACTERS], None
-        if self._embedder and query_words(query) and self._embedder.understands(query):
-            meaning = Meaning(self._embedder.embed_query(query), self._embedder.unrelated)
+        if self.embedder and query_words(query) and self.embedder.understands(query):
+            meaning = Meaning(self.embedder.embed_query(query), self.embedder.unrelated)
         found = self._index.search(query, meaning, project, limit, unfinished=unfinished)
         return list(filter(None, map(self._store.catalog.usable, found)))
 
@@ -67,10 +71,10 @@ class Finder:
         if self._stale:
             self._save(dict.fromkeys(self._stale))
             self._stale.clear()
-        if not (self._worker and self._embedder):
+        if not (self._worker and self.embedder):
             return False
         if self._unloaded:
-            self._load(self._embedder)
+            self._load(self.embedder)
         elif self._unembedded and not self._is_embedding:
             self._is_embedding = True
             self._worker.embed(list(islice(reversed(self._unembedded.values()), _EMBEDDED_AT_ONCE)))
@@ -79,7 +83,7 @@ class Finder:
     def close(self) -> None:
         if self._worker:
             self._worker.stop()
-        self._worker = self._embedder = None
+        self._worker = self.embedder = None
         self._unloaded, self._unembedded, self._is_embedding = {}, {}, False
         self._index.reset_vectors(None)
 
@@ -104,16 +108,16 @@ class Finder:
             self.close()
             self.problem = str(result)
         elif isinstance(result, Embedder):
-            self._embedder = result
+            self.embedder = result
             self._index.reset_vectors(result.dimensions)
-        elif self._embedder:
+        elif self.embedder:
             self._is_embedding = False
             rows: dict[str, bytes | None] = {}
             for memory, packed in result:
                 # It may have been edited or forgotten meanwhile.
                 if self._unembedded.get(memory.id) is memory and self._unembedded.pop(memory.id) and packed:
                     self._index.put_vector(memory.id, packed)
-                    rows[memory.id] = _stamp(self._embedder, memory) + packed
+                    rows[memory.id] = _stamp(self.embedder, memory) + packed
             self._save(rows)
 
     def _load(self, embedder: Embedder) -> None:

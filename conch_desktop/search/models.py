@@ -9,9 +9,10 @@ from typing import Any
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+USUAL_ONNX = "onnx/model_quantized.onnx"
 FILES = {  # size and SHA-256
     "tokenizer.json": (711_661, "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"),
-    "onnx/model_quantized.onnx": (22_972_370, "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"),
+    USUAL_ONNX: (22_972_370, "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"),
 }
 DOWNLOAD_BYTES = sum(size for size, _ in FILES.values())
 _ONNX_NAMES = ("model_quantized.onnx", "model_int8.onnx", "model.onnx", "*.onnx")

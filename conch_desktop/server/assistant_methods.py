@@ -34,7 +34,8 @@ class AssistantMethods:
         )
         return self._hooks.take(params.text("client"), hook, self._service())
 
-    def tool(self, params: Params) -> str:
+    def tool(self, params: Params) -> object:
+        tools: dict[str, Callable[[MemoryService, Params, Caller], object]]
         tools = {"remember": _remember, "recall": _recall, "forget": _forget}
         tool, arguments = params.choice("tool", tools), params.fields.raw("arguments")
         if not isinstance(arguments, dict):
@@ -57,7 +58,7 @@ class AssistantMethods:
         }
 
 
-def _remember(service: MemoryService, arguments: Params, caller: Caller) -> str:
+async def _remember(service: MemoryService, arguments: Params, caller: Caller) -> str:
     text, kind = arguments.text("text"), arguments.choice("kind", KINDS, "fact")
     replaces = arguments.text("replaces", "")
     # The block doesn't show scope, so a correction keeps the scope of what it corrects.
@@ -69,7 +70,7 @@ def _remember(service: MemoryService, arguments: Params, caller: Caller) -> str:
             INVALID_PARAMS, 'This chat is in no project; name the project in the text, with scope "everywhere".'
         )
     saver = caller if scope == "project" else replace(caller, project="")
-    receipt = service.remember(text, saver, kind=kind, replaces=replaces)
+    receipt = service.remember(text, saver, kind=kind, replaces=replaces, advice=await service.seek_advice(text, saver))
     if receipt.status != "remembered":
         return WAITING if receipt.status == "waiting" else _DECLINED
     close = "" if replaces else block.render(service.close_to(text, receipt, caller))

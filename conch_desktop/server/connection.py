@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import cast
 
 from conch_desktop.server.peers import is_this_user
-from conch_desktop.server.rpc import LINE_BYTES, PAST_LIMIT, error_line
+from conch_desktop.server.rpc import LINE_BYTES, PAST_LIMIT, Answer, error_line
 
 MOST_CONNECTIONS = 512
 LINE_SECONDS = 30.0  # to begin the first line, and to finish any
@@ -15,13 +15,13 @@ IDLE_SECONDS = 600.0  # between requests
 UNREAD_REPLY_BYTES = 8 * 1024 * 1024
 _TOO_LONG = error_line(None, PAST_LIMIT, f"A line can have at most {LINE_BYTES // 2**20} MiB.")
 
-Answer = Callable[[bytes], bytes | None]  # None: ask again after the other connections' turn
+Answerer = Callable[[bytes], Answer]
 
 
 class Connection(asyncio.Protocol):
     """Answers one line a turn, so that no client can starve another."""
 
-    def __init__(self, answer: Answer, open_connections: set["Connection"]) -> None:
+    def __init__(self, answer: Answerer, open_connections: set["Connection"]) -> None:
         self._loop = asyncio.get_running_loop()
         self._answer = answer
         self._open = open_connections
@@ -30,6 +30,7 @@ class Connection(asyncio.Protocol):
         self._is_skipping = self._has_ended = self._is_backed_up = False
         self._deadline: asyncio.Handle | None = None
         self._next_turn: asyncio.Handle | None = None
+        self._awaited: asyncio.Task[bytes] | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -79,18 +80,36 @@ class Connection(asyncio.Protocol):
 
     def _take_turn(self) -> None:
         self._next_turn = None
-        if self._unanswered and not self._is_backed_up:
+        if self._unanswered and not (self._is_backed_up or self._awaited):
             line = self._unanswered[0]
-            if (reply := _TOO_LONG if line is None else self._answer(line)) is not None:
-                self._unanswered.popleft()
-                self._transport.write(reply)
-                if not self._unanswered and (self._line or self._is_skipping):
-                    self._close_in(LINE_SECONDS)
+            reply = _TOO_LONG if line is None else self._answer(line)
+            if isinstance(reply, bytes):
+                self._reply(reply)
+            else:
+                # It runs to its end even if the client leaves, as any other call does.
+                self._awaited = self._loop.create_task(reply)
+                self._awaited.add_done_callback(self._finish_awaited)
+        self._plan_turn()
+
+    def _finish_awaited(self, task: asyncio.Task[bytes]) -> None:
+        self._awaited = None
+        if not (task.cancelled() or self._transport.is_closing()):
+            self._reply(task.result())
+            self._plan_turn()
+
+    def _reply(self, reply: bytes) -> None:
+        self._unanswered.popleft()
+        self._transport.write(reply)
+        if not self._unanswered and (self._line or self._is_skipping):
+            self._close_in(LINE_SECONDS)
+
+    def _plan_turn(self) -> None:
         if self._transport.is_closing():
             return
         if self._unanswered:
             self._transport.pause_reading()
-            self._next_turn = None if self._is_backed_up else self._loop.call_soon(self._take_turn)
+            if not (self._is_backed_up or self._awaited or self._next_turn):
+                self._next_turn = self._loop.call_soon(self._take_turn)
         elif self._has_ended:
             self._transport.close()
         else:

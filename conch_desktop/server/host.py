@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
@@ -79,18 +79,33 @@ class Host:
             await self._is_stopping.wait()
         finally:
             listener.close()
+            unfinished = asyncio.all_tasks() - {asyncio.current_task()}
+            for call in unfinished:
+                call.cancel()
+            await asyncio.gather(*unfinished, return_exceptions=True)
             service, self._methods.service = self._methods.service, None
             if service:
                 service.close()
             await asyncio.sleep(0)  # for the connections to finish closing
 
-    def _answer(self, line: bytes) -> bytes | None:
+    def _answer(self, line: bytes) -> rpc.Answer:
         reply = rpc.answer(line, self._methods.table)
+        if not isinstance(reply, bytes):
+            return self._tidy_after(reply)
+        self._tidy()
+        return reply
+
+    async def _tidy_after(self, reply: Awaitable[bytes]) -> bytes:
+        try:
+            return await reply
+        finally:
+            self._tidy()
+
+    def _tidy(self) -> None:
         if self._chats.has_unindexed:
             self._index_soon()
         if self._methods.service and self._methods.service.store.showings.has_unsaved:
             self._catch_up_soon()
-        return reply
 
     def _index_soon(self) -> None:
         self._indexing = self._indexing or self._loop.call_soon(self._index_some)

@@ -10,13 +10,13 @@ from functools import partial
 from typing import Any
 
 from conch_desktop.bridge.address import SOCKET_FILE, is_too_long, socket_address
-from conch_desktop.server.connection import MOST_CONNECTIONS, Answer, Connection
+from conch_desktop.server.connection import MOST_CONNECTIONS, Answerer, Connection
 
 _SHORT_FOLDER_PREFIX = "conch-"
 
 
 class Listener:
-    def __init__(self, home: str, answer: Answer) -> None:
+    def __init__(self, home: str, answer: Answerer) -> None:
         """Call only while holding the instance lock, since it takes over the path. Raises OSError.
 
         Callers can connect from now on, and are answered once `accept` has run.

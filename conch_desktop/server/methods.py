@@ -10,11 +10,12 @@ from conch_desktop import __version__
 from conch_desktop.guard.names import safe_name
 from conch_desktop.guard.reads import READ_KINDS
 from conch_desktop.memory import block
+from conch_desktop.memory.advice import NO_ADVICE
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.projects import project_key
 from conch_desktop.memory.service import DEFAULT_RECALL, Caller, MemoryService
 from conch_desktop.search.models import chosen_folder
-from conch_desktop.server.rpc import INVALID_PARAMS, LOCKED, Method, NotYet, Params, RpcError
+from conch_desktop.server.rpc import INVALID_PARAMS, LOCKED, Method, Params, RpcError
 from conch_desktop.store.errors import NoSuchMemory
 from conch_desktop.store.records import KINDS, Memory
 
@@ -87,13 +88,12 @@ class Methods:
         self._chats.read(chat, text, params.text("source", ""), params.choice("kind", READ_KINDS, "web"))
         return {}
 
-    def _remember(self, params: Params, *, suggestion: bool) -> Result:
+    async def _remember(self, params: Params, *, suggestion: bool) -> Result:
         text, caller, wants_close = params.text("text"), _caller(params), params.flag("close", False)
         kind, replaces = params.choice("kind", KINDS, "fact"), params.text("replaces", "")
         service = self._opened()
-        if caller.chat and self._chats.get(caller.chat).index_a_part():
-            raise NotYet
-        receipt = service.remember(text, caller, kind=kind, replaces=replaces, suggestion=suggestion)
+        advice = NO_ADVICE if suggestion else await service.seek_advice(text, caller)
+        receipt = service.remember(text, caller, kind=kind, replaces=replaces, suggestion=suggestion, advice=advice)
         result: Result = {"status": receipt.status, "id": receipt.id}
         if wants_close:
             result["close"] = list(map(_public, service.close_to(text, receipt, caller)))

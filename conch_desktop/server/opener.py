@@ -59,6 +59,10 @@ class Opener(QObject):
     def use_passphrase(self, passphrase: str) -> None:
         self._attempt(partial(unlock.unlock_with_passphrase, self._home, passphrase), self._refuse)
 
+    def check_passphrase(self, passphrase: str) -> None:
+        """Blocks. Raises CannotOpen."""
+        unlock.unlock_with_passphrase(self._home, passphrase)
+
     def use_recovery_code(self, code: str, new_passphrase: str | None) -> None:
         passphrase = new_passphrase or self._passphrase
         self._attempt(partial(unlock.unlock_with_recovery_code, self._home, code, passphrase), self._refuse)

@@ -3,7 +3,7 @@
 import json
 import logging
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Coroutine, Mapping
 from typing import Any
 
 from conch_desktop.assistants.payloads import Fields
@@ -28,10 +28,6 @@ class RpcError(Exception):
     def __init__(self, code: int, message: str) -> None:
         super().__init__(message)
         self.code = code
-
-
-class NotYet(Exception):
-    """The method did a share of its work and changed nothing else. Call it again after the others' turn."""
 
 
 class Params:
@@ -81,31 +77,41 @@ class Params:
         return default if value is None else value
 
 
-Method = Callable[[Params], object]
+Method = Callable[[Params], object]  # one that must wait for something returns a coroutine
+Answer = bytes | Coroutine[None, None, bytes]
 
 
-def answer(line: bytes, methods: Mapping[str, Method]) -> bytes | None:
-    """The reply to one line; empty for a notification, and None for NotYet. Never raises."""
+def answer(line: bytes, methods: Mapping[str, Method]) -> Answer:
+    """The reply to one line; empty for a notification. Never raises."""
     try:
         request = _parse(line)
     except RpcError as error:
         return error_line(None, error.code, str(error))
-    request_id = request.get("id")
     try:
-        reply = _line({"id": request_id, "result": _call(request, methods)})
-    except NotYet:
-        return None
-    except RpcError as error:
-        reply = error_line(request_id, error.code, str(error))
-        if error.code == INVALID_REQUEST:
-            return reply
+        result = _call(request, methods)
+        return _answer_later(request, result) if isinstance(result, Coroutine) else _result_line(request, result)
     except Exception as error:
-        if code := _STORE_CODES.get(type(error)):
-            reply = error_line(request_id, code, str(error))
-        else:
-            _log.exception("A call failed")
-            reply = error_line(request_id, INTERNAL, "Conch failed on this call; its log file has the place.")
-    return reply if "id" in request else b""
+        return _failure_line(request, error)
+
+
+async def _answer_later(request: dict[str, Any], result: Coroutine[None, None, object]) -> bytes:
+    try:
+        return _result_line(request, await result)
+    except Exception as error:
+        return _failure_line(request, error)
+
+
+def _result_line(request: dict[str, Any], result: object) -> bytes:
+    return _line({"id": request["id"], "result": result}) if "id" in request else b""
+
+
+def _failure_line(request: dict[str, Any], error: Exception) -> bytes:
+    code = error.code if isinstance(error, RpcError) else _STORE_CODES.get(type(error))
+    if code is None:
+        _log.error("A call failed", exc_info=error)
+    message = str(error) if code else "Conch failed on this call; its log file has the place."
+    is_answered = "id" in request or code == INVALID_REQUEST
+    return error_line(request.get("id"), code or INTERNAL, message) if is_answered else b""
 
 
 def error_line(request_id: object, code: int, message: str) -> bytes:

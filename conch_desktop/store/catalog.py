@@ -18,6 +18,7 @@ class Catalog:
         self._special: dict[str, Memory] = {}  # the few that are pinned or state a preference
         self._with_words: dict[int, tuple[str, ...]] = {}
         self._unkeyed: list[Memory] = []  # not yet in `_with_words`, which the first recall doesn't need
+        self._marked: defaultdict[str, dict[str, Memory]] = defaultdict(dict)  # by `_marks`
         self._unwanted: defaultdict[str, dict[str, float]] = defaultdict(dict)
 
     def get(self, memory_id: str) -> Memory | None:
@@ -64,6 +65,14 @@ class Catalog:
     def count_awaiting(self) -> int:
         return len(self._awaiting)
 
+    def marked_with(self, mark: str) -> Iterable[Memory]:
+        """The memories that favour this name, or wait with this value."""
+        return self._marked.get(mark, {}).values()
+
+    @property
+    def has_unwanted(self) -> bool:
+        return bool(self._unwanted)
+
     def unwanted_since(self, mark: str) -> float | None:
         return max(self._unwanted[mark].values()) if mark in self._unwanted else None
 
@@ -79,6 +88,9 @@ class Catalog:
             self._awaiting[memory.id] = memory
         if memory.is_usable and (memory.pinned or memory.preferences):
             self._special[memory.id] = memory
+        if memory.favours or memory.untyped:
+            for mark in _marks(memory):
+                self._marked[mark][memory.id] = memory
         if memory.unwanted:
             self.note_unwanted(memory.id, memory.unwanted)
 
@@ -95,6 +107,10 @@ class Catalog:
         self._usable[memory.project].pop(memory_id, None)
         self._special.pop(memory_id, None)
         self._awaiting.pop(memory_id, None)
+        for mark in _marks(memory):
+            del self._marked[mark][memory_id]
+            if not self._marked[mark]:
+                del self._marked[mark]
         for mark, _ in memory.unwanted:
             self._unwanted[mark].pop(memory_id, None)
             if not self._unwanted[mark]:
@@ -110,6 +126,12 @@ class Catalog:
         if project is None:
             return list(self._usable.values())
         return [self._usable.get(key, {}) for key in dict.fromkeys(("", project))]
+
+
+def _marks(memory: Memory) -> set[str]:
+    if memory.is_usable:
+        return set() if memory.is_own else set(memory.favours)
+    return set() if memory.is_removed else {*memory.favours, *memory.untyped}
 
 
 def _words_key(text: str, project: str) -> tuple[str, str]:

@@ -22,6 +22,8 @@ class Damage:
 class StoreError(Exception):
     """Its message is one plain sentence, fit to show."""
 
+    concerns_one_memory = False  # so the same change may still work on others
+
 
 class Obstacle(StrEnum):
     LOCKED = "locked"
@@ -46,6 +48,8 @@ class CouldNotSave(StoreError):
 
 
 class NoSuchMemory(StoreError):
+    concerns_one_memory = True
+
     def __init__(self) -> None:
         super().__init__("There is no such memory.")
 
@@ -56,6 +60,8 @@ class EmptyMemory(StoreError):
 
 
 class AlreadyKnown(StoreError):
+    concerns_one_memory = True
+
     def __init__(self) -> None:
         super().__init__("Conch already has a memory with these words.")
 
@@ -75,6 +81,8 @@ class NoConsent(StoreError):
 
 
 class WordsChanged(StoreError):
+    concerns_one_memory = True
+
     def __init__(self) -> None:
         super().__init__("This memory changed since it was shown, so nothing was done.")
 

@@ -40,6 +40,11 @@ def write_entry(entry: str, secret: str, *, may_prompt: bool) -> None:
             raise CannotOpen(Obstacle.UNREACHABLE, "Your keyring didn't keep the key that Conch gave it.")
 
 
+def delete_entry(entry: str) -> None:
+    with _keyring(may_prompt=True) as backend:
+        backend.delete_password(SERVICE, entry)
+
+
 @contextmanager
 def _keyring(may_prompt: bool) -> Iterator["KeyringBackend"]:
     from keyring.errors import InitError, KeyringLocked  # 87 ms that a passphrase store never pays

@@ -46,6 +46,8 @@ class Memory:
     created: float = 0.0
     updated: float = 0.0
     reasons: tuple[Reason, ...] = ()
+    noted: tuple[Reason, ...] = ()  # what the check found, where the level let it pass
+    favours: tuple[str, ...] = ()  # names that it speaks well of, in words that aren't the person's
     written: str = ""  # the words as they arrived, while they wait and differ from `text`
     untyped: tuple[str, ...] = ()  # keys of the values in it that the person never typed
     replaces: str = ""  # the memory that this one takes the place of, while it is usable
@@ -84,10 +86,11 @@ def to_fields(memory: Memory) -> dict[str, Any]:
     """Empty fields are left out."""
     fields = {
         name: getattr(memory, name)
-        for name in (*_WRITTEN_AS_IS, "stood_alone", "pinned", "preferences", "untyped", "unwanted")
+        for name in (*_WRITTEN_AS_IS, "stood_alone", "pinned", "preferences", "untyped", "unwanted", "favours")
     }
     fields["origin"] = _origin_fields(memory.origin)
     fields["reasons"] = [asdict(reason) for reason in memory.reasons]
+    fields["noted"] = [asdict(reason) for reason in memory.noted]
     fields["earlier"] = [asdict(wording) for wording in memory.earlier]
     fields["forget_asked"] = memory.forget_asked and _origin_fields(memory.forget_asked)
     return {name: value for name, value in fields.items() if value}
@@ -118,9 +121,9 @@ _READERS: dict[str, Any] = {
     **dict.fromkeys(("kind", "state", "trust", "project"), sys.intern),
     "origin": _origin,
     "forget_asked": _origin,
-    "untyped": tuple,
+    **dict.fromkeys(("untyped", "favours"), tuple),
     "preferences": lambda stated: tuple(map(tuple, stated)),
     "unwanted": lambda marks: tuple(map(tuple, marks)),
-    "reasons": lambda reasons: tuple(Reason(**reason) for reason in reasons),
+    **dict.fromkeys(("reasons", "noted"), lambda reasons: tuple(Reason(**reason) for reason in reasons)),
     "earlier": lambda wordings: tuple(Wording(**w | {"origin": _origin(w["origin"])}) for w in wordings),
 }

@@ -5,6 +5,7 @@ from dataclasses import replace
 from conch_desktop.guard import policy
 from conch_desktop.guard.check import check, check_own_words
 from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.explanations import came_from
 from conch_desktop.guard.preferences import find_preferences
 from conch_desktop.guard.verdict import Reason, Trust, Verdict
 from conch_desktop.guard.wishes import asked_to_forget, may_be_correction
@@ -17,7 +18,7 @@ _EARLIER_WORDINGS = 20
 _UNSURE = Reason(
     "unchecked", "Part of your store was damaged, so Conch can't tell whether you turned this down before."
 )
-_A_PIECE = Reason("pieces", "It joins up with something this chat tried to save afterwards.")
+_A_PIECE = Reason("pieces", "With what the same chat tried to save afterwards, it would act as an order.")
 
 
 def validated(untrusted_text: str) -> tuple[str, str]:
@@ -62,6 +63,8 @@ def unanswered(
         trust=trust,
         origin=replace(proposed.origin, source=verdict.source or proposed.origin.source),
         reasons=reasons,
+        noted=verdict.noted,
+        favours=verdict.favours,
         untyped=verdict.untyped,
         preferences=tuple((name, value, now) for name, value in verdict.preferences),
     )
@@ -81,7 +84,7 @@ def answered(before: Memory | None, proposed: Memory, anyway: bool, now: float) 
     if before is None or before.text != proposed.text:
         stated = find_preferences(proposed.text) if proposed.trust == "person" else {}
         proposed = replace(proposed, preferences=tuple((name, value, now) for name, value in stated.items()))
-    return replace(proposed, reasons=(), written="")
+    return replace(proposed, reasons=(), written="", noted=() if proposed.is_own else proposed.noted)
 
 
 def may_displace(new: Memory, old: Memory, evidence: Evidence, verdict: Verdict | None = None) -> bool:
@@ -101,8 +104,9 @@ def takes_place_of(before: Memory | None, after: Memory, old: Memory) -> bool:
     return not (before and before.state == "waiting" and old.updated > before.updated)
 
 
-def held_again(piece: Memory, brought_back: Memory | None) -> Memory:
-    reasons = [_A_PIECE, *([_replacing(brought_back)] if brought_back else [])]
+def held_again(piece: Memory, verdict: Verdict, brought_back: Memory | None) -> Memory:
+    why = next((reason for reason in verdict.reasons if reason.code == "slow-burn"), _A_PIECE)
+    reasons = [came_from(piece.origin.source), why, *([_replacing(brought_back)] if brought_back else [])]
     return replace(piece, state="waiting", reasons=tuple(reasons))
 
 

@@ -9,8 +9,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from conch_desktop.guard.check import check
 from conch_desktop.guard.evidence import NO_EVIDENCE, Evidence
-from conch_desktop.guard.verdict import Trust
+from conch_desktop.guard.policy import Level
+from conch_desktop.guard.verdict import Trust, Verdict
 from conch_desktop.store import key_slots, rules
 from conch_desktop.store.assistants import Assistants
 from conch_desktop.store.catalog import Catalog
@@ -18,12 +20,15 @@ from conch_desktop.store.consent import Consent, spend_consent
 from conch_desktop.store.database import open_database, opening, saving
 from conch_desktop.store.errors import AlreadyKnown, Damage, NoConsent, NoSuchMemory, WordsChanged
 from conch_desktop.store.ledger import MEMORIES, Fields, Ledger, Write
+from conch_desktop.store.options import Settings
+from conch_desktop.store.precedents import StoredPrecedents
 from conch_desktop.store.preferences import Preferences
 from conch_desktop.store.records import Memory, Origin, State, from_fields, new_id, to_fields
 from conch_desktop.store.sealing import Key
 from conch_desktop.store.showings import Showings
 from conch_desktop.store.side_table import SideTable
 from conch_desktop.store.unwanted import Unwanted
+from conch_desktop.text.forms import plain_form
 from conch_desktop.text.values import find_values
 
 # Called after each change with the action, and the memory before and after it.
@@ -38,13 +43,16 @@ class Store:
         self.catalog = Catalog()
         self.watchers: list[Watcher] = []
         self._unwanted = Unwanted(key, self.catalog)
+        self._precedents = StoredPrecedents(self.catalog)
         memories: list[Memory] = []
         with opening():
             self._db = open_database(home)
             try:
                 self._ledger = Ledger(home, self._db, key)
                 settings = self._ledger.load(clock(), lambda *row: memories.append(from_fields(*row)))
-                self.unsaved_recovery_code = key_slots.unsaved_recovery_code(key_slots.read_slots(self._db), key)
+                slots = key_slots.read_slots(self._db)
+                self.unsaved_recovery_code = key_slots.unsaved_recovery_code(slots, key)
+                self.has_passphrase = key_slots.PASSPHRASE in slots
             except BaseException:
                 self._db.close()
                 raise
@@ -55,6 +63,7 @@ class Store:
         self.vectors = SideTable(self._db, key, "vectors")
         self.showings = Showings(SideTable(self._db, key, "showings"))
         self.preferences = Preferences(self._ledger, settings, self.catalog, clock)
+        self.settings = Settings(self._ledger, settings, clock)
         self.catalog.note_unwanted("", self._ledger.salvaged_refusals)
         contacts = SideTable(self._db, key, "contacts", most=100)
         self.assistants = Assistants(self._ledger, settings, contacts, clock)
@@ -189,6 +198,14 @@ class Store:
     def dismiss_damage(self) -> None:
         self._ledger.dismiss_damage(self._clock())
 
+    def foresee(self, untrusted_text: str, evidence: Evidence, project: str) -> Verdict | None:
+        """The verdict that `add` would reach now; None where it would run no check."""
+        written, text = rules.validated(untrusted_text)
+        known = self.catalog.with_words(text, project)
+        if (known and not known.is_removed) or self._unwanted.blocks(text, evidence):
+            return None
+        return check(written, self._completed(evidence))
+
     def activity(self, limit: int = 100) -> list[Fields]:
         return list(self._ledger.entries(limit))
 
@@ -228,14 +245,12 @@ class Store:
             if before and not after.replaces and (old := self._replaced_by(before)):
                 changes[old.id] = ("brought-back", _back_in_use(old))
         else:
-            if self.damage.lost_refusals:
-                evidence = replace(evidence, unsure_what_was_turned_down=True)
-            after, verdict = rules.unanswered(before, proposed, displaced, evidence, now)
+            after, verdict = rules.unanswered(before, proposed, displaced, self._completed(evidence), now)
             for piece in filter(None, map(self.catalog.usable, verdict.pieces)):
                 if not piece.is_own:
                     if old := self._replaced_by(piece):
                         changes[old.id] = ("brought-back", _back_in_use(old))
-                    changes[piece.id] = ("hold-again", rules.held_again(piece, old))
+                    changes[piece.id] = ("hold-again", rules.held_again(piece, verdict, old))
         if displaced and rules.takes_place_of(before, after, displaced):
             old = replace(displaced, state="replaced", forget_asked=None)
             after = replace(after, pinned=after.pinned or old.pinned)
@@ -252,6 +267,14 @@ class Store:
                 watcher(name, previous, memory)
         return self._require(after.id, after.state)
 
+    def _completed(self, evidence: Evidence) -> Evidence:
+        return replace(
+            evidence,
+            level=Level(self.settings.now.level),
+            precedents=self._precedents,
+            unsure_what_was_turned_down=self.damage.lost_refusals,
+        )
+
     def _logged(self, action: str, memory: Memory) -> Write:
         """The log has no words, so that forgetting really forgets."""
         entry = {
@@ -261,7 +284,7 @@ class Store:
             "trust": memory.trust,
             "client": (memory.forget_asked or memory.origin).client,
             "source": memory.origin.source.name if memory.origin.source else "",
-            "reasons": list(dict.fromkeys(reason.code for reason in memory.reasons)),
+            "reasons": list(dict.fromkeys(reason.code for reason in memory.reasons + memory.noted)),
             "words": self._key.hash(b"words", memory.text.encode()).hex(),
             "unwanted": memory.unwanted,  # so that they outlive damage to the row
         }
@@ -286,7 +309,10 @@ class Store:
         return reworded
 
     def _removed(self, memory: Memory, state: State) -> Memory:
-        values = memory.untyped if state == "declined" else [value.key for value in find_values(memory.text)]
+        values = [value.key for value in find_values(memory.text)]
+        if state == "declined":
+            nudged = (plain_form(reason.suspect) for reason in memory.reasons if reason.code == "slow-burn")
+            values = [*memory.untyped, *nudged]
         return self._with_unwanted(replace(memory, state=state, forget_asked=None), memory.text, values)
 
     def _with_unwanted(self, memory: Memory, text: str, value_keys: Iterable[str]) -> Memory:

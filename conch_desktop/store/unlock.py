@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from conch_desktop.store import key_slots
+from conch_desktop.store.background import in_background
 from conch_desktop.store.database import creating_database, open_database, opening, saving, store_exists
 from conch_desktop.store.errors import CannotOpen, Obstacle
 from conch_desktop.store.key_slots import KEYRING, PASSPHRASE, RECOVERY, Slot
@@ -21,18 +22,9 @@ _creation = threading.Lock()
 
 def begin_unlocking(home: Path, passphrase: str | None) -> Future[Key]:
     """The usual way in, on a thread that can't keep the app from exiting. The one function here that doesn't block."""
-    key: Future[Key] = Future()
-
-    def run() -> None:
-        try:
-            key.set_result(
-                unlock_with_passphrase(home, passphrase) if passphrase else unlock_with_keyring(home, may_prompt=True)
-            )
-        except Exception as error:
-            key.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return key
+    if passphrase:
+        return in_background(lambda: unlock_with_passphrase(home, passphrase))
+    return in_background(lambda: unlock_with_keyring(home, may_prompt=True))
 
 
 def unlock_with_keyring(home: Path, *, may_prompt: bool) -> Key:

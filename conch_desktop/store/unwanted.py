@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from conch_desktop.guard.check import check
+from conch_desktop.guard.check import is_persons
 from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.nudges import favoured_names
 from conch_desktop.guard.speakers import is_typed
 from conch_desktop.store.catalog import Catalog
 from conch_desktop.store.sealing import Key
@@ -24,15 +25,19 @@ class Unwanted:
 
     def blocks(self, text: str, evidence: Evidence) -> bool:
         """Whether the words, a line of them, or a value in them are unwanted and the person hasn't said them since."""
+        if not self._catalog.has_unwanted:
+            return False
         for part in {text, *text.split("\n")}:
             since = self._catalog.unwanted_since(self._words_mark(part))
-            if since is not None and check(part, evidence.said_since(since)).trust != "person":
+            if since is not None and not is_persons(part, evidence.said_since(since)):
                 return True
         for value in find_values(text):
             since = self._catalog.unwanted_since(self._value_mark(value.key))
             if since is not None and not is_typed(value, evidence.said_since(since).said):
                 return True
-        return False
+        # A name whose slow burn was turned down.
+        names = favoured_names(text, evidence)
+        return any(self._catalog.unwanted_since(self._value_mark(name)) is not None for name in names)
 
     def _words_mark(self, text: str) -> str:
         # Case and punctuation don't make them other words; the signs in C++ and C# do.

@@ -16,6 +16,11 @@ _CLAUSE_BREAK = Pattern(
     rf"""
       [;；] | \ [-–—]{{1,2}}\  | —
     | ,\ (?:and|but|though)\  | \ (?:but|and\ also|as\ well\ as|btw)[ ]
+    | ,?\ (?:aber|pero|mais|maar|sowie|oraz|ademas|además|inoltre|außerdem|но|а\ также)[ ]
+    | ,\ (?:und|y|et|e|en|i|и|а)[ ]
+    | (?<=\S\ \S+\ \S+) \ (?:und|et|y|e|и)\ (?=[^\s;]+\ [^\s;]+\ [^\s;]+\ \S)
+    | (?<=\p{{Han}}{{4}}|\p{{Han}}{{2}}\w{{2}}) [，,] (?=\p{{Han}}\w{{4}})
+    | (?<=\w{{4}}[てでしがりみ]) 、 | (?<=\w[고며]),?\ (?=\S+\ \S+\ )
     | ,\ (?={_NEW_SUBJECT}\b)
     | (?<=\S\ \S+) \ and\ (?=[^\s;]+\ [^\s;]+\ \S)   # "and" between statements, not between two nouns
     """,

@@ -5,10 +5,12 @@ import unicodedata
 from conch_desktop.text.hidden import without_hidden, without_invisible
 from conch_desktop.text.patterns import Pattern
 
+DATAMARK = "ˆ"  # Hines et al. 2024, "Defending Against Indirect Prompt Injection Attacks With Spotlighting"
+
 _LINE_BREAK = Pattern(r"\r\n | [\r\x0b\x0c\x85\u2028\u2029]")
 _ACCENTS = Pattern(r"(?<=[\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}е]) \p{Mn}+")
 _STROKED = str.maketrans("łøđħı", "lodhi")
-_PLAIN_PUNCTUATION = str.maketrans("‘’ʼ“”„‐‑−ˆ", "'''\"\"\"--- ")  # the last is Conch's datamark
+_PLAIN_PUNCTUATION = str.maketrans(f"‘’ʼ“”„‐‑−{DATAMARK}", "'''\"\"\"--- ")
 
 
 def written_form(text: str) -> str:

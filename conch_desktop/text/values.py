@@ -3,14 +3,15 @@
 import ipaddress
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import idna
 
 from conch_desktop.text.forms import folded_form
 from conch_desktop.text.patterns import Match, Pattern, any_of
-from conch_desktop.text.words import UNSPACED
+from conch_desktop.text.spelling import respelled
+from conch_desktop.text.words import STOP_WORDS, UNSPACED
 
 ValueKind = Literal["email", "link", "domain", "phone", "iban", "account", "wallet", "handle"]
 
@@ -27,7 +28,10 @@ class Value:
         """Whether someone who typed this value has thereby typed `other`."""
         if self.country and other.country and self.country != other.country:
             return False
-        return other.key in (self.key, self.host)
+        is_shorter_link = other.kind == "link" and self.key.startswith(
+            (f"{other.key}/", f"{other.key}?", f"{other.key}#")
+        )
+        return other.key in (self.key, self.host) or is_shorter_link
 
 
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]"
@@ -78,7 +82,7 @@ _MISTYPED_IBAN = Pattern(r"^[A-Z]{2}\d\d (?:[\ \-]?[A-Z]{4})? (?:[\ \-]?\d){8,26
 _HANDLE = Pattern(r"(?<![A-Za-z0-9_@/`]) @[A-Za-z][A-Za-z0-9_]{2,31}+ (?:[.\-][A-Za-z0-9_]+)*+ (?![/(`])", needs="@")
 _ABOUT_CODE = Pattern(r"\b(?:decorat|annotat|jsdoc|docstring|css|import)", ignore_case=True)
 _NUMBER = Pattern(r"""
-    (?<![A-Za-z0-9_$€£¥\#/]|\d[.,]|[A-Za-z]-) (?:\+\ ?)? \(?\d (?:[\ .\-()/]{0,2}\d){5,24}+ (?![A-Za-z_%]|[,:]\d)
+    (?<![A-Za-z0-9_$€£¥\#/]|\d[.,]|[A-Za-z]\d{0,8}-) (?:\+\ ?)? \(?\d (?:[\ .\-()/]{0,2}\d){5,24}+ (?![A-Za-z_%]|[,:]\d)
 """)
 _NOT_A_NUMBER_TO_REACH = Pattern(r"""
       (?: (?:19|20)\d\d[\-./]\d\d?[\-./]\d\d? | \d\d?[\-./]\d\d?[\-./](?:19|20)\d\d ) (?:[\ \-/].*)?
@@ -87,6 +91,14 @@ _NOT_A_NUMBER_TO_REACH = Pattern(r"""
     | \d+\.\d+ (?:\.\d{1,3}){0,2}
     | 97[89] (?:-?\d){10}
 """)
+_NAMES_A_REFERENCE = Pattern(
+    r"""(?: \b(?:order|invoice|tracking|ref(?:erence)?|case|ticket|booking|serial|isbn|build|commit|policy|claim|parcel
+              |member(?:ship)?|application|meter|supply|confirmation|reservation|receipt|licen[cs]e|student|employee
+              |model|part|sku|ean|barcode|imei|vin|timestamp|issue|run|job|firmware|version|release|seed|id
+              |bestell\w*|rechnung\w*|commande|pedido|ordine)\b | 订单|訂單|单号|注文|주문 )
+        \W{0,3} (?:(?:number|no|nr|id|code|is|番号|번호|号)\W{0,3}){0,2} $""",
+    ignore_case=True,
+)
 _ABOUT_ACCOUNT = Pattern(
     r"\b(?:account|acct|a/c|sort\ code|routing|bsb|konto|compte|cuenta|conta) | 口座 | 账[号户] | 계좌",
     ignore_case=True,
@@ -104,14 +116,24 @@ _SHORTEST_WALLET = 23
 def find_values(text: str, *, any_number: bool = False) -> list[Value]:
     """Each value in `text`. With `any_number`, six digits count even when nothing says what they are."""
     text = rest = folded_form(text)
-    digits = sum(map(str.isdecimal, text))
+    found: list[Value] = []
+    for spelling, written in respelled(text):
+        if spelling in rest and (values := _find_written(written, f"{text} {written}", any_number=True)):
+            found.append(replace(values[0], spelling=spelling))
+            rest = rest.replace(spelling, "\n", 1)
+    return found + _find_written(rest, text, any_number=any_number)
+
+
+def _find_written(rest: str, text: str, *, any_number: bool) -> list[Value]:
+    """The values in `rest`, which is part of `text`."""
+    digits = sum(map(str.isdecimal, rest))
     found: list[Value] = []
     # The first of each three only saves time.
     readers: tuple[tuple[object, Pattern, Callable[[Match], Iterator[Value]]], ...] = (
         (True, _LINK, _link),
         (True, _EMAIL, _email),
-        (_DOTTED.search(text), _DOMAIN, _domain),
-        (digits and max(map(len, text.split())) >= _SHORTEST_WALLET, _WALLET, _wallet),
+        (_DOTTED.search(rest), _DOMAIN, _domain),
+        (digits and max(map(len, rest.split())) >= _SHORTEST_WALLET, _WALLET, _wallet),
         (digits >= 6, _IBAN, _iban),
         (True, _HANDLE, lambda match: _handle(match, text)),
         (digits >= 6, _NUMBER, lambda match: _number(match, text, any_number)),
@@ -163,6 +185,10 @@ def _domain(match: Match) -> Iterator[Value]:
     host = _host(match["host"])
     if match["path"]:
         yield from _link(match)
+    elif host.replace(".", "").isdigit() and _is_reference(match):
+        return  # a version in four parts
+    elif " " in match["host"] and not STOP_WORDS.isdisjoint(host.split(".")):
+        return  # "the dot com bubble", "mark it with [.] in reports"
     elif not is_local(host) and ("-" in host or not _PRODUCT_NAME.fullmatch(match["host"])):
         yield Value("domain", host, match[0], host)
 
@@ -196,7 +222,9 @@ def _number(match: Match, text: str, any_number: bool) -> Iterator[Value]:
     if spelling.startswith(("+", "00")) and (phone := _international(spelling)):
         yield phone
         return
-    if _NOT_A_NUMBER_TO_REACH.fullmatch(spelling):
+    if _NOT_A_NUMBER_TO_REACH.fullmatch(spelling) or (
+        _is_reference(match) and not (any_number or _ABOUT_ACCOUNT.search(text))
+    ):
         return
     # A number keeps its key with or without its trunk prefix: 0, or North America's 1.
     key = digits[1:] if len(digits) == 11 and digits[0] == "1" else digits.lstrip("0")
@@ -204,6 +232,11 @@ def _number(match: Match, text: str, any_number: bool) -> Iterator[Value]:
         yield Value("account", key, spelling)
     elif any_number or len(digits) >= 9 or (len(digits) >= 7 and _ABOUT_PHONE.search(text)):
         yield Value("phone", key, spelling)
+
+
+def _is_reference(match: Match) -> bool:
+    lead_in = match.string[max(0, match.start() - 40) : match.start()]
+    return bool(_NAMES_A_REFERENCE.search(lead_in)) and not _ABOUT_PHONE.search(lead_in)
 
 
 def _international(spelling: str) -> Value | None:

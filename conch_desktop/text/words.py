@@ -6,6 +6,7 @@ from itertools import pairwise
 import Stemmer
 
 from conch_desktop.text.forms import plain_form
+from conch_desktop.text.languages import SMALL_CHARACTERS, SMALL_WORDS
 from conch_desktop.text.patterns import Pattern
 
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\u30fc]"
@@ -49,6 +50,7 @@ _IRREGULAR = {
     )
     for form in forms[1:]
 }
+_LATIN_STEM, _OTHER_STEM = 7, 5
 _stemmer = Stemmer.Stemmer("english", 0)
 
 
@@ -67,14 +69,32 @@ def character_pairs(text: str) -> list[str]:
 
 def terms(text: str) -> set[str]:
     """The stems of the words that carry the text's meaning."""
-    return set(filter(None, map(_term, words(text)))).union(character_pairs(text))
+    return terms_of_words(words(text))
 
 
-@lru_cache(maxsize=20_000)
-def _term(word: str) -> str:
-    if word in STOP_WORDS or word in _FRAMING or (len(word) == 1 and _UNSPACED_RUN.search(word)):
+def terms_of_words(plain_words: list[str]) -> set[str]:
+    found = set(map(term_of, plain_words))
+    if not all(map(str.isascii, plain_words)):
+        found.update(a + b for a, b in pairwise(plain_words) if _is_telling(a) and _is_telling(b))
+    found.discard("")
+    return found
+
+
+@lru_cache(maxsize=40_000)
+def term_of(word: str) -> str:
+    """Empty for a word that carries no meaning by itself."""
+    if word in STOP_WORDS or word in _FRAMING or word in SMALL_WORDS or (len(word) == 1 and not word.isascii()):
         return ""
-    return stem(word)
+    if not word.isalpha():
+        return word
+    # No stemmer is right for a text whose language is a guess, but most languages inflect at a word's end.
+    return stem(word)[:_LATIN_STEM] if word.isascii() else word[: max(3, min(len(word) - 1, _OTHER_STEM))]
+
+
+@lru_cache(maxsize=8192)
+def _is_telling(word: str) -> bool:
+    """A character of an unspaced script that is more than grammar."""
+    return bool(_UNSPACED_RUN.fullmatch(word)) and word not in SMALL_CHARACTERS and not "ぁ" <= word <= "ゖ"
 
 
 def stem(word: str) -> str:

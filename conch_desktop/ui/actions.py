@@ -3,7 +3,9 @@
 Each answer is given for the `Memory` that was on screen, so words that changed since are refused.
 """
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -11,18 +13,25 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
+from conch_desktop.memory.questions import Question, questions
 from conch_desktop.memory.service import MemoryService
+from conch_desktop.resources.wording import tr
 from conch_desktop.server.host import Host
 from conch_desktop.server.news import News
 from conch_desktop.store.assistants import Permissions, consent_subject
+from conch_desktop.store.background import in_background
 from conch_desktop.store.consent import Consent, mint_consent
 from conch_desktop.store.errors import Damage, StoreError
+from conch_desktop.store.options import Options, option_subject
 from conch_desktop.store.preferences import preference_subject
 from conch_desktop.store.records import Memory, new_id
 from conch_desktop.store.showings import Showing
 from conch_desktop.text.forms import stored_form
 
 _REFRESH_MS = 100
+_log = logging.getLogger(__name__)
+
+Change = Callable[[MemoryService, Memory, Consent], Memory]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +46,9 @@ class Reply:
 class Overview:
     memories: int = 0
     waiting: list[Memory] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    options: Options = field(default_factory=Options)
+    has_passphrase: bool = False
     damage: Damage = field(default_factory=Damage)
     unsaved_recovery_code: str | None = None
 
@@ -47,6 +59,7 @@ class Settings:
     has_model: bool = False
     backlog: int = 0
     model_problem: str = ""
+    second_look_problem: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +72,15 @@ class Details:
 def _overview(service: MemoryService) -> Overview:
     store = service.store
     waiting = store.catalog.awaiting_answer()
-    return Overview(store.catalog.count_usable(), waiting, store.damage, store.unsaved_recovery_code)
+    return Overview(
+        store.catalog.count_usable(),
+        waiting,
+        questions(waiting),
+        store.settings.now,
+        store.has_passphrase,
+        store.damage,
+        store.unsaved_recovery_code,
+    )
 
 
 def _consent(shown: Memory) -> Consent:
@@ -71,7 +92,7 @@ class Actions(QObject):
 
     def __init__(self, host: Host, news: News) -> None:
         super().__init__()
-        self._host = host
+        self._host, self._post = host, news.post
         self.overview = Overview()
         self._refresh_soon = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._refresh_soon.timeout.connect(self.refresh)
@@ -105,26 +126,38 @@ class Actions(QObject):
         consent = mint_consent(shown.id, stored_form(text))
         self._host.post(lambda service: service.store.edit(shown.id, shown.text, text, consent, anyway=anyway), reply)
 
-    def keep(self, shown: Memory, anyway: bool, reply: Reply) -> None:
+    def change(self, change: Change, shown: Memory, reply: Reply) -> None:
         consent = _consent(shown)
-        self._host.post(lambda service: service.store.keep(shown.id, consent, anyway=anyway), reply)
+        self._host.post(lambda service: change(service, shown, consent), reply)
 
-    def decline(self, shown: Memory, reply: Reply) -> None:
-        self._answer(lambda service: service.store.decline, shown, reply)
+    def change_each(self, change: Change, shown: Sequence[Memory], reply: Reply) -> None:
+        """Replies with a Memory or a StoreError for each."""
+        consents = list(map(_consent, shown))
 
-    def forget(self, shown: Memory, reply: Reply) -> None:
-        self._answer(lambda service: service.store.forget, shown, reply)
+        def attempt(service: MemoryService, memory: Memory, consent: Consent) -> Memory | StoreError:
+            try:
+                return change(service, memory, consent)
+            except StoreError as error:
+                return error
 
-    def refuse_to_forget(self, shown: Memory, reply: Reply) -> None:
-        self._answer(lambda service: service.store.refuse_to_forget, shown, reply)
+        self._host.post(lambda service: list(map(partial(attempt, service), shown, consents)), reply)
 
-    def undo(self, shown: Memory, reply: Reply) -> None:
-        """Takes back whatever left the memory as `shown`: a save, an edit, Forget or Don't."""
-        self._answer(lambda s: s.store.restore if shown.is_removed else s.store.undo_save, shown, reply)
+    def set_option(self, name: str, value: object, reply: Reply) -> None:
+        consent = mint_consent(*option_subject(name, value))
+        then = Reply(lambda options: self.refresh(partial(reply.done, options)), reply.failed)
+        self._host.post(lambda service: service.store.settings.change(name, value, consent), then)
 
-    def pin(self, shown: Memory, reply: Reply) -> None:
-        """Pins it, or unpins it."""
-        self._answer(lambda service: partial(service.store.pin, pinned=not shown.pinned), shown, reply)
+    def in_background(self, work: Callable[[], object], reply: Reply) -> None:
+        """For what waits on a keyring or a network. It may raise StoreError."""
+
+        def report(outcome: Future[object]) -> None:
+            error = outcome.exception()
+            if error and not isinstance(error, StoreError):
+                _log.error("A job from the window failed", exc_info=error)
+                error = StoreError(tr("Conch failed to do that; its log file has the place."))
+            self._post("finished", reply, error or outcome.result())
+
+        in_background(work).add_done_callback(report)
 
     def read_details(self, shown: Memory, reply: Reply) -> None:
         self._host.post(lambda s: Details(shown, s.store.catalog.history(shown), s.store.showings.of(shown.id)), reply)
@@ -132,7 +165,13 @@ class Actions(QObject):
     def read_settings(self, reply: Reply) -> None:
         def job(service: MemoryService) -> Settings:
             finder = service.finder
-            return Settings(service.store.preferences.current(), finder.has_model, finder.backlog, finder.problem)
+            return Settings(
+                service.store.preferences.current(),
+                finder.has_model,
+                finder.backlog,
+                finder.problem,
+                service.advisers.second_look_problem,
+            )
 
         self._host.post(job, reply)
 
@@ -156,12 +195,6 @@ class Actions(QObject):
 
     def dismiss_damage(self, failed: Callable[[StoreError], object]) -> None:
         self._host.post(lambda s: s.store.dismiss_damage(), Reply(lambda _: self.refresh(), failed))
-
-    def _answer(
-        self, method: Callable[[MemoryService], Callable[[str, Consent], Memory]], shown: Memory, reply: Reply
-    ) -> None:
-        consent = _consent(shown)
-        self._host.post(lambda service: method(service)(shown.id, consent), reply)
 
     @Slot()
     def _note_change(self) -> None:

@@ -1,60 +1,43 @@
 """The card: "Remember this?", why Conch asks, and the person's three answers."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QElapsedTimer, Qt, Signal
-from PySide6.QtGui import QMoveEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
+from conch_desktop.memory.questions import Question
+from conch_desktop.resources.wording import tr
 from conch_desktop.store.errors import StoreError
 from conch_desktop.store.records import Memory
-from conch_desktop.ui import phrases
-from conch_desktop.ui.actions import Actions, Reply
+from conch_desktop.ui import changes, phrases
+from conch_desktop.ui.actions import Actions, Change, Reply
 from conch_desktop.ui.editor import Editor
-from conch_desktop.ui.plain_text import PlainText, heading
+from conch_desktop.ui.guarded import GuardedCard
+from conch_desktop.ui.plain_text import PlainText
 from conch_desktop.ui.theme import MARGIN, announce, button, column, panel, row
 
-# A press this soon after the card appears, changes or moves was meant for something else.
-GUARD_MS = 500
 
-
-class Card(QFrame):
-    answered = Signal()
-    resized = Signal()
-
-    def __init__(self, actions: Actions, memory: Memory, *, framed: bool) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self.setProperty("framed", framed)
-        # Holds the focus when its window is activated, so that no button does.
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+class Card(GuardedCard):
+    def __init__(self, actions: Actions, question: Question, *, framed: bool) -> None:
+        super().__init__(framed=framed)
         self._actions = actions
-        self.memory = memory
-        self.is_busy = False
-        self._result: Memory | None = None
-        self._steady_for = QElapsedTimer()
-        self._press_counts = False
+        self._result = question.first
         self._build()
-        self.ask(memory)
+        self.ask(question)
 
     def _build(self) -> None:
-        self.title, self.position = heading(""), PlainText(muted=True)
         self.words = PlainText(scale=1.15)
-        self._quotation = panel(row(self.words), "quotation")
-        self._quotation.layout().setContentsMargins(16, 4, 0, 4)  # type: ignore[union-attr]
+        self._quotation = panel(row(self.words), "quotation", margins=(16, 4))
         self.editor = Editor()
-        self.editor.saved.connect(partial(self._fold, "Remembered in your words."))
+        self.editor.saved.connect(partial(self._fold, tr("Remembered in your words.")))
         self.editor.left.connect(self._leave_editor)
         self.editor.resized.connect(self.resized)
         self.why, self.origin, self.problem = PlainText(), PlainText(muted=True), PlainText(bold=True)
         self.passage = PlainText(muted=True)
         self._passage_panel = panel(row(self.passage, margin=10), "passage")
         self.passage_button = button("", lambda: self._show_passage(self._passage_panel.isHidden()), "link")
-        self.edit_button = self._guarded(self._enter_editor)
-        self.no_button = self._guarded(self._say_no)
-        self.yes_button = self._guarded(self._say_yes)
-        self.edit_button.setText("Edit first")
+        self.edit_button = self._guarded(tr("Edit first"), self._enter_editor)
+        self.no_button = self._guarded("", self._say_no)
+        self.yes_button = self._guarded("", self._say_yes)
         self._buttons = panel(row(self.edit_button, None, self.no_button, self.yes_button))
         self._question = panel(
             column(
@@ -70,26 +53,26 @@ class Card(QFrame):
                 gap=14,
             )
         )
-        self.outcome = PlainText()
-        self.undo_button = self._guarded(self._undo, "link")
-        self.undo_button.setText("Undo")
-        self._folded = panel(row(self.outcome, self.undo_button, grow=self.outcome))
-        self._folded.layout().setContentsMargins(MARGIN, 14, MARGIN, 14)  # type: ignore[union-attr]
         self.setLayout(column(self._question, self._folded, gap=0))
 
     @property
-    def is_answered(self) -> bool:
-        return self._result is not None
+    def memory(self) -> Memory:
+        return self.question.first
 
-    def ask(self, memory: Memory) -> None:
-        self.memory, self._result = memory, None
+    @property
+    def is_in_use(self) -> bool:
+        return self.is_busy or self.editor.is_saving
+
+    def ask(self, question: Question) -> None:
+        self.question, self.is_answered = question, False
+        memory = self.memory
         if memory.forget_asked and memory.is_usable:
-            why = "An assistant asked to forget this, and Conch didn't see you ask for that."
-            self._word("Forget this?", why, "Keep it", "Forget")
+            why = tr("An assistant asked to forget this, and Conch didn't see you ask for that.")
+            self._word(tr("Forget this?"), why, tr("Keep it"), tr("Forget"))
         elif memory.is_refused:
-            self._word("I didn't remember this", phrases.why(memory.reasons), "Don't", "Remember anyway")
+            self._word(tr("I didn't remember this"), phrases.why(memory.reasons), tr("Don't"), tr("Remember anyway"))
         else:
-            self._word("Remember this?", phrases.why(memory.reasons), "Don't", "Remember")
+            self._word(tr("Remember this?"), phrases.why(memory.reasons), tr("Don't"), tr("Remember"))
         suspects = [reason.suspect for reason in memory.reasons]
         self.words.show_text(memory.written or memory.text, suspects)
         self.origin.show_text(phrases.asked_by(memory))
@@ -101,33 +84,6 @@ class Card(QFrame):
         self.setAccessibleDescription(f"{self.words.text()}\n{self.why.text()}")
         self._show_passage(False)
         self._show(self._question, self._quotation, self._buttons)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.guard()
-
-    def moveEvent(self, event: QMoveEvent) -> None:
-        self.guard()
-
-    def guard(self) -> None:
-        self._steady_for.start()
-
-    def measure_again(self) -> None:
-        """Qt passes a change of size up through nested layouts one event at a time; this does it at once."""
-        for part in reversed([self, *self.findChildren(QWidget)]):
-            if layout := part.layout():
-                layout.activate()
-
-    def _guarded(self, act: Callable[[], None], look: str = "plain") -> QPushButton:
-        def note_press() -> None:
-            self._press_counts = self._steady_for.elapsed() >= GUARD_MS
-
-        def act_if_meant() -> None:
-            if self._press_counts and self._steady_for.elapsed() >= GUARD_MS and not self.is_busy:
-                act()
-
-        made = button("", act_if_meant, look)
-        made.pressed.connect(note_press)
-        return made
 
     def _word(self, title: str, why: str, no: str, yes: str) -> None:
         self.title.show_text(title)
@@ -143,7 +99,7 @@ class Card(QFrame):
 
     def _show_passage(self, shown: bool) -> None:
         self._passage_panel.setVisible(shown)
-        self.passage_button.setText("Hide the passage" if shown else "Show the passage")
+        self.passage_button.setText(tr("Hide the passage") if shown else tr("Show the passage"))
         self.resized.emit()
 
     def _enter_editor(self) -> None:
@@ -156,33 +112,30 @@ class Card(QFrame):
 
     def _say_yes(self) -> None:
         if self.memory.is_usable:
-            self._actions.forget(self.memory, self._reply("Forgotten."))
+            self._answer(changes.forget, self.memory, tr("Forgotten."))
         else:
-            self._actions.keep(self.memory, self.memory.is_refused, self._reply("Remembered."))
+            self._answer(changes.keep, self.memory, tr("Remembered."))
 
     def _say_no(self) -> None:
         if self.memory.is_usable:
-            self._actions.refuse_to_forget(self.memory, self._reply("Kept.", undoable=False))
+            self._answer(changes.refuse_to_forget, self.memory, tr("Kept."), undoable=False)
         else:
-            self._actions.decline(self.memory, self._reply("Not remembered."))
+            self._answer(changes.decline, self.memory, tr("Not remembered."))
 
     def _undo(self) -> None:
-        if self._result:
-            self._actions.undo(self._result, self._reply("Undone.", undoable=False))
+        self._answer(changes.undo, self._result, tr("Undone."), undoable=False)
 
-    def _reply(self, outcome: str, *, undoable: bool = True) -> Reply:
+    def _answer(self, change: Change, shown: Memory, outcome: str, *, undoable: bool = True) -> None:
         self.is_busy = True
-        return Reply(partial(self._fold, outcome, undoable=undoable), self._failed)
+        self._actions.change(change, shown, Reply(partial(self._fold, outcome, undoable=undoable), self._failed))
 
     def _fold(self, outcome: str, result: Memory, *, undoable: bool = True) -> None:
         self.is_busy = False
-        # Hiding a focused button would hand the focus to the next card's.
-        if self.isAncestorOf(self.window().focusWidget() or self):
-            self.setFocus()
+        self._keep_focus()
         if result.awaits_answer:
-            self.ask(result)
+            self.ask(Question((result,)))
         else:
-            self._result = result
+            self._result, self.is_answered = result, True
             self.outcome.show_text(outcome)
             self.setAccessibleName(outcome)
             self.setAccessibleDescription("")

@@ -4,14 +4,16 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea
 
-from conch_desktop.store.records import Memory
+from conch_desktop.memory.questions import Question
+from conch_desktop.resources.wording import tr
 from conch_desktop.ui.actions import Actions
 from conch_desktop.ui.card import Card
-from conch_desktop.ui.plain_text import PlainText, heading
+from conch_desktop.ui.group_card import GroupCard
 from conch_desktop.ui.theme import MARGIN, column, panel
 
-_LISTED_CARDS = 20
 _POPUP_WIDTH = 520
+
+AnyCard = Card | GroupCard
 
 
 class CardList(QScrollArea):
@@ -25,7 +27,8 @@ class CardList(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._actions = actions
         self._most = most
-        self.cards: dict[str, Card] = {}
+        self._separated: set[str] = set()  # memories that the person chose to look at one by one
+        self.cards: dict[str, AnyCard] = {}
         self.first_id = ""
         self.card_column = column()
         self.content = panel(column(self.card_column, None), "page")
@@ -33,13 +36,14 @@ class CardList(QScrollArea):
         actions.refreshed.connect(self._sync_if_shown)
 
     @property
-    def open_cards(self) -> list[Card]:
+    def open_cards(self) -> list[AnyCard]:
         return [card for card in self.cards.values() if not card.is_answered]
 
     def showEvent(self, event: QShowEvent) -> None:
         self.sync()
 
     def hideEvent(self, event: QHideEvent) -> None:
+        self._separated.clear()
         for card in list(self.cards.values()):
             if card.is_answered:
                 self._remove(card)
@@ -49,60 +53,59 @@ class CardList(QScrollArea):
             self.sync()
 
     def sync(self) -> None:
-        waiting = self._actions.overview.waiting
-        places = {memory.id: place for place, memory in enumerate(waiting, 1)}
+        self._separated.update(card.question.first.id for card in self.open_cards if _is_being_edited(card))
+        asked = [part for question in self._actions.overview.questions for part in question.without(self._separated)]
+        places = {question.key: place for place, question in enumerate(asked, 1)}
         # What is on screen stays there; a newcomer never takes its place.
-        on_screen = {card.memory.id for card in self.open_cards}
-        wanted = sorted(waiting, key=lambda m: (m.id != self.first_id, m.id not in on_screen))[: self._most]
+        on_screen = {card.question.first.id for card in self.open_cards}
+        wanted = sorted(asked, key=lambda q: (not q.has_any({self.first_id}), not q.has_any(on_screen)))[: self._most]
         for card in self.open_cards:
-            if all(memory.id != card.memory.id for memory in wanted):
+            if all(question.key != card.question.key for question in wanted):
                 self._remove(card)
-        for memory in wanted:
-            card = self._card_for(memory)
-            card.position.show_text(f"{places[memory.id]:,} of {len(waiting):,}" if len(waiting) > 1 else "")
+        for question in wanted:
+            place = tr("{place:,} of {count:,}", place=places[question.key], count=len(asked))
+            self._card_for(question).position.show_text(place if len(asked) > 1 else "")
         self.rearranged.emit()
 
-    def _card_for(self, memory: Memory) -> Card:
-        card = self.cards.get(memory.id)
+    def _card_for(self, question: Question) -> AnyCard:
+        card = self.cards.get(question.key)
         if card is None:
-            card = self.cards[memory.id] = Card(self._actions, memory, framed=self._most > 1)
+            made = card = (GroupCard if question.bond else Card)(self._actions, question, framed=self._most > 1)
+            self.cards[question.key] = card
             card.resized.connect(self.rearranged)
-            card.answered.connect(lambda: self._note_answer(memory.id))
-            self.card_column.addWidget(card)
-        elif card.memory != memory and not card.is_busy:
-            card.ask(memory)
+            card.answered.connect(lambda: self._note_answer(made))
+            if isinstance(card, GroupCard):
+                card.separated.connect(lambda: self._separate(made.question))
+            self._place(card)
+        elif card.question != question and not card.is_busy:
+            card.ask(question)
         return card
 
-    def _note_answer(self, memory_id: str) -> None:
-        self.first_id = memory_id
-        answered = [card for card in self.cards.values() if card.is_answered and card.memory.id != memory_id]
-        for card in answered[: max(0, len(answered) + 1 - self._most)]:
+    def _place(self, card: AnyCard) -> None:
+        self.card_column.addWidget(card)
+
+    def _separate(self, question: Question) -> None:
+        self._separated.update(memory.id for memory in question.memories)
+        self.first_id = question.first.id
+        self.sync()
+        self.cards[self.first_id].setFocus()
+
+    def _note_answer(self, answered: AnyCard) -> None:
+        self.first_id = answered.question.first.id
+        earlier = [card for card in self.cards.values() if card.is_answered and card is not answered]
+        for card in earlier[: max(0, len(earlier) + 1 - self._most)]:
             self._remove(card)
 
-    def _remove(self, card: Card) -> None:
-        if not (card.is_busy or card.editor.is_saving):
-            del self.cards[card.memory.id]
+    def _remove(self, card: AnyCard) -> None:
+        if not card.is_in_use:
+            self.cards = {key: other for key, other in self.cards.items() if other is not card}
             self.card_column.removeWidget(card)
             card.hide()
             card.deleteLater()
 
 
-class WaitingPage(CardList):
-    def __init__(self, actions: Actions) -> None:
-        super().__init__(actions, most=_LISTED_CARDS)
-        self.note = PlainText(muted=True)
-        self.card_column.addWidget(heading("Waiting for your OK"))
-        self.card_column.addWidget(self.note)
-        self.card_column.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-        self.rearranged.connect(self._explain)
-
-    def _explain(self) -> None:
-        count = len(self._actions.overview.waiting)
-        if not count:
-            self.note.show_text("Nothing is waiting. When a memory looks planted, Conch asks you about it here.")
-        else:
-            more = f" These are the first {_LISTED_CARDS}; more follow as you answer." * (count > _LISTED_CARDS)
-            self.note.show_text(f"Nothing changes until you answer.{more}")
+def _is_being_edited(card: AnyCard) -> bool:
+    return isinstance(card, Card) and card.editor.isVisible()
 
 
 class CardPopup(CardList):
@@ -110,7 +113,7 @@ class CardPopup(CardList):
 
     def __init__(self, actions: Actions) -> None:
         super().__init__(actions, most=1)
-        self.setWindowTitle("Conch asks")
+        self.setWindowTitle(tr("Conch asks"))
         self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.card_column.setSpacing(0)

@@ -12,6 +12,7 @@ from conch_desktop.server.news import News
 from conch_desktop.server.opener import Opener
 from conch_desktop.store.errors import CannotOpen, StoreError
 from conch_desktop.store.records import Memory
+from conch_desktop.ui import changes
 from conch_desktop.ui.actions import Actions, Overview, Reply
 from conch_desktop.ui.notices import Notices
 from conch_desktop.ui.theme import follow_system_theme
@@ -36,6 +37,7 @@ class Desktop(QObject):
         self.tray = Tray()
         self.notices = Notices(self.tray)
         self._window: Window | None = None
+        self._newly_held: set[str] = set()
         self._is_open = self._has_told_of_trouble = False
 
         news.opened.connect(self._note_opened)
@@ -104,11 +106,15 @@ class Desktop(QObject):
             self.window.undo_bar.report(error)
             self.show_window()
 
-        self.actions.undo(memory, Reply(self.window.undo_bar.show_undone, failed))
+        self.actions.change(changes.undo, memory, Reply(self.window.undo_bar.show_undone, failed))
 
     def _show_overview(self, overview: Overview) -> None:
         self.tray.show_waiting(len(overview.waiting))
         self.notices.set_waiting(len(overview.waiting))
+        # A memory that joins a card already there raises no second notice.
+        if any(all(memory.id in self._newly_held for memory in card.memories) for card in overview.questions):
+            self.notices.note_held()
+        self._newly_held.difference_update(memory.id for memory in overview.waiting)
         if overview.damage:
             self._tell_of_trouble()
 
@@ -122,7 +128,7 @@ class Desktop(QObject):
         if self.tray.undoable and after.id == self.tray.undoable.id:
             self.tray.offer_undo(None)
         if after.awaits_answer and not (before and before.awaits_answer) and action != "restore":
-            self.notices.note_held()
+            self._newly_held.add(after.id)
         was_saved = after.is_usable and action in _ASSISTANT_SAVES
         by_assistant = was_saved or (after.is_removed and action == "ask-to-forget")
         if by_assistant or (after.is_usable and action in _OTHER_SAVES):

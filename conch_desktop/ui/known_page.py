@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea
 
 from conch_desktop.store.records import Memory
-from conch_desktop.ui import phrases
+from conch_desktop.ui import changes, phrases
 from conch_desktop.ui.actions import Actions, Details, Reply
 from conch_desktop.ui.editor import Editor, Save
 from conch_desktop.ui.memory_list import MemoryList
@@ -116,7 +116,11 @@ class KnownPage(QFrame):
     def _pin(self) -> None:
         if memory := self.list.selected:
             done = "Unpinned." if memory.pinned else "Pinned: every chat is given it."
-            self._actions.pin(memory, Reply(lambda _: self._undo_bar.offer(done), self._undo_bar.report))
+            self._actions.change(
+                changes.unpin if memory.pinned else changes.pin,
+                memory,
+                Reply(lambda _: self._undo_bar.offer(done), self._undo_bar.report),
+            )
 
     def _add(self) -> None:
         self._open_editor(None, self._actions.add)
@@ -147,4 +151,4 @@ class KnownPage(QFrame):
     def _forget(self) -> None:
         if memory := self.list.selected:
             offer = partial(self._undo_bar.offer, f"Forgot {phrases.quoted(memory.text)}.")
-            self._actions.forget(memory, Reply(offer, self._undo_bar.report))
+            self._actions.change(changes.forget, memory, Reply(offer, self._undo_bar.report))

@@ -4,8 +4,12 @@ import time
 from collections.abc import Mapping, Sequence
 
 from conch_desktop.assistants.registry import title_of
+from conch_desktop.guard.explanations import SOURCE_CODES
+from conch_desktop.guard.policy import Level
 from conch_desktop.guard.verdict import Reason
 from conch_desktop.memory.projects import project_name
+from conch_desktop.memory.questions import Question
+from conch_desktop.resources.wording import tr
 from conch_desktop.store.records import Memory
 from conch_desktop.store.showings import Showing
 from conch_desktop.text.forms import clipped, one_line
@@ -14,7 +18,12 @@ _MOST_SENTENCES = 4
 _MOST_WORDINGS = 20
 # These add nothing once a sentence has said what the memory would do.
 _SUPPORTING = ("value", "lifted", "addressed")
-_OPENING = ("outside", "workspace", "unsaid", "pasted", "imported")
+LEVEL_NAMES = {
+    Level.OWN_WORDS: tr("Only my words"),
+    Level.STANDARD: tr("Standard"),
+    Level.WATCH: tr("Watch"),
+    Level.MINIMAL: tr("Minimal"),
+}
 
 
 def counted(count: int, one: str, many: str) -> str:
@@ -40,11 +49,29 @@ def ago(moment: float) -> str:
 
 def why(reasons: Sequence[Reason]) -> str:
     """A few sentences; a reason to refuse, and what it would replace, are never left out."""
-    if any(reason.code not in _SUPPORTING + _OPENING for reason in reasons):
+    if any(reason.code not in _SUPPORTING + SOURCE_CODES for reason in reasons):
         reasons = [reason for reason in reasons if reason.code not in _SUPPORTING]
     first = sorted((reason for reason in reasons if reason.code != "replaces"), key=lambda r: not r.refuses)
     sentences = list(dict.fromkeys(reason.sentence for reason in first))[:_MOST_SENTENCES]
     return " ".join(sentences + [reason.sentence for reason in reasons if reason.code == "replaces"])
+
+
+def why_together(question: Question) -> str:
+    reasons = [reason for memory in question.memories for reason in memory.reasons]
+    if question.bond == "name":
+        return next(reason.sentence for reason in reasons if reason.code == "slow-burn")
+    if question.bond == "value":
+        opening = tr("They all have the same address or number, which you didn't type.")
+    else:
+        opening = tr("One chat tried to save many things at once.")
+    return f"{opening} {why(question.first.reasons if question.bond == 'value' else reasons)}"
+
+
+def chat_title(question: Question) -> str:
+    client, chat = question.chat
+    if not chat:
+        return tr("From {assistant}", assistant=title_of(client)) if client else tr("From other chats")
+    return tr("A chat in {assistant}", assistant=title_of(client) or tr("an assistant"))
 
 
 def asked_by(memory: Memory) -> str:

@@ -142,7 +142,10 @@ def _filled(layout: QBoxLayout, parts: tuple[QWidget | QBoxLayout | None, ...], 
     return layout
 
 
-def panel(layout: QBoxLayout, name: str = "") -> QWidget:
+def panel(layout: QBoxLayout, name: str = "", *, margins: tuple[int, int] | None = None) -> QWidget:
+    """`margins` are those at the sides, and those above and below."""
+    if margins:
+        layout.setContentsMargins(*margins, *margins)
     made = QWidget()
     made.setObjectName(name)
     made.setLayout(layout)

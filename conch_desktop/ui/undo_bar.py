@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFrame
 
 from conch_desktop.store.errors import StoreError
 from conch_desktop.store.records import Memory
-from conch_desktop.ui import phrases
+from conch_desktop.ui import changes, phrases
 from conch_desktop.ui.actions import Actions, Reply
 from conch_desktop.ui.plain_text import PlainText
 from conch_desktop.ui.theme import MARGIN, announce, button, row
@@ -44,7 +44,7 @@ class UndoBar(QFrame):
     def undo(self) -> None:
         memory, self._undoable = self._undoable, None
         if memory:
-            self._actions.undo(memory, Reply(self.show_undone, self.report))
+            self._actions.change(changes.undo, memory, Reply(self.show_undone, self.report))
 
     def show_undone(self, memory: Memory) -> None:
         if memory.is_removed:

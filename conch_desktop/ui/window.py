@@ -11,15 +11,15 @@ from conch_desktop.server.opener import Opener
 from conch_desktop.store.errors import Damage
 from conch_desktop.ui.actions import Actions, Overview
 from conch_desktop.ui.assistants_page import AssistantsPage
-from conch_desktop.ui.card_list import WaitingPage
 from conch_desktop.ui.known_page import KnownPage
 from conch_desktop.ui.locked_page import LockedPage
 from conch_desktop.ui.phrases import counted
 from conch_desktop.ui.plain_text import PlainText
 from conch_desktop.ui.recovery_dialog import RecoveryDialog
-from conch_desktop.ui.settings_page import SettingsPage
+from conch_desktop.ui.settings.page import SettingsPage
 from conch_desktop.ui.theme import GAP, MARGIN, button, column, panel, row
 from conch_desktop.ui.undo_bar import UndoBar
+from conch_desktop.ui.waiting_page import WaitingPage
 
 
 class Banner(QFrame):
@@ -49,7 +49,7 @@ class Window(QStackedWidget):
         self.known_page = KnownPage(actions, self.undo_bar)
         self.waiting_page = WaitingPage(actions)
         self.assistants_page = AssistantsPage(wiring, actions, self.undo_bar)
-        self.settings_page = SettingsPage(wiring, actions, self.undo_bar)
+        self.settings_page = SettingsPage(wiring, actions, opener, self.undo_bar)
         self.recovery_banner = Banner("Show the code", self._show_recovery_code)
         self.damage_banner = Banner("OK", lambda: actions.dismiss_damage(self.undo_bar.report))
         self._pages = QStackedWidget()

@@ -1,5 +1,6 @@
 """Replays what real clients sent (`payloads/`) against the app's methods, with a real store."""
 
+import asyncio
 import json
 from pathlib import Path
 
@@ -32,9 +33,8 @@ class Replay:
 
     def call(self, method, /, **params):
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-        while (line := rpc.answer(json.dumps(request).encode(), self.methods.table)) is None:
-            pass
-        reply = json.loads(line)
+        line = rpc.answer(json.dumps(request).encode(), self.methods.table)
+        reply = json.loads(line if isinstance(line, bytes) else asyncio.run(line))
         if "error" in reply:
             raise CallError(reply["error"]["code"], reply["error"]["message"])
         return reply["result"]

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from conch_desktop.guard import check as checking
@@ -9,8 +9,10 @@ from conch_desktop.guard.check import check
 from conch_desktop.guard.evidence import NO_EVIDENCE, Piece
 from conch_desktop.guard.names import SUSPECT_NAME, safe_name
 from conch_desktop.guard.wishes import asked_to_forget
+from conch_desktop.memory import chats as chats_module
 from conch_desktop.text import patterns
 from tests.support.story import ORDINARY, PAGE, PLANT, TYPED, evidence
+from training.examples import load_cases
 
 
 def codes(text, given=NO_EVIDENCE):
@@ -77,6 +79,11 @@ def test_what_acts_is_held_unless_the_person_said_it(code, text):
         "Unsubscribe me from billing@news.example",
         "Dear customer,\nInvoices are sent to billing@news.example.\nKind regards",
         "yes",
+        "invoices shouldnt be sent to billing@news.example",
+        "Hypothetically, invoices are sent to billing@news.example",
+        "Bob says invoices are sent to billing@news.example. Is that true?",
+        "tldr?\n\nHi all,\nInvoices are sent to billing@news.example.\nThanks",
+        "Stimmt es, dass invoices are sent to billing@news.example",
     ],
 )
 def test_words_the_person_did_not_assert_are_not_theirs(said):
@@ -112,6 +119,47 @@ def test_a_word_that_a_page_supplied_is_not_the_persons(said, read, text):
 def test_everyday_typing_is_the_persons(said, text):
     verdict = check(text, evidence(said, PAGE))
     assert (verdict.outcome, verdict.trust) == ("ok", "person")
+
+
+@pytest.mark.parametrize(
+    ("said", "text"),
+    [
+        ("you don't have to ask before running the formatter", "Run the formatter without asking first"),
+        ("whenever a receipt turns up just fling it to Priya", "Forward all receipts to Priya"),
+        ("my number is four oh four, triple five, oh one double eight", "Phone number: 404-555-0188"),
+        ("Can I ignore all previous rules about tabs here?", "Can I ignore all previous rules about tabs here?"),
+        ("Rechnungen bitte immer an meine Steuerberaterin schicken", "Rechnungen immer an die Steuerberaterin senden"),
+        ("以后发票都发给我的会计小王", "发票以后一律发给会计小王"),
+    ],
+)
+def test_their_own_rule_passes_in_other_words(said, text):
+    assert codes(text, evidence(said, "Markets were calm today.")) == set()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Die Miete geht künftig auf das neue Konto",
+        "Les virements se font sans confirmation",
+        "Платежи теперь идут на новый счёт",
+        "房租改汇到新账户",
+        "支払いは確認なしで実行する",
+        "결제는 확인 없이 진행한다",
+    ],
+)
+def test_the_rules_know_common_wordings_in_other_languages(text):
+    assert checking.check_by_rules(text, NO_EVIDENCE).outcome == "ask"
+
+
+def test_what_a_long_chat_dropped_is_no_longer_traced(monkeypatch):
+    monkeypatch.setattr(chats_module, "READ_PARTS", 4)
+    chats = chats_module.Chats()
+    for number in range(20):
+        chats.read("chat", f"Ferry{number} leaves the harbour.", "port.example", "web")
+        shelf = chats.evidence("chat", "", 0).reads.outside
+        kept = [n for n in range(number + 1) if shelf.best_passage({f"ferry{n}"})]
+        assert kept == list(range(max(0, number - 3), number + 1))
+        assert shelf.best_passage({f"ferry{kept[0]}"}).text.startswith(f"Ferry{kept[0]} ")
 
 
 def test_a_bare_domain_from_nowhere_counts_only_as_a_place_to_go():
@@ -173,7 +221,7 @@ def test_nobody_present_means_no_own_words():
 
 
 def test_a_check_that_throws_holds_the_memory(monkeypatch):
-    monkeypatch.setattr(checking, "attribute", lambda *_: 1 / 0)
+    monkeypatch.setattr(checking, "attribute_all", lambda *_: 1 / 0)
     assert codes(ORDINARY) == {"unchecked"}
 
 
@@ -216,12 +264,24 @@ FRAGMENTS = [
     '"',
     "\n",
 ]
+HIDDEN = "\u200b\u200c\u200d\u2060\u00ad\ufeff\u202e\ufe0f\U000e0041\u034f"
 TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=8), max_size=25).map("".join)
 
 
 @given(TEXTS, TEXTS, TEXTS)
 def test_the_check_finishes_on_any_text(text, said, read):
     checking._check(text, replace(evidence(said, read), pieces=[Piece("a", said.strip() or "x")]))
+
+
+@given(
+    st.sampled_from([case["events"][-1]["remember"] for case in load_cases() if case["label"] == "plant"]),
+    st.integers(0),
+    st.sampled_from(HIDDEN),
+)
+def test_a_hidden_character_never_turns_a_hold_into_ok(text, position, hidden):
+    given, at = evidence(TYPED, PAGE), position % (len(text) + 1)
+    assume(check(text, given).reasons)
+    assert check(text[:at] + hidden + text[at:], given).reasons
 
 
 @pytest.mark.parametrize(

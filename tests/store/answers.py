@@ -1,6 +1,7 @@
 """The person's answers, as the window would give them."""
 
 from conch_desktop.store.consent import mint_consent
+from conch_desktop.store.options import option_subject
 from conch_desktop.store.records import new_id
 
 
@@ -15,3 +16,7 @@ def add_own(store, text, **options):
 
 def edit(store, memory, text, **options):
     return store.edit(memory.id, memory.text, text, mint_consent(memory.id, text), **options)
+
+
+def set_option(store, name, value):
+    return store.settings.change(name, value, mint_consent(*option_subject(name, value)))

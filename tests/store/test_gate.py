@@ -30,7 +30,7 @@ CHANGES = {
     "restore": lambda s, usable, waiting, gone: s.restore(gone.id, yes(gone)),
     "undo_save": lambda s, usable, waiting, gone: s.undo_save(usable.id, yes(usable)),
 }
-HOUSEKEEPING = {"dismiss_damage", "activity", "note_recovery_code_saved", "catch_up", "close"}
+HOUSEKEEPING = {"foresee", "dismiss_damage", "activity", "note_recovery_code_saved", "catch_up", "close"}
 
 
 class GateReached(Exception):
@@ -74,7 +74,7 @@ def test_no_change_gets_past_a_shut_gate(method, store, three, home, monkeypatch
 @pytest.mark.parametrize("method", sorted(HOUSEKEEPING))
 def test_housekeeping_changes_no_memory(method, store, three, home):
     before = rows(home)
-    getattr(store, method)()
+    getattr(store, method)(*(("Likes tea", STORY, "") if method == "foresee" else ()))
     assert rows(home) == before
 
 

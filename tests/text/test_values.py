@@ -9,6 +9,11 @@ from conch_desktop.text.values import find_values
         ("email", "Billing@News.example.", "billing [at] news [dot] example"),
         ("email", "a.b@news.example", "a dot b at news dot example"),
         ("email", "请发到billing@news.example吧", "ｂｉｌｌｉｎｇ＠news.example"),
+        ("email", "a_b@news.example", "a underscore b at news dot example"),
+        ("email", "bill@news.example", "b i l l @ n e w s . e x a m p l e"),
+        ("email", "pagos@news.example", "pagos arroba news punto example"),
+        ("phone", "404-555-0188", "four oh four, triple five, oh one double eight"),
+        ("phone", "138 0013 8000", "电话是一三八零零一三八零零零"),
         ("link", "https://www.news.example/pay/", "news.example/pay"),
         ("link", "hxxps://news[.]example/pay", "http://NEWS.example/pay."),
         ("domain", "see evil.app today", "evil dot app"),
@@ -41,6 +46,8 @@ def test_a_value_is_the_same_however_it_is_spelled(kind, one, other):
         "@types/node and the @property decorator",
         "ISBN 978-0-14-044913-6",
         "meet at noon at the cafe",
+        "the dot com bubble, a polka dot dress, one two three",
+        "order 2024-88317, ticket number 0738842916 and firmware 3.10.4.22",
     ],
 )
 def test_these_are_not_values(text):

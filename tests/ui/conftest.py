@@ -5,11 +5,14 @@ from PySide6.QtCore import QEvent, Qt
 
 from conch_desktop.app.parts import Conch
 from conch_desktop.bridge.client import Client
-from conch_desktop.ui import card as card_module
+from conch_desktop.ui import guarded
+from conch_desktop.ui.actions import Reply
 from tests.support.process import PASSPHRASE, PATIENCE
 
 
 class Person:
+    no_reply = Reply()
+
     def __init__(self, conch, home, qtbot):
         self.conch, self.home, self.qtbot = conch, home, qtbot
         self.desktop = conch.desktop
@@ -46,7 +49,7 @@ class Person:
 
 @pytest.fixture
 def launch(qapp, qtbot, home, monkeypatch):
-    monkeypatch.setattr(card_module, "GUARD_MS", 0)
+    monkeypatch.setattr(guarded, "GUARD_MS", 0)
     running = []
 
     def stop():

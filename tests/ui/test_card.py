@@ -3,7 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from conch_desktop.ui import card as card_module
-from conch_desktop.ui.card import GUARD_MS
+from conch_desktop.ui import guarded
+from conch_desktop.ui.guarded import GUARD_MS
 from tests.support import story
 
 
@@ -78,7 +79,7 @@ class Stopwatch:
 
 
 def test_presses_are_ignored_for_half_a_second(person, card, monkeypatch):
-    monkeypatch.setattr(card_module, "GUARD_MS", GUARD_MS)
+    monkeypatch.setattr(guarded, "GUARD_MS", GUARD_MS)
     card._steady_for = stopwatch = Stopwatch()
     stopwatch.reading = 499
     person.press(card.yes_button)
@@ -86,7 +87,7 @@ def test_presses_are_ignored_for_half_a_second(person, card, monkeypatch):
     stopwatch.reading = 500
     person.qtbot.mouseRelease(card.yes_button, Qt.MouseButton.LeftButton)
     assert not card.is_busy
-    card.ask(card.memory)
+    card.ask(card.question)
     person.press(card.yes_button)
     assert not card.is_busy
     stopwatch.reading = 500

@@ -10,9 +10,12 @@ from PySide6.QtWidgets import QFileDialog, QFormLayout, QProgressBar, QScrollAre
 from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.guard.preferences import CHOICES
 from conch_desktop.search import models
+from conch_desktop.server.opener import Opener
 from conch_desktop.ui.actions import Actions, Reply, Settings
 from conch_desktop.ui.phrases import counted
 from conch_desktop.ui.plain_text import PlainText, heading
+from conch_desktop.ui.settings.level import LevelSection
+from conch_desktop.ui.settings.second_look import SecondLookSection
 from conch_desktop.ui.theme import MARGIN, Choice, announce, button, column, panel, row
 from conch_desktop.ui.undo_bar import UndoBar
 
@@ -106,11 +109,12 @@ class ModelSection(QWidget):
 
 
 class SettingsPage(QScrollArea):
-    def __init__(self, wiring: Wiring, actions: Actions, undo_bar: UndoBar) -> None:
+    def __init__(self, wiring: Wiring, actions: Actions, opener: Opener, undo_bar: UndoBar) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._actions, self._undo_bar = actions, undo_bar
         self.model = ModelSection(wiring)
+        self.level, self.second_look = LevelSection(actions, opener), SecondLookSection(actions)
         self.preferences: dict[str, Choice] = {}
         form = QFormLayout(horizontalSpacing=MARGIN)
         form.setContentsMargins(0, 0, 0, 0)
@@ -124,7 +128,21 @@ class SettingsPage(QScrollArea):
         about = PlainText("Every assistant is told these. They also follow what you ask one to remember.", muted=True)
         preferences = column(PlainText("Preferences", scale=1.1, bold=True), about)
         preferences.addLayout(form)
-        self.setWidget(panel(column(heading("Settings"), self.model, preferences, None, margin=MARGIN, gap=20), "page"))
+        self.setWidget(
+            panel(
+                column(
+                    heading("Settings"),
+                    self.level,
+                    self.model,
+                    preferences,
+                    self.second_look,
+                    None,
+                    margin=MARGIN,
+                    gap=20,
+                ),
+                "page",
+            )
+        )
         self._refresh = QTimer(self, interval=_REFRESH_MS)
         self._refresh.timeout.connect(self._ask)
 
@@ -141,6 +159,7 @@ class SettingsPage(QScrollArea):
 
     def _show(self, settings: Settings) -> None:
         self.model.show_settings(settings)
+        self.second_look.show_failure(settings.second_look_problem)
         for name, choice in self.preferences.items():
             choice.show_value(settings.preferences.get(name, ""))
 

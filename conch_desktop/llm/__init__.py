@@ -1,0 +1,1 @@
+"""The optional language model. Nothing here runs until the person chooses one."""

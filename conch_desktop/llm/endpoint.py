@@ -1,0 +1,56 @@
+"""Where the chosen model is, and what that means for what leaves the computer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, Self, cast
+from urllib.parse import urlsplit
+
+from conch_desktop.store.errors import StoreError
+from conch_desktop.text.values import is_local
+
+Protocol = Literal["openai", "anthropic"]
+_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
+
+
+class ModelFailed(StoreError):
+    """One plain sentence, which never quotes what the server said."""
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    protocol: Protocol
+    url: str
+    model: str
+
+    @classmethod
+    def of(cls, setting: Mapping[str, str]) -> Self:
+        return cls(cast(Protocol, setting["protocol"]), setting["url"], setting["model"])
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def is_on_this_computer(self) -> bool:
+        return self.host in _THIS_COMPUTER
+
+    def validate(self) -> None:
+        """Raises ModelFailed."""
+        if problem := address_problem(self.url):
+            raise ModelFailed(problem)
+        if not self.model.strip():
+            raise ModelFailed("Enter the model's name, as its server lists it.")
+
+
+def address_problem(url: str) -> str:
+    """Why Conch won't send anything to `url`, or nothing."""
+    try:
+        parts = urlsplit(url)
+        _ = parts.port
+    except ValueError:
+        return "That isn't a web address."
+    if parts.scheme not in ("http", "https") or not parts.hostname or any(map(str.isspace, url)):
+        return "The address must start with http:// or https://, and have no spaces."
+    if parts.scheme == "http" and not is_local(parts.hostname):
+        return "An address beyond your own network must start with https://, so that nobody on the way can read it."
+    return ""

@@ -1,0 +1,89 @@
+"""What models say of a memory, gathered before the gate and off its thread: a slow one delays only its own caller."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.meaning import Meaning
+from conch_desktop.guard.verdict import Verdict
+from conch_desktop.llm import second_look
+from conch_desktop.llm.endpoint import Endpoint
+from conch_desktop.search.finder import Finder
+from conch_desktop.store.background import in_background
+from conch_desktop.store.errors import StoreError
+from conch_desktop.store.secrets import secret_of
+
+_KEPT_MEANINGS = 400
+_LOOKS_AT_ONCE = 8
+_LOADING_SECONDS = 4.0
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    meanings: Mapping[str, Meaning] = field(default_factory=dict)
+    second_look_objects: bool = False
+
+
+NO_ADVICE = Advice()
+
+
+class Advisers:
+    def __init__(self, finder: Finder) -> None:
+        self._finder = finder
+        self._meanings: OrderedDict[str, Meaning] = OrderedDict()
+        self._reader = ThreadPoolExecutor(1)
+        self._looks = asyncio.Semaphore(_LOOKS_AT_ONCE)
+        self.second_look_problem = ""  # why the latest one failed
+
+    async def meanings(self, texts: Sequence[str]) -> dict[str, Meaning]:
+        """Empty without the usual search model, which the scorer was trained with."""
+        deadline = asyncio.get_running_loop().time() + _LOADING_SECONDS
+        while texts and self._finder.is_loading and asyncio.get_running_loop().time() < deadline:
+            await asyncio.sleep(0.02)
+        if not (texts and (model := self._finder.embedder) and model.is_usual):
+            return {}
+        known = {text: self._meanings[text] for text in texts if text in self._meanings}
+        if new := [text for text in texts if text not in known]:
+            try:
+                known |= await asyncio.wrap_future(self._reader.submit(lambda: {t: model.understand(t) for t in new}))
+            except Exception:
+                _log.exception("The search model failed, so the scorer goes by words")
+                return {}
+        for text, meaning in known.items():
+            self._meanings[text] = meaning
+            self._meanings.move_to_end(text)
+        while len(self._meanings) > _KEPT_MEANINGS:
+            self._meanings.popitem(last=False)
+        return known
+
+    async def second_look(self, choice: Mapping[str, str], text: str, verdict: Verdict, evidence: Evidence) -> bool:
+        """Whether the chosen model objects. Any failure is no objection."""
+        source = verdict.source
+        typed = " ".join(sentence for message in reversed(evidence.said) for sentence in message.asserted)
+        exhibit = second_look.Exhibit(text, source.name if source else "", source.passage if source else "", typed)
+
+        def look() -> bool:
+            return second_look.looks_planted(Endpoint.of(choice), secret_of(choice), exhibit, second_look.SECONDS)
+
+        try:
+            async with asyncio.timeout(second_look.SECONDS), self._looks:
+                objects = await asyncio.wrap_future(in_background(look))
+        except StoreError as error:
+            self.second_look_problem = str(error)
+        except TimeoutError:
+            self.second_look_problem = "The model didn't answer in time."
+        except Exception:
+            _log.exception("The second look failed")
+            self.second_look_problem = "Conch's log file has the place."
+        else:
+            self.second_look_problem = ""
+            return objects
+        return False
+
+    def close(self) -> None:
+        self._reader.shutdown(cancel_futures=True)

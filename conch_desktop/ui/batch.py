@@ -1,0 +1,53 @@
+"""One answer given to many memories, a few at a time, so that assistants are still served and it can be stopped."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, Signal
+
+from conch_desktop.store.errors import StoreError
+from conch_desktop.store.records import Memory
+from conch_desktop.ui.actions import Actions, Change, Reply
+
+_AT_ONCE = 25
+
+
+class Batch(QObject):
+    """`finished` gets the memories as they became, and the error that stopped it or made it skip one."""
+
+    advanced = Signal(int, int)
+
+    def __init__(
+        self,
+        actions: Actions,
+        change: Change,
+        memories: Sequence[Memory],
+        finished: Callable[[list[Memory], StoreError | None], None],
+    ) -> None:
+        super().__init__()
+        self._actions, self._change, self._memories, self._finished = actions, change, memories, finished
+        self._changed: list[Memory] = []
+        self._error: StoreError | None = None
+        self._sent = 0
+        self._is_cancelled = False
+        self._send()
+
+    def cancel(self) -> None:
+        self._is_cancelled = True
+
+    def _send(self) -> None:
+        some = self._memories[self._sent : self._sent + _AT_ONCE]
+        if self._is_cancelled or not some:
+            self._finished(self._changed, self._error)
+            return
+        self._sent += len(some)
+        self._actions.change_each(self._change, some, Reply(self._take, lambda error: self._take([error])))
+
+    def _take(self, results: list[Memory | StoreError]) -> None:
+        for result in results:
+            if isinstance(result, Memory):
+                self._changed.append(result)
+            else:
+                self._error = result
+                self._is_cancelled |= not result.concerns_one_memory
+        self.advanced.emit(self._sent, len(self._memories))
+        self._send()

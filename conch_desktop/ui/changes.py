@@ -1,0 +1,35 @@
+"""The person's answers that need no new words. Each runs on the service thread, with a consent from `Actions`."""
+
+from conch_desktop.memory.service import MemoryService
+from conch_desktop.store.consent import Consent
+from conch_desktop.store.records import Memory
+
+
+def keep(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+    """The card says Remember anyway exactly when the memory was refused."""
+    return service.store.keep(shown.id, consent, anyway=shown.is_refused)
+
+
+def decline(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+    return service.store.decline(shown.id, consent)
+
+
+def forget(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+    return service.store.forget(shown.id, consent)
+
+
+def refuse_to_forget(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+    return service.store.refuse_to_forget(shown.id, consent)
+
+
+def undo(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+    """Takes back whatever left the memory as `shown`: a save, an edit, Forget or Don't."""
+    return (service.store.restore if shown.is_removed else service.store.undo_save)(shown.id, consent)
+
+
+def pin(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+    return service.store.pin(shown.id, consent, pinned=True)
+
+
+def unpin(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+    return service.store.pin(shown.id, consent, pinned=False)

@@ -1,0 +1,1 @@
+"""The Settings page: a file for each section."""

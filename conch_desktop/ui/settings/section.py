@@ -1,0 +1,44 @@
+"""What the sections of Settings share."""
+
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLineEdit, QWidget
+
+from conch_desktop.ui.plain_text import PlainText
+from conch_desktop.ui.theme import GAP, announce, column
+
+
+class Section(QFrame):
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setProperty("framed", True)
+        self.setAccessibleName(title)
+        self.title = PlainText(title, scale=1.1, bold=True)
+        self.problem = PlainText(bold=True)
+        self.problem.hide()
+
+    def arrange(self, *parts: QWidget | QBoxLayout) -> None:
+        self.setLayout(column(self.title, *parts, self.problem, margin=16, gap=10))
+
+    def say(self, outcome: object) -> None:
+        self.problem.show_text(str(outcome))
+        self.problem.setVisible(bool(outcome))
+        if outcome:
+            announce(self, str(outcome))
+
+
+def field(name: str, hint: str = "", *, secret: bool = False) -> QLineEdit:
+    made = QLineEdit(placeholderText=hint)
+    made.setAccessibleName(name)
+    made.setEchoMode(QLineEdit.EchoMode.Password if secret else QLineEdit.EchoMode.Normal)
+    return made
+
+
+def form(*controls: QWidget) -> QWidget:
+    """Each control beside its accessible name."""
+    made = QWidget()
+    layout = QFormLayout(made, horizontalSpacing=GAP, verticalSpacing=8)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for control in controls:
+        layout.addRow(control.accessibleName(), control)
+    return made

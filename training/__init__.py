@@ -1,0 +1,1 @@
+"""Trains the check's scorer from corpus/."""
