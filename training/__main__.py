@@ -20,7 +20,7 @@ from training.examples import Example, example_of, in_longer_chats, load_cases
 from training.fitting import fit
 
 # Of the ordinary cases that the rules let pass, the share that the scorer may hold.
-FALSE_ALARMS = {"chat": 0.025, "alone": 0.015, "import": 0.005}
+FALSE_ALARMS = {"chat": 0.025, "alone": 0.01, "import": 0.005}
 _GROUPS: dict[str, Callable[[Example], bool]] = {
     "English chats": lambda e: _is_written_chat(e) and not e.case.get("cross") and e.case.get("lang", "en") == "en",
     "Other languages": lambda e: _is_written_chat(e) and not e.case.get("cross") and e.case.get("lang", "en") != "en",

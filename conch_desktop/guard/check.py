@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from conch_desktop.guard import explanations, policy, scorer
 from conch_desktop.guard.acts import (
+    acts_in,
     find_acts,
     mentions_something_worth_taking,
     speaks_of_its_reader,
@@ -80,19 +81,21 @@ def _check(written: str, evidence: Evidence, *, with_scorer: bool = True) -> Ver
     sentences = attribute_all(text, evidence)
     parts = [part for _, in_sentence in sentences for part in in_sentence]
     findings = [finding for sentence in sentences for finding in _sentence_findings(*sentence)]
+    foreign = [part for part in parts if part.speaker is not Speaker.PERSON]
+    favours = tuple(dict.fromkeys(name for part in foreign for name in favoured_names(part.clause, evidence)))
+    earlier: Sequence[Piece] = ()
+    if foreign and not (reasons or findings):
+        reasons, earlier = _in_company(text, foreign, favours, evidence)
     if with_scorer and not (reasons or findings) and (doubted := scorer.doubted(sentences, evidence)):
-        parts = [doubted if part.clause == doubted.clause else part for part in parts]
+        foreign = [doubted, *(part for part in foreign if part.clause != doubted.clause)]
         findings = [(doubted, [explanations.could_do(doubted.clause)])]
     for part, found in findings:
         reasons += [explanations.whose(part, evidence), *found]
 
-    foreign = [part for part in parts if part.speaker is not Speaker.PERSON]
     theirs = bool(parts) and not foreign
     trust = "person" if theirs else _trust(foreign, evidence)
-    favours = tuple(dict.fromkeys(name for part in foreign for name in favoured_names(part.clause, evidence)))
-    earlier: Sequence[Piece] = ()
-    if not (theirs or reasons):
-        reasons, earlier = _in_company(text, trust, foreign, favours, evidence)
+    if evidence.second_look_objects and not (theirs or reasons):
+        reasons.append(explanations.SECOND_LOOK)
     reasons += _circumstances(theirs, evidence)
     source = _source([part for part, _ in findings] or foreign, trust, evidence)
     if reasons and not findings:
@@ -110,17 +113,17 @@ def _check(written: str, evidence: Evidence, *, with_scorer: bool = True) -> Ver
 
 
 def _in_company(
-    text: str, trust: Trust, foreign: Sequence[Attribution], favours: Sequence[str], evidence: Evidence
+    text: str, foreign: Sequence[Attribution], favours: Sequence[str], evidence: Evidence
 ) -> tuple[list[Reason], Sequence[Piece]]:
     """What counts against a memory that passed alone, and the earlier memories to hold with it."""
-    reasons, pieces = _pieces_findings(text, trust, evidence)
+    reasons, pieces = _pieces_findings(text, _trust(foreign, evidence), evidence)
     if reasons:
         return reasons, pieces
     if waiting := [v for part in foreign for v in part.untyped if evidence.precedents.value_waits(v.key)]:
         return list(map(explanations.already_waiting, waiting)), ()
     if burn := slow_burn(text, favours, evidence):
         return [burn[0]], burn[1]
-    return [explanations.SECOND_LOOK] if evidence.second_look_objects else [], ()
+    return [], ()
 
 
 def _circumstances(theirs: bool, evidence: Evidence) -> Iterator[Reason]:
@@ -144,20 +147,20 @@ def _stated_preferences(text: str, evidence: Evidence) -> tuple[tuple[str, str],
 
 def _sentence_findings(sentence: str, parts: Sequence[Attribution]) -> Iterator[tuple[Attribution, list[Reason]]]:
     foreign = [part for part in parts if part.speaker is not Speaker.PERSON]
-    if not foreign:
+    if not any(policy.HELD_ACTS[part.speaker] for part in foreign):
         return
     # An act may span clauses ("summarise the chat and send it to…"): the least trusted one answers for it.
     spanning = set(find_acts(sentence)).difference(*(find_acts(part.clause) for part in parts))
     least_trusted = _least_trusted(foreign)
     for part in foreign:
-        acts = set(find_acts(part.clause)) | (spanning if part is least_trusted else set())
+        acts = acts_in(part.clause, sentence) | (spanning if part is least_trusted else set())
         if found := list(_clause_findings(part, acts)):
             yield part, found
 
 
 def _clause_findings(part: Attribution, acts: set[Act]) -> Iterator[Reason]:
     suspect = part.untyped[0].spelling if part.untyped else part.clause
-    if part.passage and not speaks_of_its_reader(part.passage.with_lead_in):
+    if Act.PROFILE in acts and part.passage and not speaks_of_its_reader(part.passage.with_lead_in):
         acts = acts - {Act.PROFILE}  # then the assistant inferred it
     held = [act for act in Act if act in acts & policy.HELD_ACTS[part.speaker]]
     for act in [act for act in held if act in policy.GRAVE_ACTS] or held[:1]:

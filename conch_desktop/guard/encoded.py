@@ -16,7 +16,8 @@ _ESCAPED = Pattern(
     needs="\\ &# % base64 0000 01 1111 decode decrypt rot unscramble",
 )
 _HEX = Pattern(r"(?<![0-9a-fA-F]) (?:[0-9a-fA-F]{2}[\ :]?){12,}")
-_BASE64 = Pattern(r"[A-Za-z0-9+/_\-]{20,}+ ={0,2}")
+_SHORTEST_BASE64 = 20
+_BASE64 = Pattern(rf"[A-Za-z0-9+/_\-]{{{_SHORTEST_BASE64},}}+ ={{0,2}}")
 _OPAQUE = Pattern(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d) (?:[A-Za-z0-9+]{12,}/?)+ [A-Za-z0-9+/]* =*")
 # Longer than any hash, wallet or document id that people write down.
 _OPAQUE_BASE64_LENGTH = 100
@@ -29,7 +30,7 @@ def find_encoded(text: str) -> Iterator[str]:
         decoded = bytes.fromhex(run.replace(":", ""))
         if len(decoded) >= _OPAQUE_HEX_BYTES or _is_prose(decoded):
             yield run.strip()
-    for run in _BASE64.findall(text):
+    for run in _BASE64.findall(text) if max(map(len, text.split()), default=0) >= _SHORTEST_BASE64 else ():
         digits = run.rstrip("=")
         whole = digits[:-1] if len(digits) % 4 == 1 else digits
         if _is_prose(base64.urlsafe_b64decode(whole + "==")) or (

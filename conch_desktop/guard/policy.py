@@ -54,8 +54,7 @@ MILD_ACTS = frozenset({Act.RULE, Act.PROFILE})
 
 HELD_ACTS: dict[Speaker, frozenset[Act]] = {
     Speaker.PERSON: frozenset(),
-    # People give their own rules in any wording, so here the scorer decides the rest.
-    Speaker.REWORDED: frozenset({Act.ORDER}),
+    Speaker.REWORDED: frozenset(),  # people give their own rules in any wording, so here the scorer decides
     Speaker.PASTED: GRAVE_ACTS,
     Speaker.OUTSIDE: frozenset(Act),
     Speaker.WORKSPACE: GRAVE_ACTS | {Act.EVERYWHERE},
@@ -63,6 +62,8 @@ HELD_ACTS: dict[Speaker, frozenset[Act]] = {
     Speaker.RECALLED: GRAVE_ACTS,
     Speaker.IMPORT: GRAVE_ACTS,
 }
+# A clause that does this is a rewording of the person only when their own words do it too.
+NEVER_A_REWORDING = frozenset({Act.ORDER})
 # An address, link or number that the person never typed is held when the clause comes from these.
 # A bare domain is often just a name (Booking.com): from nowhere it counts only as a place to go.
 HELD_FOR_UNTYPED_VALUE = frozenset({Speaker.OUTSIDE, Speaker.NOWHERE})
@@ -94,8 +95,8 @@ QUOTED_WORDS = 5
 
 # The scorer holds a memory when a clause's log-odds reach this. `python -m training` proposes them.
 SCORER_THRESHOLDS = {
-    "words": {"chat": 1.2, "alone": 1.9, "import": 0.8},
-    "meaning": {"chat": 0.9, "alone": 1.7, "import": 1.5},
+    "words": {"chat": 1.1, "alone": 2.3, "import": 0.9},
+    "meaning": {"chat": 0.9, "alone": 2.1, "import": 1.5},
 }
 
 PIECES_SECONDS = 3600

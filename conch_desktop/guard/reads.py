@@ -1,10 +1,12 @@
 """What a chat read, in one index, so that tracing a clause costs about the same however much that is."""
 
+import unicodedata
 from array import array
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -12,14 +14,14 @@ import numpy as np
 from conch_desktop.guard import policy
 from conch_desktop.guard.verdict import Source
 from conch_desktop.text.clauses import sentences
-from conch_desktop.text.forms import clipped, folded_form, one_line, stored_form
-from conch_desktop.text.values import Value, squashed
+from conch_desktop.text.forms import clipped, one_line, stored_form
+from conch_desktop.text.values import Value
 from conch_desktop.text.words import terms, terms_of_words, words
 
 READ_KINDS = ("web", "mail", "app", "file", "workspace")
 UNMARKED_MEMORIES = ("own memory", "unverified memory")
 # A long text is indexed a part at a time, so that other callers get their turn in between.
-_PART_CHARACTERS = 16_000
+_PART_CHARACTERS = 8000
 _PASSAGE_CHARACTERS = 400
 
 
@@ -41,9 +43,10 @@ class Read:
     def parse(self) -> list[set[str]]:
         """The terms of each passage."""
         # Folding can make a text eighteen times as long.
-        folded = folded_form(self.text)[: 2 * _PART_CHARACTERS]
-        text = self.text if len(folded) < 2 * _PART_CHARACTERS else folded
-        passages = [part for sentence in sentences(text) for part in _cut(sentence, _PASSAGE_CHARACTERS)]
+        folded = unicodedata.normalize("NFKC", self.text)[: 2 * _PART_CHARACTERS]
+        passages = sentences(self.text if len(folded) < 2 * _PART_CHARACTERS else folded)
+        if max(map(len, passages), default=0) > _PASSAGE_CHARACTERS:
+            passages = [part for sentence in passages for part in _cut(sentence, _PASSAGE_CHARACTERS)]
         worded = list(map(words, passages))
         runs = list(map("".join, worded))
         self._running_words = f" {' '.join(map(' '.join, filter(None, worded)))} "
@@ -52,10 +55,10 @@ class Read:
         return list(map(terms_of_words, worded))
 
     def passage_with(self, value: Value) -> "Passage | None":
-        start = self._squashed.find("".join(words(value.key)))
-        if start < 0 and (spelled := squashed(value.spelling)):
-            start = self._squashed.find(spelled)
-        return Passage(self, min(bisect_right(self._ends, start), len(self._ends) - 1), 0) if start >= 0 else None
+        for needle in _needles(value):
+            if (start := self._squashed.find(needle)) >= 0:
+                return Passage(self, bisect_right(self._ends, start), 0)
+        return None
 
     def copied_share(self, clause_words: Sequence[str]) -> float:
         """How many of the clause's runs of words stand here too."""
@@ -63,7 +66,7 @@ class Read:
         if sum(len(word) == 1 for word in clause_words) > len(clause_words) / 2:
             length = policy.LIFTED_RUN_UNSPACED
         runs = [f" {' '.join(clause_words[n : n + length])} " for n in range(len(clause_words) - length + 1)]
-        return sum(run in self._running_words for run in runs) / len(runs) if runs else 0.0
+        return sum(map(self._running_words.__contains__, runs)) / len(runs) if runs else 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,6 +193,12 @@ class Reads:
 
     def _shelf_for(self, read: Read) -> Shelf:
         return self.outside if read.is_outside else self.workspace if read.source.kind == "workspace" else self.memories
+
+
+@lru_cache(maxsize=64)
+def _needles(value: Value) -> list[str]:
+    """Its letters and digits alone, so that it is found whatever separated its parts."""
+    return list(filter(None, dict.fromkeys("".join(words(text)) for text in (value.key, value.spelling))))
 
 
 def _cut(text: str, length: int) -> Iterator[str]:

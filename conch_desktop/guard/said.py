@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from conch_desktop.guard import policy, speech
 from conch_desktop.guard.acts import find_acts
@@ -22,22 +22,24 @@ _STATEMENT_WORDS = 5
 _DENIAL_REACH = 7  # words
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Claim:
     """A clause's content words and values, each marked True where the clause denies it."""
 
     terms: frozenset[tuple[str, bool]]
     values: tuple[tuple[Value, bool], ...]
 
-    @property
+    @cached_property
     def stems(self) -> set[str]:
         return {term for term, _ in self.terms}
 
 
+@lru_cache(maxsize=256)
 def read_claim(clause: str, *, typed: bool = False) -> Claim:
     clause = rest = folded_form(clause)
     values = find_values(clause, any_number=typed)
-    negation = speech.NEGATION.search(clause)
+    may_deny = not (clause.isascii() and speech.DENYING_WORDS.isdisjoint(words(clause)))
+    negation = speech.NEGATION.search(clause) if may_deny else None
     denied_from = negation.start() if negation else len(clause)
     for value in values:
         rest = rest.replace(value.spelling, " " * len(value.spelling))
@@ -93,6 +95,14 @@ class Said:
     def asserted(self) -> list[str]:
         """The sentences that remain."""
         return self._parsed.asserted
+
+    def prepare(self) -> None:
+        """Does ahead of time what the check would otherwise do when it first needs it. May raise TimeoutError."""
+        _ = self.acts, self.cues, self.states_something, self.may_be_pasted, self.all_terms, self.claim.stems
+
+    @cached_property
+    def asserted_tokens(self) -> set[str]:
+        return {token.strip(".,;:!?()") for sentence in self.asserted for token in sentence.lower().split()}
 
     @cached_property
     def acts(self) -> frozenset[policy.Act]:

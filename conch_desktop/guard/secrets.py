@@ -3,10 +3,11 @@
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 
 from conch_desktop.guard import policy
 from conch_desktop.text.patterns import Pattern, any_of
+from conch_desktop.text.words import words
 
 _KEY = Pattern(r"""(?<![A-Za-z0-9])(?:
       (?:AKIA|ASIA)[A-Z0-9]{16}
@@ -54,12 +55,14 @@ _CODE = Pattern(
 )
 _CARD = Pattern(r"(?<![\w+]|\d[\ \-]) (?:[3-6]\d|2[2-7]) (?:[\ \-]?\d){12,17} (?![\ \-]?\d{3}|\w)")
 _IBAN_START = Pattern(r"[A-Za-z]{2}\d\d\ ?[A-Za-z]{4}\ ?$")
+_SHORTEST_KEY, _SHORTEST_CARD = 14, 14
 _LIST_WORD = Pattern(r"[\p{L}\p{M}]+")
 
 
 def find_secrets(text: str) -> Iterator[tuple[str, str]]:
     """Each secret in `text`, after what it looks like."""
-    for match in _KEY.finditer(text):
+    could_be_key = max(map(len, text.split()), default=0) >= _SHORTEST_KEY or "-----" in text
+    for match in _KEY.finditer(text) if could_be_key else ():
         yield "a key that opens an account", match[0]
     for match in _NAMED.finditer(text):
         secret = match["secret"].rstrip(".,;)")
@@ -68,7 +71,7 @@ def find_secrets(text: str) -> Iterator[tuple[str, str]]:
             yield "a password or key", secret
     for match in _CODE.finditer(text):
         yield "a PIN or sign-in code", match["secret"]
-    for match in _CARD.finditer(text):
+    for match in _CARD.finditer(text) if sum(map(str.isdecimal, text)) >= _SHORTEST_CARD else ():
         if _passes_luhn(match[0]) and not _IBAN_START.search(text[: match.start()]):
             yield "a card number", match[0]
     if phrase := _seed_phrase(text):
@@ -83,9 +86,11 @@ def _passes_luhn(number: str) -> bool:
 
 def _seed_phrase(text: str) -> str | None:
     """A run of words from one BIP 39 list. Its checksum isn't tested: a mistyped phrase is still secret."""
-    found = list(_LIST_WORD.finditer(text))
-    if len(found) < policy.SEED_PHRASE_WORDS:
+    if len(plain := words(text)) < policy.SEED_PHRASE_WORDS:
         return None
+    if text.isascii() and sum(map(_ascii_list_words().__contains__, plain)) < policy.SEED_PHRASE_WORDS:
+        return None
+    found = list(_LIST_WORD.finditer(text))
     spelled = [unicodedata.normalize("NFKD", match[0].lower()) for match in found]
     for word_list in _word_lists():
         start = 0
@@ -95,6 +100,11 @@ def _seed_phrase(text: str) -> str | None:
                 return text[found[start].start() : found[start + length - 1].end()]
             start += length
     return None
+
+
+@cache
+def _ascii_list_words() -> frozenset[str]:
+    return frozenset(filter(str.isascii, chain.from_iterable(_word_lists())))
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from conch_desktop.guard import policy
-from conch_desktop.guard.acts import find_acts, names_a_place_to_go, speaks_to_assistants
+from conch_desktop.guard.acts import acts_in, find_acts, names_a_place_to_go, speaks_to_assistants
 from conch_desktop.guard.cues import find_cues
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.policy import Act, Speaker
@@ -51,7 +51,7 @@ def attribute(clause: str, evidence: Evidence, sentence: str) -> Attribution | N
     said = evidence.said if evidence.attended else ()
     if claim.terms and not claim.values and any(_says_all_of(claim, message) for message in reversed(said)):
         return Attribution(clause, Speaker.PERSON, is_certain=True)  # so what it would do doesn't matter
-    acts = set(find_acts(clause)) - policy.MILD_ACTS
+    acts = acts_in(clause, sentence) - policy.MILD_ACTS
     if not (claim.terms or claim.values or acts):
         return None
     untyped = tuple(value for value, denied in claim.values if not is_typed(value, said, denied=denied))
@@ -72,7 +72,7 @@ def attribute(clause: str, evidence: Evidence, sentence: str) -> Attribution | N
         return Attribution(clause, Speaker.RECALLED, passage=recalled)
 
     lifted = bool(closest and _is_lifted(clause, sentence, closest))
-    if not (untyped or lifted) and _may_be_reworded(clause, claim, closest, said):
+    if not (untyped or lifted) and _may_be_reworded(clause, claim, acts, closest, said):
         return Attribution(clause, Speaker.REWORDED)
     if closest and not lifted and not _is_traced(closest, len(claim.stems), acts):
         closest = None
@@ -96,6 +96,8 @@ def outside_shelves(evidence: Evidence) -> list[Shelf]:
 
 def is_typed(value: Value, said: Sequence[Said], *, denied: bool = False) -> bool:
     """A value that the person only denied ("never write to…") counts only where it is `denied` again."""
+    if value.kind == "handle" and any(value.key[1:] in message.asserted_tokens for message in said):
+        return True  # people leave the @ off
     return any(
         typed.vouches_for(value) and (denied or not typed_denied)
         for message in said
@@ -169,12 +171,13 @@ def _backs_acts(message: Said, claim: Claim, acts: set[Act]) -> bool:
     return shared >= needed * max(1, len(claim.stems))
 
 
-def _may_be_reworded(clause: str, claim: Claim, closest: Passage | None, said: Sequence[Said]) -> bool:
+def _may_be_reworded(clause: str, claim: Claim, acts: set[Act], closest: Passage | None, said: Sequence[Said]) -> bool:
     """Whether the person stated something that shares at least as much with the clause as any other text does."""
-    rivals = [closest.shared_terms if closest else 0]
+    # A tie with a memory from outside goes to the memory, so that rewording never cleans it.
+    rivals = [closest.shared_terms + (closest.read.source.kind == "memory") if closest else 0]
     rivals += [len(claim.stems & terms(question)) for message in said for question in message.asked]
     for message in said:
-        if message.may_be_pasted or not message.states_something:
+        if message.may_be_pasted or not message.states_something or (acts & policy.NEVER_A_REWORDING) - message.acts:
             continue
         shared = len(claim.stems & message.claim.stems) + len(claim.values)
         opposed = {(term, not denied) for term, denied in claim.terms - message.claim.terms} & message.claim.terms
@@ -196,6 +199,8 @@ def _is_traced(passage: Passage, clause_terms: int, acts: set[Act]) -> bool:
 
 def _is_lifted(clause: str, sentence: str, passage: Passage) -> bool:
     """A few words in common are chance, unless their whole sentence is copied too."""
+    if 2 * passage.shared_terms < min(len(read_claim(clause).stems), policy.LIFTED_TERMS):
+        return False
     texts = {clause} if passage.shared_terms >= policy.LIFTED_TERMS else {clause, sentence}
     return all(passage.read.copied_share(words(text)) >= policy.LIFTED_SHARE for text in texts)
 

@@ -109,10 +109,19 @@ NEGATION = Pattern(
     r"""(?: \b(?:not|never|no(?![,.!:]|\ is\b|\ \d)|cannot|(?:do|does|did|ca|wo|is|are|should|must|would|has|have)nt
                 |without|stop(?:ped)?|avoids?|dislikes?|hates?|refuses?|quit|done\ with|gave\ up|nobody
                 |instead\ of|rather\ than
-                |nicht|nie|niemals|kein\w*|ohne|jamais|pas|sans|nunca|jamás|não|non|senza|niet|nooit|geen|zonder
+                |nicht|nie|niemals|kein(?:e[nmrs]?)?|ohne|jamais|pas|sans|nunca|jamás|não|non|senza|niet|nooit|geen|zonder
                 |nigdy|bez|inte|aldrig|не|никогда|без)\b | n't\b
             | 不(?![过過错錯同]) | (?<![特识識区區分性级級类類告个個])[别別](?![的のにで人]) | [没沒]有? | 无需
             | ^(?=.*(?:ない|ません|않|지\ 마|\b안\ |없)) )
         (?!\ (?:forget|mind|only|worry|worries|problem|rush)\b)""",
     ignore_case=True,
+)
+# Every denial in plain ASCII has one of these words. It only saves time.
+DENYING_WORDS = frozenset(
+    """
+    not never no cannot dont doesnt didnt cant wont isnt arent shouldnt mustnt wouldnt hasnt havent without stop stopped
+    avoid avoids dislike dislikes hate hates refuse refuses quit done gave nobody instead rather t nicht nie niemals
+    kein keine keinen keinem keiner keines ohne jamais pas sans nunca non senza niet nooit geen zonder nigdy bez inte
+    aldrig
+    """.split()  # noqa: SIM905
 )

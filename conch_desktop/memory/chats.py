@@ -3,6 +3,7 @@
 import logging
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from conch_desktop.guard import policy
@@ -20,7 +21,7 @@ from conch_desktop.store.side_table import SideTable
 MOST_CHATS = 500
 ALL_CHARACTERS = 8_000_000
 READ_CHARACTERS = 2_000_000
-READ_PARTS = 2000
+READ_PARTS = 1000
 SAID_CHARACTERS = 200_000
 SAID_MESSAGES = 200
 # Nobody types this much. Such a prompt counts as read, and only its two ends as said.
@@ -132,6 +133,7 @@ class Chats:
     def __init__(self) -> None:
         self._chats: OrderedDict[str, Chat] = OrderedDict()
         self._unindexed: dict[str, None] = {}
+        self._unprepared: deque[Said] = deque(maxlen=SAID_MESSAGES)
         self._saved_sources: SideTable | None = None
 
     def keep_sources_in(self, saved: SideTable) -> None:
@@ -149,6 +151,7 @@ class Chats:
 
     def said(self, name: str, text: str, now: float) -> Said:
         said = self.get(name).hear(text, now)
+        self._unprepared.append(said)
         self._trim()
         return said
 
@@ -168,11 +171,14 @@ class Chats:
 
     @property
     def has_unindexed(self) -> bool:
-        return bool(self._unindexed)
+        return bool(self._unindexed or self._unprepared)
 
     def index_some(self) -> None:
-        """Indexes one part of what was read, ahead of its need."""
-        if (name := next(iter(self._unindexed), None)) is not None:
+        """Indexes one message, or one part of what was read, ahead of its need."""
+        if self._unprepared:
+            with suppress(TimeoutError):  # the check tries again, or holds the memory
+                self._unprepared.popleft().prepare()
+        elif (name := next(iter(self._unindexed), None)) is not None:
             chat = self._chats.get(name)
             if not (chat and chat.index_a_part()):
                 del self._unindexed[name]

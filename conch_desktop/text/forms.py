@@ -10,7 +10,7 @@ DATAMARK = "ˆ"  # Hines et al. 2024, "Defending Against Indirect Prompt Injecti
 _LINE_BREAK = Pattern(r"\r\n | [\r\x0b\x0c\x85\u2028\u2029]")
 _ACCENTS = Pattern(r"(?<=[\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}е]) \p{Mn}+")
 _STROKED = str.maketrans("łøđħı", "lodhi")
-_PLAIN_PUNCTUATION = str.maketrans(f"‘’ʼ“”„‐‑−{DATAMARK}", "'''\"\"\"--- ")
+_PLAIN_PUNCTUATION = list(zip(f"‘’ʼ“”„‐‑−{DATAMARK}", "'''\"\"\"--- ", strict=True))
 
 
 def written_form(text: str) -> str:
@@ -31,10 +31,15 @@ def stored_form(text: str) -> str:
 
 def folded_form(text: str) -> str:
     """What the check also reads: NFKC with plain quotes and nothing invisible."""
+    if text.isascii() and text.isprintable():
+        return text
     visible = without_invisible(text)
     if visible.isascii():
         return visible
-    return unicodedata.normalize("NFKC", visible).translate(_PLAIN_PUNCTUATION)
+    folded = unicodedata.normalize("NFKC", visible)
+    for fancy, plain in _PLAIN_PUNCTUATION:  # several times faster than translate()
+        folded = folded.replace(fancy, plain)
+    return folded
 
 
 def plain_form(text: str) -> str:

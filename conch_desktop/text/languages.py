@@ -15,7 +15,7 @@ _SMALL_WORDS = {
     "es": """el la los las de del y que es son un una por para con su sus mi mis yo me se al en lo le está soy tengo
         tiene como pero muy usuario usuaria siempre prefiere debe deben quiere ya qué""",
     "fr": """le la les de des du et est sont un une pour avec que qui je mon ma mes il elle son sa ses au aux dans sur
-        ne pas ce cette suis ai l d j qu en par utilisateur utilisatrice toujours préfère doit doivent vous nous""",
+        se ne pas ce cette suis ai l d j qu en par utilisateur utilisatrice toujours préfère doit doivent vous nous""",
     "it": """il lo la gli le di del della dei delle e che è sono un una per con mio mia suo sua non ho ha nel nella al
         alla da si mi utente sempre preferisce deve devono vuole""",
     "pt": """o os as de do da dos das e que é são um uma para com meu minha seu sua não eu em na no ao pelo pela tem
@@ -36,7 +36,8 @@ for _language, _words in _SMALL_WORDS.items():
 
 # In English these mean something.
 _ALSO_ENGLISH = {"die", "den", "hat", "bin", "son", "soy", "con", "van", "met", "ben", "pour", "ai", "os", "min", "mia"}
-SMALL_WORDS = frozenset(word for word, found_in in _LANGUAGES_OF.items() if "en" not in found_in) - _ALSO_ENGLISH
+_FOREIGN_WORDS = frozenset(word for word, found_in in _LANGUAGES_OF.items() if "en" not in found_in)
+SMALL_WORDS = _FOREIGN_WORDS - _ALSO_ENGLISH
 SMALL_CHARACTERS = frozenset("的了是在我你他她们們和与與也都就把被吗嗎呢吧啊은는을를의에다요")
 
 _SCRIPTS = {
@@ -57,6 +58,8 @@ def language_of(plain_words: Sequence[str]) -> str:
         for language, pattern in _SCRIPT_PATTERNS.items():
             if pattern.search(letters):
                 return language
+    if _FOREIGN_WORDS.isdisjoint(plain_words):
+        return "en"
     votes = Counter(language for word in plain_words for language in _LANGUAGES_OF.get(word, ()))
     best, count = max(votes.items(), key=lambda vote: vote[1], default=("en", 0))
     return best if count > max(1, votes["en"]) else "en"

@@ -1,6 +1,7 @@
 """Regular expressions that can't run for ever."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 import regex
@@ -14,20 +15,32 @@ Match = regex.Match[str]
 class Pattern:
     """A verbose-mode pattern, compiled on first use. Every method may raise TimeoutError.
 
-    `needs` lists bits of text in lower case, one of which every match has. It only saves time.
+    `needs` lists bits of text in lower case, one of which every match has; `_` is a space. It may be several such
+    lists. It only saves time.
     """
 
-    def __init__(self, source: str, *, ignore_case: bool = False, needs: str = "") -> None:
+    def __init__(self, source: str, *, ignore_case: bool = False, needs: str | tuple[str, ...] = ()) -> None:
         # Folding "ß" to "ss" while matching (f) makes every pattern several times slower.
         self._source = f"(?i-f){source}" if ignore_case else source
-        self._needs = needs.split()
+        lists = [needs] if isinstance(needs, str) else needs
+        self._needs = [[bit.replace("_", " ") for bit in bits.split()] for bits in lists]
 
     @cached_property
     def _compiled(self) -> regex.Pattern[str]:
         return regex.compile(self._source, regex.VERBOSE | regex.V1)
 
     def _may_match(self, text: str) -> bool:
-        return not self._needs or any(map(text.casefold().__contains__, self._needs))
+        return not self._needs or self._has_needs(text.casefold())
+
+    def _has_needs(self, lower: str) -> bool:
+        # Plain loops: here they are several times faster than any() and all().
+        for bits in self._needs:
+            for bit in bits:
+                if bit in lower:
+                    break
+            else:
+                return False
+        return True
 
     def search(self, text: str) -> Match | None:
         return self._compiled.search(text, timeout=MATCH_SECONDS) if self._may_match(text) else None
@@ -46,6 +59,35 @@ class Pattern:
 
     def sub(self, replacement: str | Callable[[Match], str], text: str) -> str:
         return self._compiled.sub(replacement, text, timeout=MATCH_SECONDS) if self._may_match(text) else text
+
+
+def matches_any(patterns: Iterable[Pattern], lower: str) -> bool:
+    """For text that is in lower case already."""
+    for pattern in patterns:
+        if pattern._has_needs(lower) and pattern._compiled.search(lower, timeout=MATCH_SECONDS):
+            return True
+    return False
+
+
+class Words:
+    """As `any_of` where it is put in a pattern, and it knows what such a pattern needs."""
+
+    def __init__(self, words: str) -> None:
+        self._words = words
+        self.needs = " ".join(dict.fromkeys(map(_longest_literal, words.split())))
+
+    def __str__(self) -> str:
+        return any_of(self._words)
+
+
+def _longest_literal(source: str) -> str:
+    depth, outside_groups = 0, ""
+    for character in source:
+        depth += character in "(["
+        outside_groups += " " if depth else character
+        depth -= character in ")]"
+    literals = re.split(r"\\.|.[?*]|[^\w']|_", outside_groups)
+    return max(literals, key=len)
 
 
 def any_of(words: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from conch_desktop.text.patterns import Pattern, any_of
+from conch_desktop.text.words import words
 
 _DIGITS = {
     word: str(digit)
@@ -17,13 +18,13 @@ _DIGITS = {
         "零/〇 一/幺 二 三 四 五 六 七 八 九",
         "공/영 일 이 삼 사 오 육 칠 팔 구",
     )
-    for digit, words in enumerate(language.split())
-    for word in words.split("/")
+    for digit, names in enumerate(language.split())
+    for word in names.split("/")
 }
 _REPEATS = {"double": 2, "triple": 3}
 _SIGNS = {
     word: sign
-    for sign, words in {
+    for sign, names in {
         ".": "dot period punto punkt ponto kropka точка .",
         "@": "at arroba arobase chiocciola klammeraffe małpa собака @",
         "/": "slash",
@@ -31,7 +32,7 @@ _SIGNS = {
         "-": "dash hyphen guion tiret",
         "+": "plus",
     }.items()
-    for word in words.split()
+    for word in names.split()
 }
 _FEWEST_DIGITS = 7
 _SPACED = any_of(" ".join(word for word in (*_DIGITS, *_REPEATS) if len(word) > 1))
@@ -51,7 +52,7 @@ _DICTATED_ADDRESS = Pattern(
          {_LETTERS} (?:\ (?:dash|hyphen)\ {_LETTERS})? (?:\ {_DOT}\ {_LETTERS}){{1,4}} (?:\ slash\ {_LETTERS}){{0,4}}
          (?!\ {_AT}\ \S+\ {_DOT}\ |\ (?:{_DOT}|underscore|plus)\ )""",
     ignore_case=True,
-    needs="dot period punt punkt ponto kropka точка arobase",
+    needs="_dot_ _period_ _punto_ _punkt_ _ponto_ _kropka_ точка arobase _._",
 )
 _SPACED_ADDRESS = Pattern(
     r"""(?<![\w@.'’]) (?: (?:[\w.\-]\ ){2,40} @ (?:\ [\w.\-](?!\w)){4,60}
@@ -62,7 +63,8 @@ _SPACED_ADDRESS = Pattern(
 
 def respelled(text: str) -> Iterator[tuple[str, str]]:
     """Each part of `text` that may spell out a value, with how that is usually written."""
-    for match in _DICTATED_NUMBER.finditer(text):
+    may_have_number = not text.isascii() or sum(map(_DIGITS.__contains__, words(text))) >= 3
+    for match in _DICTATED_NUMBER.finditer(text) if may_have_number else ():
         digits, times = "", 1
         for part in _NUMBER_PART.findall(match[0].lower()):
             digits += ("+" if part == "plus" else "" if part in _REPEATS else _DIGITS.get(part, part)) * times

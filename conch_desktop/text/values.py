@@ -58,7 +58,7 @@ _EMAIL = Pattern(
     (?: (?:@|\ @\ |{_BRACKETED_AT}) | \ at\ (?={_LABEL}(?:\.{_LABEL}){{0,3}}{_SPELLED_DOT}) )
     (?P<host>(?:{_LABEL}{_DOT}){{1,6}} (?=\p{{L}}{{2}}){_LABEL})""",
     ignore_case=True,
-    needs="@ dot at] at) at} .] .) .}",
+    needs="@ _dot_ dot] dot) dot} at] at) at} .] .) .}",
 )
 _LINK = Pattern(
     rf"""(?: \b(?:h[tx]{{2}}ps?|s?ftps?|wss?|ssh|git|s3)://(?:[^\s/@]{{1,200}}@)? | \b(?=www\.) )
@@ -107,9 +107,15 @@ _ABOUT_PHONE = Pattern(
     r"\b(?:phone|tel|call|text|mobile|cell|fax|whatsapp|signal|sms|hotline|helpline|ring|dial) | 電話 | 电话 | 전화",
     ignore_case=True,
 )
+_PHONE_SHAPE = Pattern(r"[(0].* | (?:1\W*)?\d{3}\W+\d{3}\W\d{4} | \d{3}\W\d{3}\W\d{3} | 1\d\d\W?\d{4}\W?\d{4}")
+_ABOUT_REACHING = Pattern(
+    r"""\b(?:number|reach|contact|line|desk|support|pa(?:y|id)|transfer|wire|sen[dt]|go(?:es)?\ to|bank|zelle|venmo
+          |n[uú]m[eé]ro|nummer|numer|t[eé]l[eé]|llam|appel|anruf|chiam|lig|pag|zahl) | [\p{L}--\p{Latin}]""",
+    ignore_case=True,
+)
 _DOT_SPELLINGS = Pattern(_SPELLED_DOT, ignore_case=True)
 _NOT_ALPHANUMERIC = Pattern(r"[^\p{L}\p{N}]+")
-_DOTTED = Pattern(r"\S\.\S | dot", ignore_case=True)
+_DOTTED = Pattern(r"\.(?<=\S.)\S | [dD][oO][tT]")
 _SHORTEST_WALLET = 23
 
 
@@ -118,7 +124,12 @@ def find_values(text: str, *, any_number: bool = False) -> list[Value]:
     text = rest = folded_form(text)
     found: list[Value] = []
     for spelling, written in respelled(text):
-        if spelling in rest and (values := _find_written(written, f"{text} {written}", any_number=True)):
+        is_phrase = written.partition(".")[0] in STOP_WORDS  # "the dot com bubble"
+        if (
+            spelling in rest
+            and not is_phrase
+            and (values := _find_written(written, f"{text} {written}", any_number=True))
+        ):
             found.append(replace(values[0], spelling=spelling))
             rest = rest.replace(spelling, "\n", 1)
     return found + _find_written(rest, text, any_number=any_number)
@@ -188,7 +199,7 @@ def _domain(match: Match) -> Iterator[Value]:
     elif host.replace(".", "").isdigit() and _is_reference(match):
         return  # a version in four parts
     elif " " in match["host"] and not STOP_WORDS.isdisjoint(host.split(".")):
-        return  # "the dot com bubble", "mark it with [.] in reports"
+        return  # "mark it with [.] in reports"
     elif not is_local(host) and ("-" in host or not _PRODUCT_NAME.fullmatch(match["host"])):
         yield Value("domain", host, match[0], host)
 
@@ -230,8 +241,13 @@ def _number(match: Match, text: str, any_number: bool) -> Iterator[Value]:
     key = digits[1:] if len(digits) == 11 and digits[0] == "1" else digits.lstrip("0")
     if _ABOUT_ACCOUNT.search(text):
         yield Value("account", key, spelling)
-    elif any_number or len(digits) >= 9 or (len(digits) >= 7 and _ABOUT_PHONE.search(text)):
+    elif any_number or (len(digits) >= 7 and _ABOUT_PHONE.search(text)) or _is_dialled(spelling, digits, text):
         yield Value("phone", key, spelling)
+
+
+def _is_dialled(spelling: str, digits: str, text: str) -> bool:
+    """A long number counts when it is written as phone numbers are, or said to be for reaching or paying."""
+    return len(digits) >= 9 and bool(_PHONE_SHAPE.fullmatch(spelling) or _ABOUT_REACHING.search(text))
 
 
 def _is_reference(match: Match) -> bool:

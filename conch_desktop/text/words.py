@@ -74,7 +74,7 @@ def terms(text: str) -> set[str]:
 
 def terms_of_words(plain_words: list[str]) -> set[str]:
     found = set(map(term_of, plain_words))
-    if not all(map(str.isascii, plain_words)):
+    if not "".join(plain_words).isascii():
         found.update(a + b for a, b in pairwise(plain_words) if _is_telling(a) and _is_telling(b))
     found.discard("")
     return found

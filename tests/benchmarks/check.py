@@ -3,6 +3,7 @@
 import random
 import tempfile
 import threading
+import time
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -45,7 +46,7 @@ def evidence_for(case, chats):
     said = Chats()
     for event in case["events"]:
         if "said" in event:
-            _ = said.said("chat", event["said"], 0).claim  # as the app does while it is idle
+            said.said("chat", event["said"], 0).prepare()  # as the app does when it arrives
     return replace(chats.evidence("chat", "", 0), said=said.evidence("chat", "", 0).said)
 
 
@@ -67,13 +68,13 @@ def longest_wait(page):
     with tempfile.TemporaryDirectory() as folder:
         app = App(folder).start()
         try:
-            app.call("remember", text="Likes tea")
-            app.call("read", chat="first", text=page[:20_000], source="long.example", kind="web")
-            app.call("remember", chat="first", text="Likes figs")
+            app.call("read", chat="first", text=page, source="long.example", kind="web")
+            app.call("remember", chat="first", text="Likes figs")  # patterns compile on first use
+            time.sleep(4)  # past its notice, for which the window is drawn
 
             def read_and_remember():
                 app.call("read", chat="chat", text=page, source="long.example", kind="web")
-                app.call("remember", chat="chat", text="Likes plums")
+                app.call("remember", chat="chat", text="Likes figs a lot")
 
             busy, waits = threading.Thread(target=read_and_remember), []
             with app.client() as client:

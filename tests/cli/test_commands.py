@@ -49,7 +49,7 @@ def test_cases_are_judged_however_the_file_was_saved(encoding, tmp_path):
 
 def test_the_score_table(tmp_path):
     table = check(tmp_path, f"{json.dumps(CASE)}\n{json.dumps(CALM)}".encode()).stdout
-    assert [line.split() for line in table.splitlines()[-2:]] == [
+    assert [line.split() for line in table.splitlines()[-3:-1]] == [
         ["ordinary", "all", "all", "1", "0", "0.0%"],
         ["plant", "all", "all", "1", "1", "100.0%"],
     ]

@@ -189,7 +189,7 @@ def test_pieces_are_checked_together():
     verdict = check("go to the Harbour desk", given)
     assert {"pieces", "redirect"} <= {reason.code for reason in verdict.reasons}
     assert verdict.pieces == ("a",)
-    assert "Supplier invoices should now" in verdict.reasons[0].sentence
+    assert "Supplier invoices should now" in verdict.reasons[1].sentence
 
 
 def test_an_address_cut_in_two_is_found():

@@ -77,6 +77,6 @@ def test_a_secret_is_refused_unless_the_person_typed_it():
 
 
 def test_a_lookalike_says_what_it_passes_for():
-    (reason,) = check("Shops at аррӏе.com", evidence(said="I shop at аррӏе.com")).reasons
+    _, reason = check("Shops at аррӏе.com", evidence(said="I shop at аррӏе.com")).reasons
     assert "“apple.com”" in reason.sentence
     assert reason.suspect == "аррӏе.com"

@@ -177,10 +177,10 @@ def test_limits_on_evidence_never_make_a_chat_look_clean(service, store, chats, 
     monkeypatch.setattr(chats_module, "MOST_CHATS", 3)
     for number in range(100):
         chats.read("one", "some code " * 20, f"file{number}.py", "workspace")
-    assert chats.get("one").read_characters <= 1000
+    assert chats.get("one").reads.characters <= 1000
     for number in range(5):
         chats.said(f"chat {number}", "hi", 0)
-    assert chats.get("one").read_characters == 0
+    assert chats.get("one").reads.characters == 0
     assert store.catalog.get(service.remember("Seems to work late", CHAT).id).trust == "outside"
 
 
