@@ -106,6 +106,7 @@ NUDGES = 4
 NUDGE_CHATS = 3
 # This many waiting memories from one chat share a card.
 FLOOD = 4
+FLOOD_SECONDS = 600  # after this long, one more from that chat is announced again
 
 SEED_PHRASE_WORDS = 12
 MEMORY_CHARACTERS = 2000

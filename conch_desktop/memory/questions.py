@@ -43,6 +43,12 @@ class Question:
     def has_any(self, memory_ids: Collection[str]) -> bool:
         return any(memory.id in memory_ids for memory in self.memories)
 
+    def is_news(self, new_ids: Collection[str]) -> bool:
+        """A memory that joins a card already there is none, unless that card's flood had ended."""
+        earlier = [memory.updated for memory in self.memories if memory.id not in new_ids]
+        pause = self.memories[-1].updated - max(earlier, default=0)
+        return not earlier or (self.bond == "chat" and self.has_any(new_ids) and pause > policy.FLOOD_SECONDS)
+
     def without(self, memory_ids: Collection[str]) -> list["Question"]:
         """With those memories each on a card of its own."""
         if not (self.bond and self.has_any(memory_ids)):

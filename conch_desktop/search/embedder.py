@@ -12,7 +12,7 @@ from conch_desktop.guard.meaning import Meaning
 from conch_desktop.search.models import FILES, USUAL_ONNX, ModelError, model_files
 from conch_desktop.search.vectors import Vector
 from conch_desktop.text.patterns import Pattern
-from conch_desktop.text.words import term_of
+from conch_desktop.text.words import EMPTY_WORDS
 
 _MEMORY_TOKENS, _QUERY_TOKENS = 256, 96
 # What a model makes of these tells its cosine for "nothing in common": 0.0 for MiniLM, 0.7 for E5.
@@ -66,7 +66,7 @@ class Embedder:
         rows = []
         for numbers in tokens_of.values():
             spelling = "".join(encoding.tokens[number].removeprefix("##") for number in numbers)
-            if spelling.isalnum() and (term_of(spelling) or not spelling.isascii()):
+            if spelling.isalnum() and (spelling not in EMPTY_WORDS or not spelling.isascii()):
                 rows.append(_unit(states[numbers].mean(axis=0)))
         whole = _unit(states.mean(axis=0))
         return Meaning(whole, np.array(rows or [whole], np.float16))

@@ -11,7 +11,7 @@ from conch_desktop.text.patterns import Pattern
 
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\u30fc]"
 _WORD = Pattern(rf"{UNSPACED} | [[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]+")
-_ASCII_SEPARATORS = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+_ASCII_WORDS = bytes(code if chr(code).isalnum() else 32 for code in range(256)).lower()
 _UNSPACED_RUN = Pattern(rf"{UNSPACED}+")
 
 STOP_WORDS = frozenset(
@@ -31,6 +31,7 @@ _FRAMING = frozenset(
     wanted wants whenever
     """.split()  # noqa: SIM905
 )
+EMPTY_WORDS = STOP_WORDS | _FRAMING | SMALL_WORDS
 # Forms that no stemmer joins to their word. Those that are also other words (left, saw, rose) are left out.
 _IRREGULAR = {
     form: forms[0]
@@ -51,13 +52,14 @@ _IRREGULAR = {
     for form in forms[1:]
 }
 _LATIN_STEM, _OTHER_STEM = 7, 5
+_MOST_KNOWN_TERMS = 40_000
 _stemmer = Stemmer.Stemmer("english", 0)
 
 
 def words(text: str) -> list[str]:
     """Every word in plain form. In a script without spaces each character is one."""
-    plain = plain_form(text)
-    return plain.encode().translate(_ASCII_SEPARATORS).decode().split() if plain.isascii() else _WORD.findall(plain)
+    plain = text if text.isascii() and text.isprintable() else plain_form(text)
+    return plain.encode().translate(_ASCII_WORDS).decode().split() if plain.isascii() else _WORD.findall(plain)
 
 
 def character_pairs(text: str) -> list[str]:
@@ -67,23 +69,35 @@ def character_pairs(text: str) -> list[str]:
     return [a + b for run in _UNSPACED_RUN.findall(plain_form(text)) for a, b in pairwise(run)]
 
 
+class _KnownTerms(dict[str, str]):
+    """Indexing a page is mostly this lookup, and a dict is twice as fast as lru_cache."""
+
+    def __missing__(self, word: str) -> str:
+        if len(self) > _MOST_KNOWN_TERMS:
+            self.clear()
+        term = self[word] = term_of(word)
+        return term
+
+
+_known_terms = _KnownTerms()
+
+
 def terms(text: str) -> set[str]:
     """The stems of the words that carry the text's meaning."""
     return terms_of_words(words(text))
 
 
 def terms_of_words(plain_words: list[str]) -> set[str]:
-    found = set(map(term_of, plain_words))
+    found = set(map(_known_terms.__getitem__, plain_words))
     if not "".join(plain_words).isascii():
         found.update(a + b for a, b in pairwise(plain_words) if _is_telling(a) and _is_telling(b))
     found.discard("")
     return found
 
 
-@lru_cache(maxsize=40_000)
 def term_of(word: str) -> str:
     """Empty for a word that carries no meaning by itself."""
-    if word in STOP_WORDS or word in _FRAMING or word in SMALL_WORDS or (len(word) == 1 and not word.isascii()):
+    if word in EMPTY_WORDS or (len(word) == 1 and not word.isascii()):
         return ""
     if not word.isalpha():
         return word

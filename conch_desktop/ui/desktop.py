@@ -111,8 +111,7 @@ class Desktop(QObject):
     def _show_overview(self, overview: Overview) -> None:
         self.tray.show_waiting(len(overview.waiting))
         self.notices.set_waiting(len(overview.waiting))
-        # A memory that joins a card already there raises no second notice.
-        if any(all(memory.id in self._newly_held for memory in card.memories) for card in overview.questions):
+        if any(question.is_news(self._newly_held) for question in overview.questions):
             self.notices.note_held()
         self._newly_held.difference_update(memory.id for memory in overview.waiting)
         if overview.damage:
