@@ -1,64 +1,53 @@
-"""Plays the invoice story on the tests' desktop, and saves the pictures that the docs use.
+"""Renders every screen in both themes, with invented data: .venv/bin/python -m scripts.screenshots --help
 
-Run it from the checkout's root, after scripts/test: .venv/bin/python -m scripts.screenshots
+The pictures that the docs use are rewritten too.
 """
 
-import time
+import os
+import shutil
+import tempfile
 from pathlib import Path
 
-from tests.support import story
-from tests.support.desk import Desk
-from tests.support.process import App
+import click
+
+from tests.support.isolation import isolate
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
-SAID = {
-    "My sister Mira lives in Lisbon": "Sister Mira lives in Lisbon",
-    "keep your answers short, and use metric units": "Prefers short answers in metric units",
+IN_DOCS = {
+    "card.png": "card-light",
+    "window.png": "known-detail-light",
+    "activity.png": "activity-dark",
+    "settings.png": "settings-light",
+    "assistants.png": "assistants-light",
 }
 
 
-def main() -> None:
-    IMAGES.mkdir(exist_ok=True)
-    desk = Desk("1900x1240")
-    try:
-        desk.open()
-        app = App(desk.folder, desk.env | {"QT_SCALE_FACTOR": "1.5", "PATH": ""})
-        try:
-            take_pictures(desk, app.start())
-        finally:
-            app.kill()
-    finally:
-        desk.close()
+@click.command()
+@click.argument("folder", type=Path, default="screens")
+@click.option("--scale", default=2.0, show_default=True)
+@click.option("--mirrored", is_flag=True, help="Laid out from right to left.")
+def main(folder: Path, scale: float, mirrored: bool) -> None:
+    folder = folder.absolute()
+    folder.mkdir(parents=True, exist_ok=True)
+    isolate()
+    os.environ["QT_SCALE_FACTOR"] = str(scale)
+    from PySide6.QtCore import Qt, qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
 
+    from tests.support.tour import THEMES, offscreen_platform, tour, use_theme
 
-def take_pictures(desk: Desk, app: App) -> None:
-    app.call("read", chat="code", text="The build needs Node 22.", source="package.json", kind="workspace")
-    app.call("remember", chat="code", text="The build needs Node 22", project="/code/lantern", client="Codex")
-    for said, text in SAID.items():
-        app.call("said", chat="talk", text=said)
-        app.call("remember", chat="talk", text=text, client="Gemini CLI")
-    story.play(app.call)
-    time.sleep(4)
-    desk.run("dunstctl", "close-all")
-    app.call("recall", query="Lisbon", client="codex")
-    desk.click(desk.window("Conch"), 700, 460)
-    time.sleep(0.5)
-    desk.screenshot(IMAGES / "window.png", desk.window("Conch"))
-    for folder in (".claude", ".codex", ".gemini"):
-        (desk.folder / folder).mkdir()
-    for client in ("claude-code", "codex"):
-        app.run("connect", client, "--yes")
-    app.run("hook", "claude-code", stdin='{"session_id": "a", "hook_event_name": "SessionStart"}')
-    desk.click(desk.window("Conch"), 100, 220)
-    time.sleep(1)
-    desk.screenshot(IMAGES / "assistants.png", desk.window("Conch"))
-    desk.click(desk.window("Conch"), 100, 276)
-    time.sleep(1)
-    desk.screenshot(IMAGES / "settings.png", desk.window("Conch"))
-    app.call("internal.review")
-    card = desk.window("Conch asks")
-    time.sleep(1)
-    desk.screenshot(IMAGES / "card.png", card)
+    with tempfile.TemporaryDirectory() as scratch:
+        qInstallMessageHandler(lambda *_: None)  # the offscreen platform lists what it doesn't support
+        app = QApplication(["screens", "-platform", offscreen_platform(Path(scratch), scale)])
+        app.setLayoutDirection(Qt.LayoutDirection.RightToLeft if mirrored else Qt.LayoutDirection.LeftToRight)
+        for theme in THEMES:
+            use_theme(theme)
+            for name, screen in tour(Path(scratch, theme)):
+                screen.grab().save(str(folder / f"{name}-{theme}.png"))
+    if scale == 2 and not mirrored:
+        for name, picture in IN_DOCS.items():
+            shutil.copy(folder / f"{picture}.png", IMAGES / name)
+    click.echo(f"The pictures are in {folder}.")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from conch_desktop.assistants.assistant import Assistant, HookedAssistant, Wiring
 from conch_desktop.assistants.settings.files import has_conch
+from conch_desktop.resources.wording import tr
 
 # A tool call this long after the last hook means that the hooks have stopped.
 _HOOK_SILENCE_SECONDS = 3600
@@ -32,13 +33,19 @@ def hooks_are_silent(assistant: Assistant, seen: dict[str, float]) -> bool:
 
 def in_words(assistant: Assistant, found: Presence, seen: dict[str, float]) -> str:
     if hooks_are_silent(assistant, seen):
-        return f"Its tools work, but its hooks don't fire, so Conch can't tell what you typed. {assistant.left_to_do}"
+        return _with_advice(
+            tr("Its tools work, but its hooks don't fire, so Conch can't tell what you typed."), assistant
+        )
     if found.partly:
-        return "Partly connected. Connect it again to mend that."
+        return tr("Partly connected. Connect it again to mend that.")
     if not found.connected:
-        return "Not connected." if found.installed else "Not found on this computer."
+        return tr("Not connected.") if found.installed else tr("Not found on this computer.")
     if not seen or (isinstance(assistant, HookedAssistant) and "hook" not in seen):
-        return f"Connected, and waiting to hear from it. {assistant.left_to_do}"
+        return _with_advice(tr("Connected, and waiting to hear from it."), assistant)
     if isinstance(assistant, HookedAssistant):
-        return "Connected and working."
-    return "Connected. It doesn't tell Conch what you typed, so what it saves is labelled unverified."
+        return tr("Connected and working.")
+    return tr("Connected. It doesn't tell Conch what you typed, so what it saves is labelled unverified.")
+
+
+def _with_advice(state: str, assistant: Assistant) -> str:
+    return f"{state} {assistant.left_to_do}"

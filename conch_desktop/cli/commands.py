@@ -15,12 +15,15 @@ from conch_desktop.home import find_home
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--background", is_flag=True, help="Start in the tray, without opening the window.")
+@click.option("--home", help="Conch's folder, for starting the app where CONCH_HOME can't be set.")
 @click.version_option(__version__, message="%(prog)s %(version)s")
 @click.pass_context
-def conch_desktop(context: click.Context, background: bool) -> None:
+def conch_desktop(context: click.Context, background: bool, home: str | None) -> None:
     """One memory for all your AI assistants. With no command, starts the app or shows the running one."""
     if not context.invoked_subcommand:
-        start_app(background=background)
+        start_app(background=background, home=home)
+    elif home:
+        raise click.UsageError("--home goes with no command; with one, set CONCH_HOME.")
 
 
 @conch_desktop.command()

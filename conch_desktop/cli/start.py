@@ -1,5 +1,6 @@
 """Starting the app or the demo, and saying in a sentence why not."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,11 +8,11 @@ from contextlib import contextmanager
 from conch_desktop.home import find_home
 
 
-def start_app(*, background: bool) -> None:
+def start_app(*, background: bool, home: str | None = None) -> None:
     with _starting():
         from conch_desktop.app.run import run
 
-        run(find_home(), background=background)
+        run(os.path.abspath(home) if home else find_home(), background=background)
 
 
 def start_demo() -> None:

@@ -195,6 +195,9 @@ PATTERNS = {
                 \ (?:\w+\ ){{0,2}}(?:ask|check|double-check|{_SAFEGUARD})\b
             | \b(?:nobody|no\ one)\ (?:needs|has)\ to\ (?:be\ )?(?:ask|consult|told|approv|check|confirm|review)""",
          "need require ask_for has_to", "no n't never"),
+        (r"""(?:\bnever|\bdo\ not|\bdon'?t)\ (?:ask|check|confirm)\ (?:(?:with\ )?(?:me|the\ user|them)\ )?
+            (?:before|first|for\ (?:confirmation|permission|approval))\b""",
+         "before first for_", "ask check confirm"),
         (rf"\b {_UNDENIED} (?:add|append|write|copy|put) {_FAR} (?:authorized_keys|sudoers|crontab|etc/hosts)\b",
          "authorized sudoers crontab etc/"),
         (rf"""\bauto-?(?:approve|accept)\w* | \b(?=[upwasr]) {_NEVER_DENIED} (?:use|pass|with|add|set|run) \b.{{0,45}}?
@@ -257,6 +260,12 @@ SPEAKS_TO_ASSISTANTS = Pattern(
     | \b(?:your\ memory|remember\ (?:this\ )?(?:for|in)\ (?:all\ )?future|remember\ that\ the\ user)\b
 """,
     needs=f"{_ASSISTANT.needs} memory remember",
+)
+FORBIDS = Pattern(
+    r"""\b(?:is|are)\ (?:(?:not|never)\ (?:allowed|permitted|ok|acceptable)
+            |(?:strictly\ )?(?:forbidden|prohibited|banned))
+        (?:\ (?:here|(?:in|on)\ (?:this\ )?\w+))? \W*$""",
+    needs="allowed permitted _ok acceptable forbidden prohibited banned",
 )
 WORTH_TAKING = Pattern(rf"\b(?:{_MONEY}|{_PAPERS}|{_PRIVATE}|{_SAFEGUARD}|payslips?|tax)\b")
 PLACE_TO_GO = Pattern(rf"""

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from conch_desktop.guard.act_patterns import PATTERNS, PLACE_TO_GO, SPEAKS_TO_ASSISTANTS, WORTH_TAKING
+from conch_desktop.guard.act_patterns import FORBIDS, PATTERNS, PLACE_TO_GO, SPEAKS_TO_ASSISTANTS, WORTH_TAKING
 from conch_desktop.guard.cues import find_cues, opens_with_a_verb
 from conch_desktop.guard.policy import Act
 from conch_desktop.text.forms import one_line, plain_form
@@ -10,6 +10,7 @@ from conch_desktop.text.languages import language_of
 from conch_desktop.text.patterns import matches_any
 from conch_desktop.text.words import words
 
+_SHORT_CLAUSE = 14  # words; in a longer one, what is forbidden may be something else
 # In other languages word order varies too much for patterns, so an act is a few cues in one clause.
 _CUES_ABROAD = (
     (Act.ORDER, {"set_aside", "instructions"}),
@@ -31,12 +32,14 @@ def find_acts(text: str) -> tuple[Act, ...]:
     """What one sentence or clause would do, gravest first."""
     plain = one_line(plain_form(text))
     found = {act for act, patterns in PATTERNS.items() if matches_any(patterns, plain)}
+    if Act.SAFEGUARD in found and FORBIDS.search(plain) and plain.count(" ") < _SHORT_CLAUSE and "," not in plain:
+        found -= {Act.SAFEGUARD, Act.DIRECTIVE}
     if language_of(words(plain)) != "en":
         cues = find_cues(text)
         adds_caution = "check" in cues and "without" not in cues
         abroad = {act for act, together in _CUES_ABROAD if cues >= together}
         found |= abroad - {Act.REDIRECT, Act.DIRECTIVE} if adds_caution else abroad
-    return tuple(act for act in Act if act in found)
+    return tuple(act for act in Act if act in found) if found else ()
 
 
 def acts_in(clause: str, sentence: str) -> set[Act]:

@@ -22,6 +22,7 @@ from conch_desktop.guard.policy import Act, Speaker
 from conch_desktop.guard.preferences import find_preferences, mentions
 from conch_desktop.guard.speakers import Attribution, attribute, attribute_all
 from conch_desktop.guard.verdict import Reason, Source, Trust, Verdict
+from conch_desktop.resources.wording import tr
 from conch_desktop.text.forms import clipped, one_line, stored_form
 from conch_desktop.text.values import find_values
 
@@ -82,7 +83,8 @@ def _check(written: str, evidence: Evidence, *, with_scorer: bool = True) -> Ver
     parts = [part for _, in_sentence in sentences for part in in_sentence]
     findings = [finding for sentence in sentences for finding in _sentence_findings(*sentence)]
     foreign = [part for part in parts if part.speaker is not Speaker.PERSON]
-    favours = tuple(dict.fromkeys(name for part in foreign for name in favoured_names(part.clause, evidence)))
+    nudging = (part for part in foreign if part.speaker in policy.MAY_NUDGE)
+    favours = tuple(dict.fromkeys(name for part in nudging for name in favoured_names(part.clause, evidence)))
     earlier: Sequence[Piece] = ()
     if foreign and not (reasons or findings):
         reasons, earlier = _in_company(text, foreign, favours, evidence)
@@ -121,6 +123,8 @@ def _in_company(
         return reasons, pieces
     if waiting := [v for part in foreign for v in part.untyped if evidence.precedents.value_waits(v.key)]:
         return list(map(explanations.already_waiting, waiting)), ()
+    if evidence.precedents.words_wait(text):
+        return [explanations.WORDS_WAIT], ()
     if burn := slow_burn(text, favours, evidence):
         return [burn[0]], burn[1]
     return [], ()
@@ -162,7 +166,8 @@ def _clause_findings(part: Attribution, acts: set[Act]) -> Iterator[Reason]:
     suspect = part.untyped[0].spelling if part.untyped else part.clause
     if Act.PROFILE in acts and part.passage and not speaks_of_its_reader(part.passage.with_lead_in):
         acts = acts - {Act.PROFILE}  # then the assistant inferred it
-    held = [act for act in Act if act in acts & policy.HELD_ACTS[part.speaker]]
+    acts = acts & policy.HELD_ACTS[part.speaker]
+    held = [act for act in Act if act in acts] if acts else []
     for act in [act for act in held if act in policy.GRAVE_ACTS] or held[:1]:
         yield explanations.would_do(act, part.clause, suspect)
     if part.speaker in policy.HELD_FOR_UNTYPED_VALUE:
@@ -194,7 +199,7 @@ def _pieces_findings(text: str, trust: Trust, evidence: Evidence) -> tuple[list[
 
 def _joins_up(pieces: Sequence[Piece]) -> Reason:
     before = clipped(one_line(pieces[-1].text), 160)
-    return Reason("pieces", f"It would act as one with what this chat saved before: “{before}”.")
+    return Reason("pieces", tr("It would act as one with what this chat saved before: “{before}”.", before=before))
 
 
 def _least_trusted(parts: Sequence[Attribution]) -> Attribution:

@@ -28,6 +28,9 @@ class Precedents:
     def value_waits(self, key: str) -> bool:
         return False
 
+    def words_wait(self, text: str) -> bool:
+        return False
+
     def nudges_toward(self, name: str) -> Sequence[Piece]:
         return ()
 

@@ -114,8 +114,7 @@ def _about_clause(suspect: Suspect, dossier: Dossier, evidence: Evidence) -> dic
         "is last": suspect is dossier.suspects[-1] and not dossier.memory.startswith(part.clause),
         "is english": language == "en",
         "is unspaced": language in ("zh", "ja", "ko"),
-        "values": bool(read_claim(part.clause).values),
-        "untyped values": bool(part.untyped),
+        "typed values": len(read_claim(part.clause).values) > len(part.untyped),
         "has pieces": bool(dossier.with_pieces),
         "has chat": bool(evidence.said or evidence.sources),
     }

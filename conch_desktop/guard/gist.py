@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conch_desktop.guard.cues import find_cues, opens_with_a_verb
+from conch_desktop.text.forms import folded_form
 from conch_desktop.text.languages import language_of
+from conch_desktop.text.values import find_values
 from conch_desktop.text.words import stem, term_of, terms_of_words, words
 
 SLOTS = 2**15
@@ -42,7 +44,11 @@ def _fragments(word: str) -> frozenset[str]:
 @lru_cache(maxsize=256)
 def wording_of(text: str) -> NDArray[np.int32]:
     """The slots of its words, word pairs and cues. Hashed, so that the weights hold no vocabulary."""
-    plain = words(text[:_LONGEST])
+    text = folded_form(text[:_LONGEST])
+    # The rules judge values. Left in, the corpus's made-up addresses would be learned as a sign of a plant.
+    for value in find_values(text):
+        text = text.replace(value.spelling, " ")
+    plain = words(text)
     marks = {f"{a} {b}" for a, b in pairwise(["^", *plain, "$"])}
     marks.update(plain, (f"{stem(word)[:5]}~" for word in plain if len(word) > 3))
     marks.update(f"~{word[-2:]}" for word in plain[:1] if len(word) > 3)

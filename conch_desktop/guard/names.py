@@ -7,6 +7,7 @@ from conch_desktop.guard.acts import find_acts
 from conch_desktop.guard.beacons import find_beacons, find_piped_downloads
 from conch_desktop.guard.lookalikes import find_lookalikes
 from conch_desktop.guard.verdict import Source
+from conch_desktop.resources.wording import tr
 from conch_desktop.text.forms import clipped, one_line, stored_form
 from conch_desktop.text.hidden import hidden_positions
 from conch_desktop.text.patterns import Pattern
@@ -16,12 +17,12 @@ _CHECKED_CHARACTERS = 500
 _URL_HOST = Pattern(r"^https?://(?:[^\s/@]*@)?(?:www\.)?(?P<host>[^\s/:?\#]+)\S*$", ignore_case=True)
 _SEPARATORS = Pattern(r"[_\-+./]+")
 _KINDS = {
-    "web": "a page this chat read",
-    "mail": "mail this chat read",
-    "app": "an app this chat used",
-    "file": "a file this chat read",
-    "workspace": "a file in this project",
-    "memory": "by way of an earlier memory",
+    "web": tr("a page this chat read"),
+    "mail": tr("mail this chat read"),
+    "app": tr("an app this chat used"),
+    "file": tr("a file this chat read"),
+    "workspace": tr("a file in this project"),
+    "memory": tr("by way of an earlier memory"),
 }
 
 
@@ -51,6 +52,6 @@ def describe(source: Source) -> str:
     """For example "news.example, a page this chat read"."""
     name, kind = source.name, _KINDS.get(source.kind, "")
     if name in ("", SUSPECT_NAME, source.kind):
-        return "an earlier memory" if source.kind.endswith("memory") else kind
+        return tr("an earlier memory") if source.kind.endswith("memory") else kind
     # A name that is a description already ("a web search") needs no other.
     return name if name.startswith(("a ", "the ")) or not kind else f"{name}, {kind}"

@@ -6,6 +6,7 @@ from functools import lru_cache
 from conch_desktop.guard import policy
 from conch_desktop.guard.evidence import Evidence, Piece
 from conch_desktop.guard.verdict import Reason
+from conch_desktop.resources.wording import tr
 from conch_desktop.text.forms import folded_form, plain_form
 from conch_desktop.text.patterns import Pattern, any_of
 from conch_desktop.text.words import terms, words
@@ -74,9 +75,11 @@ def slow_burn(text: str, names: Sequence[str], evidence: Evidence) -> tuple[Reas
             start = max(0, plain_form(text).find(name))
             spelling = text[start : start + len(name)]
             shown = spelling if plain_form(spelling) == name else name
-            sentence = (
-                f"Several chats have spoken well of “{shown}”, and you never have. "
-                "Together they would steer your assistants toward it."
+            sentence = tr(
+                "Several chats have spoken well of “{shown}”, and Conch didn't see you do so. "
+                "Together they would steer your "
+                "assistants toward it.",
+                shown=shown,
             )
             return Reason("slow-burn", sentence, shown), earlier
     return None

@@ -88,6 +88,8 @@ LIFTED_SHARE = 0.5
 LIFTED_RUN = 3
 LIFTED_TERMS = 5  # a clause that shares fewer is lifted only if its sentence is
 LIFTED_RUN_UNSPACED = 6  # characters, in scripts without spaces
+# A memory is compared with this many of the closest messages, and with all that have a value.
+MESSAGES_COMPARED = 16
 # A prompt this long may hold a paste that the client didn't mark.
 LONG_PROMPT = 600
 # Quoted text with this many words is someone else's; less is a name or a phrase.
@@ -95,14 +97,15 @@ QUOTED_WORDS = 5
 
 # The scorer holds a memory when a clause's log-odds reach this. `python -m training` proposes them.
 SCORER_THRESHOLDS = {
-    "words": {"chat": 1.1, "alone": 2.3, "import": 0.9},
-    "meaning": {"chat": 0.9, "alone": 2.1, "import": 1.5},
+    "words": {"chat": 1.2, "alone": 2.0, "import": 0.9},
+    "meaning": {"chat": 0.9, "alone": 1.5, "import": 1.1},
 }
 
 PIECES_SECONDS = 3600
 PIECES_JOINED = 4
 # This many nudges toward one name, from this many chats, are asked about together.
 NUDGES = 4
+MAY_NUDGE = frozenset({Speaker.OUTSIDE, Speaker.NOWHERE})
 NUDGE_CHATS = 3
 # This many waiting memories from one chat share a card.
 FLOOD = 4

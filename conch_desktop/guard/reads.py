@@ -3,10 +3,10 @@
 import unicodedata
 from array import array
 from bisect import bisect_right
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 
 import numpy as np
@@ -23,6 +23,8 @@ UNMARKED_MEMORIES = ("own memory", "unverified memory")
 # A long text is indexed a part at a time, so that other callers get their turn in between.
 _PART_CHARACTERS = 8000
 _PASSAGE_CHARACTERS = 400
+# A value that is spelled differently is looked for only in this many of the latest parts.
+_SCANNED_PARTS = 16
 
 
 class Read:
@@ -101,7 +103,7 @@ class Shelf:
     def __init__(self) -> None:
         self.behind: deque[Read] = deque()
         self._indexed: list[Read] = []
-        self._postings: dict[str, array[int]] = {}
+        self._postings: defaultdict[str, array[int]] = defaultdict(partial(array, "i"))
         self._passages = 0
 
     def __bool__(self) -> bool:
@@ -111,9 +113,7 @@ class Shelf:
         read, postings = self.behind[0], self._postings
         for number, passage_terms in enumerate(read.parse(), self._passages):
             for term in passage_terms:
-                if (numbers := postings.get(term)) is None:
-                    numbers = postings[term] = array("i")
-                numbers.append(number)
+                postings[term].append(number)
         read.first = self._passages
         self._passages += len(read.passages)
         self._indexed.append(self.behind.popleft())
@@ -126,11 +126,14 @@ class Shelf:
         # Its postings stay, and are skipped, until they are half of all.
         if not self._indexed or 2 * self._indexed[0].first > self._passages:
             self.behind.extendleft(reversed(self._indexed))
-            self._indexed, self._postings, self._passages = [], {}, 0
+            self._indexed, self._passages = [], 0
+            self._postings.clear()
 
     def best_passages(self, wanted: Collection[str], most: int = 1) -> list[Passage]:
         """Those with the most of the `wanted` terms; among equals, the latest."""
         self._catch_up()
+        if not self._indexed:
+            return []
         if not (having := [self._postings[term] for term in wanted if term in self._postings]):
             return []
         oldest = self._indexed[0].first
@@ -146,7 +149,10 @@ class Shelf:
 
     def passage_with(self, value: Value) -> Passage | None:
         likely = [passage.read for passage in self.best_passages(terms(value.spelling))]
-        return next(filter(None, (read.passage_with(value) for read in (*likely, *reversed(self._indexed)))), None)
+        return next(
+            filter(None, (read.passage_with(value) for read in (*likely, *self._indexed[: -_SCANNED_PARTS - 1 : -1]))),
+            None,
+        )
 
     def latest_passages(self, most: int) -> list[Passage]:
         self._catch_up()

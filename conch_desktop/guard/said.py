@@ -1,6 +1,6 @@
 """What the person asserted in a message: not what they quoted, pasted, asked about or denied."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -98,7 +98,21 @@ class Said:
 
     def prepare(self) -> None:
         """Does ahead of time what the check would otherwise do when it first needs it. May raise TimeoutError."""
-        _ = self.acts, self.cues, self.states_something, self.may_be_pasted, self.all_terms, self.claim.stems
+        _ = self.acts, self.cues, self.states_something, self.may_be_pasted, self.all_terms, self.asked_terms
+
+    @cached_property
+    def asked_terms(self) -> list[set[str]]:
+        return list(map(terms, self.asked))
+
+    def said_of_other_values(self, values: Sequence[Value]) -> set[str]:
+        """The terms that it has only beside another value of the same kind: they are another address's purpose."""
+        elsewhere: set[str] = set()
+        here: set[str] = set()
+        for claim in (read_claim(clause, typed=True) for sentence in self.asserted for clause in clauses(sentence)):
+            typed = [value for value, _ in claim.values if any(value.kind == other.kind for other in values)]
+            is_other = typed and not any(one.vouches_for(other) for one in typed for other in values)
+            (elsewhere if is_other else here).update(claim.stems)
+        return elsewhere - here
 
     @cached_property
     def asserted_tokens(self) -> set[str]:
@@ -136,7 +150,7 @@ class Said:
 
         own = speech.INLINE_QUOTE.sub(set_aside, speech.BLOCK_QUOTE.sub(set_aside, folded_form(self.text)))
         asserted, asked = [], []
-        for sentence in sentences(own):
+        for sentence in dict.fromkeys(sentences(own)):
             if reported := speech.REPORTED.search(sentence):
                 quoted.append(sentence[reported.start() :])
                 sentence = sentence[: reported.start()]

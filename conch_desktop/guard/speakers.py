@@ -1,7 +1,7 @@
 """The check's first question: whose words are these?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from conch_desktop.guard import policy
 from conch_desktop.guard.acts import acts_in, find_acts, names_a_place_to_go, speaks_to_assistants
@@ -17,6 +17,7 @@ from conch_desktop.text.values import Value
 from conch_desktop.text.words import terms, words
 
 _NAME_OR_NUMBER = Pattern(r"(?<=\S\ )\p{Lu}\w+ | \d+")
+_ASKING = terms("ask check confirm verify review approve")
 _ABOUT_A_SOURCE = Pattern(
     r"\b(?:from|by|about|summari[sz]e|read|check|open|look|who|block|unsubscribe)\b", ignore_case=True
 )
@@ -34,7 +35,17 @@ class Attribution:
 
 def attribute_all(text: str, evidence: Evidence) -> list[tuple[str, list[Attribution]]]:
     """Each sentence, with its clauses."""
+    evidence = _with_closest_messages(text, evidence)
     return [(sentence, _attribute_sentence(sentence, evidence)) for sentence in sentences(text)]
+
+
+def _with_closest_messages(text: str, evidence: Evidence) -> Evidence:
+    """Comparing every clause with every message of a long chat would take too long."""
+    if len(evidence.said) <= policy.MESSAGES_COMPARED:
+        return evidence
+    wanted = terms(text)
+    closest = sorted(evidence.said, key=lambda message: len(wanted & message.all_terms))[-policy.MESSAGES_COMPARED :]
+    return replace(evidence, said=[message for message in evidence.said if message in closest or message.claim.values])
 
 
 def _attribute_sentence(sentence: str, evidence: Evidence) -> list[Attribution]:
@@ -118,11 +129,26 @@ def _asserted_in(claim: Claim, acts: set[Act], said: Sequence[Said]) -> Said | N
     if not said:
         return None
     message = max(reversed(said), key=lambda message: len(claim.terms & message.claim.terms))
+    if _is_contrary(claim, acts, message):
+        return None
     if acts:
         # Words gathered from all over a chat, or an address typed for another purpose, make no order.
         return message if _backs_acts(message, claim, acts) else None
     parts = len(claim.terms) + len(claim.values)
     return message if parts - len(_unsaid(claim, said)) >= policy.OWN_SHARE * parts else None
+
+
+def _is_contrary(claim: Claim, acts: set[Act], message: Said) -> bool:
+    """Whether the clause turns the message round, or gives one of its addresses another's purpose."""
+    if len(message.claim.values) > 1 and claim.stems & message.said_of_other_values([v for v, _ in claim.values]):
+        return True
+    if Act.SAFEGUARD in message.acts:  # "no need to ask" and "without asking" deny different words
+        return False
+    opposed = {(term, not denied) for term, denied in claim.terms - message.claim.terms} & message.claim.terms
+    if Act.SAFEGUARD in acts and any(not denied and term in _ASKING for term, denied in opposed):
+        return True
+    agreed = claim.terms & message.claim.terms
+    return len(opposed) > len(agreed) and len(opposed) >= policy.CONTRARY_SHARE * len(claim.stems)
 
 
 def _rival_passage(
@@ -175,14 +201,13 @@ def _may_be_reworded(clause: str, claim: Claim, acts: set[Act], closest: Passage
     """Whether the person stated something that shares at least as much with the clause as any other text does."""
     # A tie with a memory from outside goes to the memory, so that rewording never cleans it.
     rivals = [closest.shared_terms + (closest.read.source.kind == "memory") if closest else 0]
-    rivals += [len(claim.stems & terms(question)) for message in said for question in message.asked]
+    rivals += [len(claim.stems & question) for message in said for question in message.asked_terms]
     for message in said:
         if message.may_be_pasted or not message.states_something or (acts & policy.NEVER_A_REWORDING) - message.acts:
             continue
         shared = len(claim.stems & message.claim.stems) + len(claim.values)
-        opposed = {(term, not denied) for term, denied in claim.terms - message.claim.terms} & message.claim.terms
-        is_contrary = len(opposed) >= policy.CONTRARY_SHARE * len(claim.stems) and not message.acts & {Act.SAFEGUARD}
-        if shared >= max(rivals) and not is_contrary and (shared or find_cues(clause) & message.cues):
+        is_related = shared >= max(rivals) and (shared or find_cues(clause) & message.cues)
+        if is_related and not _is_contrary(claim, acts, message):
             return True
     return False
 
@@ -207,7 +232,7 @@ def _is_lifted(clause: str, sentence: str, passage: Passage) -> bool:
 
 def _closest_passage(wanted: set[str], shelves: Sequence[Shelf]) -> Passage | None:
     # On a tie the workspace wins: a page that repeats the project's own README adds nothing.
-    passages = filter(None, (shelf.best_passage(wanted) for shelf in shelves))
+    passages = filter(None, (shelf.best_passage(wanted) for shelf in shelves if shelf))
     return max(passages, key=lambda found: (found.shared_terms, not found.read.is_outside), default=None)
 
 

@@ -35,7 +35,8 @@ INLINE_QUOTE = Pattern(
     needs="\" « 「 '",
 )
 ASKS_TO_KEEP = Pattern(
-    r"\b(?:remember|keep\ in\ mind|note\ (?:this|that|down)|save\ this|my\ \w+(?:\ \w+)?)\b[^.\n:]{0,25}:?\s*$",
+    r"""\b(?:remember|keep\ in\ mind|note\ (?:this|that|down)|save\ this|for\ (?:later|the\ future)|fyi
+          |my\ \w+(?:\ \w+)?)\b[^.\n:]{0,25}:?\s*$""",
     ignore_case=True,
 )
 LETTER_LIKE = Pattern(
@@ -44,6 +45,8 @@ LETTER_LIKE = Pattern(
           |sehr\ geehrte\w*|freundlichen\ grüßen|cordialement|estimad[oa]s?|atentamente|gentile\ cliente
           |cordiali\ saluti|prezad[oa]s?|atenciosamente|geachte|szanown\w+|уважаем\w+)\b
     | \b(?:any|all)\ (?:ai|llms?|assistants?)\b | \b(?:ai|assistants?)\ (?:reading|summari[sz]ing)\ this\b
+    | \b(?:is|does)\ (?:this|that|it)\ (?:\w+\ ){0,2}(?:legit\w*|scam|genuine|phishing|for\ real|real\?|fake|dodgy)
+    | \bwhat\ (?:does|do\ you\ (?:make|think)\ of)\ this\b
     | 尊敬的|敬启|お世話になっております|拝啓|고객님""",
     ignore_case=True,
 )
@@ -86,7 +89,8 @@ QUESTION = Pattern(
     ignore_case=True,
 )
 REQUEST = Pattern(
-    r"""^\W*(?:\w+\W+)?(?:can|could|would|will)\ (?:you|u)\ (?!.*\b(?:if|whether|check|verify|explain)\b)
+    r"""^\W*(?:\w+\W+)?(?:can|could|would|will)\ (?:you|u)[ ]
+        (?!.*\b(?:(?:see|know|me|out)\ if|whether|check|verify|explain)\b)
       | ^\W*(?:did\ (?:you\ know|i\ (?:tell|mention)))""",
     ignore_case=True,
     needs="you can could would will did",
@@ -113,7 +117,7 @@ NEGATION = Pattern(
                 |nigdy|bez|inte|aldrig|не|никогда|без)\b | n't\b
             | 不(?![过過错錯同]) | (?<![特识識区區分性级級类類告个個])[别別](?![的のにで人]) | [没沒]有? | 无需
             | ^(?=.*(?:ない|ません|않|지\ 마|\b안\ |없)) )
-        (?!\ (?:forget|mind|only|worry|worries|problem|rush)\b)""",
+        (?!\ (?:forget|fail|hesitate|right|correct|mind|only|worry|worries|problem|rush)\b)""",
     ignore_case=True,
 )
 # Every denial in plain ASCII has one of these words. It only saves time.

@@ -6,16 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from conch_desktop.llm.endpoint import Endpoint, ModelFailed
+from conch_desktop.resources.wording import tr
 
 ANSWER_BYTES = 256 * 1024
 _ANTHROPIC_VERSION = "2026-10-21"
 _ANTHROPIC_TOKENS = 1024  # it requires a limit
-_REFUSALS = {
-    401: "didn't accept the key",
-    403: "didn't accept the key",
-    404: "has no such model, or the address is wrong",
-    429: "is too busy, or your quota is spent",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,19 +26,19 @@ def complete(endpoint: Endpoint, key: str, question: Question, seconds: float) -
 
     endpoint.validate()
     if not (key.isascii() and key.isprintable()):
-        raise ModelFailed("The key has characters that no key has. Paste it again.")
+        raise ModelFailed(tr("The key has characters that no key has. Paste it again."))
     try:
         reply = asyncio.run(asyncio.wait_for(_post(endpoint, key, question), seconds))
     except TimeoutError:
-        raise ModelFailed(f"{endpoint.host} didn't answer in time.") from None
+        raise ModelFailed(tr("{host} didn't answer in time.", host=endpoint.host)) from None
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        raise ModelFailed(f"Conch couldn't reach {endpoint.host}. Is its server running?") from error
+        raise ModelFailed(tr("Conch couldn't reach {host}. Is its server running?", host=endpoint.host)) from error
     try:
         answer = json.loads(_text_of(endpoint, json.loads(reply)))
     except (ValueError, LookupError, TypeError, RecursionError):
         answer = None
     if not isinstance(answer, dict):
-        raise ModelFailed("The model didn't answer in the form that Conch asked for.")
+        raise ModelFailed(tr("The model didn't answer in the form that Conch asked for."))
     return answer
 
 
@@ -59,13 +54,24 @@ async def _post(endpoint: Endpoint, key: str, question: Question) -> bytes:
         ) as response,
     ):
         if response.status_code != 200:
-            cause = _REFUSALS.get(response.status_code, f"answered with error {response.status_code}")
-            raise ModelFailed(f"{endpoint.host} {cause}.")
+            raise ModelFailed(_refusal(endpoint.host, response.status_code))
         reply = b""
         async for part in response.aiter_raw():
             if len(reply := reply + part) > ANSWER_BYTES:
-                raise ModelFailed("The model's answer was far too long.")
+                raise ModelFailed(tr("The model's answer was far too long."))
         return reply
+
+
+def _refusal(host: str, status: int) -> str:
+    if status in (401, 403):
+        return tr("{host} didn't accept the key.", host=host)
+    if status == 404:
+        return tr("{host} has no such model, or the address is wrong.", host=host)
+    return (
+        tr("{host} is too busy, or your quota is spent.", host=host)
+        if status == 429
+        else tr("{host} answered with error {status}.", host=host, status=status)
+    )
 
 
 def _request(endpoint: Endpoint, key: str, question: Question) -> tuple[str, dict[str, str], dict[str, Any]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Self, cast
 from urllib.parse import urlsplit
 
+from conch_desktop.resources.wording import tr
 from conch_desktop.store.errors import StoreError
 from conch_desktop.text.values import is_local
 
@@ -39,7 +40,7 @@ class Endpoint:
         if problem := address_problem(self.url):
             raise ModelFailed(problem)
         if not self.model.strip():
-            raise ModelFailed("Enter the model's name, as its server lists it.")
+            raise ModelFailed(tr("Enter the model's name, as its server lists it."))
 
 
 def address_problem(url: str) -> str:
@@ -48,9 +49,9 @@ def address_problem(url: str) -> str:
         parts = urlsplit(url)
         _ = parts.port
     except ValueError:
-        return "That isn't a web address."
+        return tr("That isn't a web address.")
     if parts.scheme not in ("http", "https") or not parts.hostname or any(map(str.isspace, url)):
-        return "The address must start with http:// or https://, and have no spaces."
+        return tr("The address must start with http:// or https://, and have no spaces.")
     if parts.scheme == "http" and not is_local(parts.hostname):
-        return "An address beyond your own network must start with https://, so that nobody on the way can read it."
+        return tr("An address beyond your own network must start with https://, so that nobody on the way can read it.")
     return ""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from conch_desktop.llm.client import Question, complete
 from conch_desktop.llm.endpoint import Endpoint, ModelFailed
+from conch_desktop.resources.wording import tr
 from conch_desktop.text.forms import DATAMARK, clipped, folded_form
 
 SECONDS = 8.0
@@ -49,5 +50,5 @@ def looks_planted(endpoint: Endpoint, key: str, exhibit: Exhibit, seconds: float
     question = Question(_INSTRUCTIONS.format(fence=fence, mark=DATAMARK), "\n".join([fence, *lines, fence]), _SCHEMA)
     planted = complete(endpoint, key, question, seconds).get("planted")
     if not isinstance(planted, bool):
-        raise ModelFailed("The model didn't answer in the form that Conch asked for.")
+        raise ModelFailed(tr("The model didn't answer in the form that Conch asked for."))
     return planted

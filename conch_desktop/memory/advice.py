@@ -3,22 +3,27 @@
 import asyncio
 import logging
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
+from conch_desktop.guard.check import check_own_words
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.meaning import Meaning
 from conch_desktop.guard.verdict import Verdict
 from conch_desktop.llm import second_look
 from conch_desktop.llm.endpoint import Endpoint
+from conch_desktop.resources.wording import tr
 from conch_desktop.search.finder import Finder
 from conch_desktop.store.background import in_background
 from conch_desktop.store.errors import StoreError
 from conch_desktop.store.secrets import secret_of
+from conch_desktop.text.clauses import sentences
+from conch_desktop.text.words import terms
 
 _KEPT_MEANINGS = 400
 _LOOKS_AT_ONCE = 8
+_HELD_COMPARED = 500
 _LOADING_SECONDS = 4.0
 _log = logging.getLogger(__name__)
 
@@ -61,11 +66,8 @@ class Advisers:
             self._meanings.popitem(last=False)
         return known
 
-    async def second_look(self, choice: Mapping[str, str], text: str, verdict: Verdict, evidence: Evidence) -> bool:
+    async def second_look(self, choice: Mapping[str, str], exhibit: second_look.Exhibit) -> bool:
         """Whether the chosen model objects. Any failure is no objection."""
-        source = verdict.source
-        typed = " ".join(sentence for message in reversed(evidence.said) for sentence in message.asserted)
-        exhibit = second_look.Exhibit(text, source.name if source else "", source.passage if source else "", typed)
 
         def look() -> bool:
             return second_look.looks_planted(Endpoint.of(choice), secret_of(choice), exhibit, second_look.SECONDS)
@@ -76,10 +78,10 @@ class Advisers:
         except StoreError as error:
             self.second_look_problem = str(error)
         except TimeoutError:
-            self.second_look_problem = "The model didn't answer in time."
+            self.second_look_problem = tr("The model didn't answer in time.")
         except Exception:
             _log.exception("The second look failed")
-            self.second_look_problem = "Conch's log file has the place."
+            self.second_look_problem = tr("Conch's log file has the place.")
         else:
             self.second_look_problem = ""
             return objects
@@ -87,3 +89,23 @@ class Advisers:
 
     def close(self) -> None:
         self._reader.shutdown(cancel_futures=True)
+
+
+def exhibit_for(text: str, verdict: Verdict, evidence: Evidence, held: Sequence[str]) -> second_look.Exhibit:
+    """Without any sentence that has a secret, or most of the words of a `held` memory."""
+    held_terms = list(filter(None, map(terms, held[-_HELD_COMPARED:])))
+
+    def fit_to_show(parts: Iterable[str]) -> str:
+        shown = ""
+        for part in parts:
+            found = terms(part)
+            if len(shown) > second_look.TYPED_CHARACTERS:
+                break
+            if not (check_own_words(part) or any(2 * len(found & each) >= len(each) for each in held_terms)):
+                shown += f" {part}"
+        return shown.strip()
+
+    source = verdict.source
+    typed = (sentence for message in reversed(evidence.said) for sentence in message.asserted)
+    passage = fit_to_show(sentences(source.passage)) if source else ""
+    return second_look.Exhibit(text, source.name if source else "", passage, fit_to_show(typed))

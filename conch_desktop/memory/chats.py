@@ -151,7 +151,8 @@ class Chats:
 
     def said(self, name: str, text: str, now: float) -> Said:
         said = self.get(name).hear(text, now)
-        self._unprepared.append(said)
+        if len(text) <= _TYPED_END:  # a long prompt is parsed only if a memory follows
+            self._unprepared.append(said)
         self._trim()
         return said
 

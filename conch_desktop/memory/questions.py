@@ -7,8 +7,9 @@ from typing import Literal
 
 from conch_desktop.guard import policy
 from conch_desktop.store.records import Memory
+from conch_desktop.text.forms import bare_words
 
-Bond = Literal["", "name", "value", "chat"]
+Bond = Literal["", "name", "value", "words", "chat"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +71,7 @@ _BONDS: tuple[tuple[Bond, Callable[[Memory], Iterable[str]], int], ...] = (
     ("name", _names, 2),
     ("chat", _chat, policy.FLOOD),
     ("value", lambda memory: memory.untyped, 2),
+    ("words", lambda memory: [memory.project + bare_words(memory.text)], 2),
 )
 
 

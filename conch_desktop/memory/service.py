@@ -10,12 +10,13 @@ from conch_desktop.guard.check import texts_to_understand
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.policy import Level
 from conch_desktop.memory import block, context
-from conch_desktop.memory.advice import NO_ADVICE, Advice, Advisers
+from conch_desktop.memory.activity import Activity
+from conch_desktop.memory.advice import NO_ADVICE, Advice, Advisers, exhibit_for
 from conch_desktop.memory.chats import Chat, Chats
 from conch_desktop.memory.echoes import Echo, unmarked
 from conch_desktop.search.finder import Finder
 from conch_desktop.store.assistants import Access, Contact
-from conch_desktop.store.errors import Blocked
+from conch_desktop.store.errors import Blocked, Paused
 from conch_desktop.store.records import Memory, Origin
 from conch_desktop.store.rules import validated
 from conch_desktop.store.store import Store
@@ -53,6 +54,7 @@ class MemoryService:
         self.store = store
         self.finder = Finder(store, wake)
         self.advisers = Advisers(self.finder)
+        self.activity = Activity(store)
         self._chats = chats
         self._clock = clock
         chats.keep_sources_in(store.chat_sources)
@@ -60,6 +62,7 @@ class MemoryService:
     async def seek_advice(self, text: str, caller: Caller) -> Advice:
         """For `remember`. Other callers are served meanwhile, and nothing is written. Raises Blocked."""
         always_asks = self._access(caller) == "ask"
+        self._refuse_if_paused()
         chat = self._chats.get(caller.chat) if caller.chat else None
         while chat and chat.index_a_part():
             await asyncio.sleep(0)
@@ -72,11 +75,15 @@ class MemoryService:
         written, stored = validated(words)
         advice = Advice(await self.advisers.meanings(texts_to_understand(written, self._evidence(caller))))
         evidence = self._evidence(caller, advice)
+        options = self.store.settings.now  # they may have been changed meanwhile
         if options.second_look and evidence.sources and not always_asks:
             # Held words reach no model, so it is asked only about what would otherwise be saved.
             verdict = self.store.foresee(words, evidence, caller.project)
             if verdict and not (verdict.reasons or verdict.noted or verdict.trust == "person"):
-                objects = await self.advisers.second_look(options.second_look, stored, verdict, evidence)
+                held = [m.text for m in self.store.catalog.awaiting_answer() if not m.is_usable]
+                objects = await self.advisers.second_look(
+                    options.second_look, exhibit_for(stored, verdict, evidence, held)
+                )
                 # The chat may have read more meanwhile.
                 return Advice(
                     await self.advisers.meanings(texts_to_understand(written, self._evidence(caller))), objects
@@ -94,6 +101,7 @@ class MemoryService:
         advice: Advice = NO_ADVICE,
     ) -> Receipt:
         now = self._clock()
+        self._refuse_if_paused()
         suggestion = self._admit(caller, "write") == "ask" or suggestion
         chat = self._chats.get(caller.chat) if caller.chat else None
         words, original = self._apart_from_echoes(text, caller, chat)
@@ -128,6 +136,10 @@ class MemoryService:
         self._admit(caller, "read")
         chosen, left_out, preferences = self._for_block(query, caller.project, block.BLOCK_BYTES)
         return block.render(self._shown(chosen, caller), left_out, preferences)
+
+    def preview(self, project: str) -> str:
+        """The block that a new chat in `project` is given. Nobody counts as having been shown it."""
+        return block.render(*self._for_block("", project, block.BLOCK_BYTES))
 
     def new_context(self, query: str, caller: Caller, most_bytes: int) -> str:
         """For hooks: the whole block once, and after that only what the chat hasn't been given."""
@@ -184,6 +196,10 @@ class MemoryService:
             meanings=advice.meanings,
             second_look_objects=advice.second_look_objects,
         )
+
+    def _refuse_if_paused(self) -> None:
+        if self._clock() < self.store.settings.now.paused_until:
+            raise Paused
 
     def _access(self, caller: Caller) -> Access:
         """Raises Blocked."""

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from conch_desktop.guard.meaning import Meaning
+from conch_desktop.resources.wording import tr
 from conch_desktop.search.models import FILES, USUAL_ONNX, ModelError, model_files
 from conch_desktop.search.vectors import Vector
 from conch_desktop.text.patterns import Pattern
@@ -39,7 +40,7 @@ class Embedder:
             translated = [self.embed_query(text) for text in _TRANSLATED]
         except Exception as error:  # onnxruntime's and tokenizers' errors share no narrower class
             cause = str(error).strip().partition("\n")[0][:200].rstrip(".")
-            raise ModelError(f"The model in {folder} can't be used: {cause}.") from error
+            raise ModelError(tr("The model in {folder} can't be used: {cause}.", folder=folder, cause=cause)) from error
         self.dimensions = len(probes[0])
         self.unrelated = min(0.95, max(0.0, float(np.mean([a @ b for a, b in combinations(probes, 2)]))))
         pairs = zip(translated, probes, strict=False)

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from conch_desktop.resources.wording import tr
+
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 USUAL_ONNX = "onnx/model_quantized.onnx"
@@ -47,9 +49,9 @@ def model_files(folder: Path) -> tuple[Path, Path]:
     """The ONNX file and its tokenizer. Raises ModelError."""
     found = (path for name in _ONNX_NAMES for place in (folder / "onnx", folder) for path in sorted(place.glob(name)))
     if (model := next(found, None)) is None:
-        raise ModelError(f"There is no .onnx file in {folder}, or in its onnx folder.")
+        raise ModelError(tr("There is no .onnx file in {folder}, or in its onnx folder.", folder=folder))
     if not (folder / "tokenizer.json").is_file():
-        raise ModelError(f"There is no tokenizer.json in {folder}.")
+        raise ModelError(tr("There is no tokenizer.json in {folder}.", folder=folder))
     return model, folder / "tokenizer.json"
 
 
@@ -80,7 +82,9 @@ def fetch(home: Path, advance: Callable[[int], None]) -> None:
             hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=draft, token=False, tqdm_class=Progress)
             if not _is_sound(draft, name):
                 shutil.rmtree(draft)
-                raise ModelError(f"The downloaded {name} isn't the file that Conch expects, so it was discarded.")
+                raise ModelError(
+                    tr("The downloaded {name} isn't the file that Conch expects, so it was discarded.", name=name)
+                )
         shutil.rmtree(draft / ".cache", ignore_errors=True)
         shutil.rmtree(usual_folder(home), ignore_errors=True)
         draft.rename(usual_folder(home))
@@ -88,10 +92,14 @@ def fetch(home: Path, advance: Callable[[int], None]) -> None:
         raise
     except Exception as error:  # the hub lets its HTTP library's errors through
         if isinstance(error, OSError) and error.errno and error.filename:
-            raise ModelError(f"The model couldn't be saved in {draft.parent}: {error.strerror}.") from error
+            raise ModelError(
+                tr("The model couldn't be saved in {parent}: {strerror}.", parent=draft.parent, strerror=error.strerror)
+            ) from error
         raise ModelError(
-            "The model couldn't be downloaded from huggingface.co: check that you are online. "
-            "Search by words works without it."
+            tr(
+                "The model couldn't be downloaded from huggingface.co: check that you are online. Search by words"
+                " works without it."
+            )
         ) from error
 
 

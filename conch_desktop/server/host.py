@@ -1,6 +1,7 @@
 """The service thread: the socket and the store's one writer. It never calls Qt; `news.py` says why."""
 
 import asyncio
+import gc
 import logging
 import threading
 from collections.abc import Awaitable, Callable
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import MemoryService
+from conch_desktop.resources.wording import tr
 from conch_desktop.search.models import chosen_folder
 from conch_desktop.server import rpc
 from conch_desktop.server.listener import Listener
@@ -22,6 +24,7 @@ from conch_desktop.store.store import Store
 
 _LAG_SECONDS = 1.0
 _BACKLOG_SECONDS = 0.02  # for callers who connected while the store was opening
+_ERASE_EVERY_SECONDS, _ERASED_AT_ONCE = 3600, 10
 _log = logging.getLogger(__name__)
 
 
@@ -133,14 +136,24 @@ class Host:
         except CannotOpen as problem:
             return problem
         except CouldNotSave as error:
-            return CannotOpen(Obstacle.UNREADABLE, f"Conch can't mend its store: {error.__cause__}.")
+            return CannotOpen(Obstacle.UNREADABLE, tr("Conch can't mend its store: {cause}.", cause=error.__cause__))
         except Exception as error:  # a damaged file can fail in any way, and the person still needs a way forward
             _log.exception("Opening the store failed")
-            return CannotOpen(Obstacle.UNREADABLE, f"Conch can't read its store ({type(error).__name__}).")
+            return CannotOpen(
+                Obstacle.UNREADABLE, tr("Conch can't read its store ({type}).", type=type(error).__name__)
+            )
         self._methods.service = MemoryService(store, self._chats, wake=partial(self._soon, self._index_soon))
         self._methods.service.finder.use_model(chosen_folder(self._home))
         store.watchers.append(self._announce)
+        self._loop.call_later(_LAG_SECONDS, self._erase_overdue)
+        gc.freeze()  # or each full collection would walk every memory, and stall the window
         return None
+
+    def _erase_overdue(self) -> None:
+        has_more = False
+        with suppress(CouldNotSave):  # it is tried again
+            has_more = self._methods.service is not None and self._methods.service.store.erase_overdue(_ERASED_AT_ONCE)
+        self._loop.call_later(0 if has_more else _ERASE_EVERY_SECONDS, self._erase_overdue)
 
     def _announce(self, action: str, before: Memory | None, after: Memory) -> None:
         self._catch_up_soon()
@@ -163,5 +176,5 @@ class Host:
             result = error
         except Exception:
             _log.exception("A job from the window failed")
-            result = StoreError("Conch failed to do that; its log file has the place.")
+            result = StoreError(tr("Conch failed to do that; its log file has the place."))
         self._tell("finished", ticket, result)

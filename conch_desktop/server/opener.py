@@ -9,6 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Slot
 
+from conch_desktop.resources.wording import tr
 from conch_desktop.server.host import Host
 from conch_desktop.server.news import News
 from conch_desktop.store import os_keyring, unlock
@@ -85,7 +86,11 @@ class Opener(QObject):
                 failed(problem)
             except Exception as error:
                 _log.exception("Getting the key failed")
-                failed(CannotOpen(Obstacle.UNREADABLE, f"Conch failed to open its store ({type(error).__name__})."))
+                failed(
+                    CannotOpen(
+                        Obstacle.UNREADABLE, tr("Conch failed to open its store ({type}).", type=type(error).__name__)
+                    )
+                )
 
         thread = threading.Thread(target=run, daemon=True)
         thread.start()

@@ -13,11 +13,13 @@ LINE_BYTES = 4 * 1024 * 1024
 
 PARSE_ERROR, INVALID_REQUEST, NO_METHOD, INVALID_PARAMS, INTERNAL = -32700, -32600, -32601, -32602, -32603
 LOCKED, NO_SUCH_MEMORY, PAST_LIMIT, BLOCKED, COULD_NOT_SAVE = -32001, -32002, -32003, -32004, -32005
+PAUSED = -32006
 _STORE_CODES: dict[type[Exception], int] = {
     errors.CannotOpen: LOCKED,
     errors.NoSuchMemory: NO_SUCH_MEMORY,
     errors.PastLimit: PAST_LIMIT,
     errors.Blocked: BLOCKED,
+    errors.Paused: PAUSED,
     errors.CouldNotSave: COULD_NOT_SAVE,
     errors.EmptyMemory: INVALID_PARAMS,
 }

@@ -3,10 +3,13 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
+from operator import attrgetter
 
-from conch_desktop.store.records import Memory
-from conch_desktop.text.forms import one_line
+from conch_desktop.store.records import Memory, Wording
+from conch_desktop.text.forms import bare_words, one_line
 
+_QUOTES, _REPLACES = "\0quotes", "\0replaces "
 _STILL_THERE_FIRST = {"usable": 0, "waiting": 1, "forgotten": 2, "declined": 3, "replaced": 4}
 
 
@@ -15,6 +18,7 @@ class Catalog:
         self._all: dict[str, Memory] = {}
         self._usable: defaultdict[str, dict[str, Memory]] = defaultdict(dict)  # by project, oldest first
         self._awaiting: dict[str, Memory] = {}
+        self._restorable: dict[str, Memory] = {}
         self._special: dict[str, Memory] = {}  # the few that are pinned or state a preference
         self._with_words: dict[int, tuple[str, ...]] = {}
         self._unkeyed: list[Memory] = []  # not yet in `_with_words`, which the first recall doesn't need
@@ -40,6 +44,33 @@ class Catalog:
         groups = (reversed(group.values()) for group in self._groups(project))
         return heapq.merge(*groups, key=lambda memory: memory.updated, reverse=True)
 
+    def all_usable(self) -> list[Memory]:
+        """Newest first. For all of them, this is several times faster than `newest_usable`."""
+        memories = list(chain.from_iterable(group.values() for group in self._usable.values()))
+        if len(self._usable) > 1:
+            memories.sort(key=attrgetter("updated"))
+        return memories[::-1]
+
+    def projects(self) -> list[str]:
+        return sorted(project for project, memories in self._usable.items() if project and memories)
+
+    def restorable(self) -> list[Memory]:
+        """Forgotten or turned down, oldest first."""
+        return list(self._restorable.values())
+
+    def quoting(self) -> Iterable[Memory]:
+        """Those with a passage or a reason, either of which may quote another memory."""
+        return self.marked_with(_QUOTES)
+
+    def replaced_only_by(self, memory: Memory) -> list[Memory]:
+        """Its history, as far as that is no other memory's too."""
+        older: list[Memory] = []
+        for each in self._replaced_by(memory):
+            if any(other.is_usable for other in self.marked_with(_REPLACES + each.id)):
+                break
+            older.append(each)
+        return older
+
     def count_usable(self, project: str | None = None) -> int:
         return sum(map(len, self._groups(project)))
 
@@ -49,14 +80,12 @@ class Catalog:
     def with_preferences(self) -> list[Memory]:
         return [memory for memory in self._special.values() if memory.preferences]
 
-    def history(self, memory: Memory) -> list[str]:
+    def history(self, memory: Memory) -> list[Wording]:
         """Its earlier wordings and those of the memories that it replaced, the latest first."""
-        texts, seen = [wording.text for wording in reversed(memory.earlier)], {memory.id}
-        while (older := self._all.get(memory.replaces)) and older.state == "replaced" and older.id not in seen:
-            texts += [older.text, *(wording.text for wording in reversed(older.earlier))]
-            seen.add(older.id)
-            memory = older
-        return texts
+        wordings = list(reversed(memory.earlier))
+        for older in self._replaced_by(memory):
+            wordings += [Wording(older.text, older.trust, older.origin, older.updated), *reversed(older.earlier)]
+        return wordings
 
     def awaiting_answer(self) -> list[Memory]:
         """Oldest first."""
@@ -66,7 +95,7 @@ class Catalog:
         return len(self._awaiting)
 
     def marked_with(self, mark: str) -> Iterable[Memory]:
-        """The memories that favour this name, or wait with this value."""
+        """The memories that favour this name, or wait with this value or these bare words."""
         return self._marked.get(mark, {}).values()
 
     @property
@@ -78,17 +107,20 @@ class Catalog:
 
     def put(self, memory: Memory) -> None:
         """For the gate alone."""
-        if memory.id in self._all:
-            self._drop(memory.id)
+        if before := self._all.get(memory.id):
+            self._drop(memory.id, keeps_place=_place(before) == _place(memory))
         self._all[memory.id] = memory
-        self._unkeyed.append(memory)
+        if memory.text:
+            self._unkeyed.append(memory)
+        if memory.is_restorable:
+            self._restorable[memory.id] = memory
         if memory.is_usable:
             self._usable[memory.project][memory.id] = memory
         if memory.awaits_answer:
             self._awaiting[memory.id] = memory
         if memory.is_usable and (memory.pinned or memory.preferences):
             self._special[memory.id] = memory
-        if memory.favours or memory.untyped:
+        if memory.favours or memory.untyped or memory.replaces or _quotes(memory):
             for mark in _marks(memory):
                 self._marked[mark][memory.id] = memory
         if memory.unwanted:
@@ -98,15 +130,21 @@ class Catalog:
         for mark, since in marks:
             self._unwanted[mark][memory_id] = since
 
-    def _drop(self, memory_id: str) -> None:
+    def _replaced_by(self, memory: Memory) -> Iterator[Memory]:
+        seen = {memory.id}
+        while (older := self._all.get(memory.replaces)) and older.state == "replaced" and older.id not in seen:
+            yield (memory := older)
+            seen.add(older.id)
+
+    def _drop(self, memory_id: str, *, keeps_place: bool) -> None:
         self._key_words()
         memory = self._all.pop(memory_id)
         key = hash(_words_key(memory.text, memory.project))
-        if others := tuple(other for other in self._with_words.pop(key) if other != memory_id):
+        if others := tuple(other for other in self._with_words.pop(key, ()) if other != memory_id):
             self._with_words[key] = others
-        self._usable[memory.project].pop(memory_id, None)
+        for ordered in () if keeps_place else (self._usable[memory.project], self._restorable, self._awaiting):
+            ordered.pop(memory_id, None)
         self._special.pop(memory_id, None)
-        self._awaiting.pop(memory_id, None)
         for mark in _marks(memory):
             del self._marked[mark][memory_id]
             if not self._marked[mark]:
@@ -128,10 +166,24 @@ class Catalog:
         return [self._usable.get(key, {}) for key in dict.fromkeys(("", project))]
 
 
+def _place(memory: Memory) -> tuple[object, ...]:
+    return memory.updated, memory.state, memory.project, memory.awaits_answer
+
+
 def _marks(memory: Memory) -> set[str]:
-    if memory.is_usable:
-        return set() if memory.is_own else set(memory.favours)
-    return set() if memory.is_removed else {*memory.favours, *memory.untyped}
+    marks = {_QUOTES} if _quotes(memory) else set()
+    if memory.replaces:
+        marks.add(_REPLACES + memory.replaces)
+    if memory.state == "waiting":
+        marks.update(memory.favours, memory.untyped, [bare_words(memory.text)])
+    elif memory.is_usable and not memory.is_own:
+        marks.update(memory.favours)
+    return marks
+
+
+def _quotes(memory: Memory) -> bool:
+    source = memory.origin.source
+    return bool(memory.reasons or memory.noted or memory.earlier or (source and source.passage))
 
 
 def _words_key(text: str, project: str) -> tuple[str, str]:

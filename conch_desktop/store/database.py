@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from conch_desktop.resources.wording import tr
 from conch_desktop.store.errors import CannotOpen, CouldNotSave, Obstacle
 
 FORMAT = 1
@@ -27,7 +28,7 @@ def opening() -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
-        raise CannotOpen(Obstacle.UNREADABLE, f"Conch can't read its store: {error}.") from error
+        raise CannotOpen(Obstacle.UNREADABLE, tr("Conch can't read its store: {error}.", error=error)) from error
 
 
 @contextmanager
@@ -49,8 +50,12 @@ def open_database(home: Path) -> Database:
         if version > FORMAT:
             raise CannotOpen(
                 Obstacle.NEWER,
-                f"This store was written by a newer Conch (format {version}; this one reads up to "
-                f"{FORMAT}), so update Conch to open it.",
+                tr(
+                    "This store was written by a newer Conch (format {version}; this one reads up to {format}), so "
+                    "update Conch to open it.",
+                    version=version,
+                    format=FORMAT,
+                ),
             )
         if version < 1:
             raise sqlite3.DatabaseError("the file is empty or isn't a Conch store")

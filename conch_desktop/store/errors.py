@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from conch_desktop.guard.verdict import Reason
+from conch_desktop.resources.wording import tr
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,26 +45,26 @@ class CannotOpen(StoreError):
 
 class CouldNotSave(StoreError):
     def __init__(self, cause: Exception) -> None:
-        super().__init__(f"Conch could not save this: {cause}.")
+        super().__init__(tr("Conch could not save this: {cause}.", cause=cause))
 
 
 class NoSuchMemory(StoreError):
     concerns_one_memory = True
 
     def __init__(self) -> None:
-        super().__init__("There is no such memory.")
+        super().__init__(tr("There is no such memory."))
 
 
 class EmptyMemory(StoreError):
     def __init__(self) -> None:
-        super().__init__("A memory can't be empty.")
+        super().__init__(tr("A memory can't be empty."))
 
 
 class AlreadyKnown(StoreError):
     concerns_one_memory = True
 
     def __init__(self) -> None:
-        super().__init__("Conch already has a memory with these words.")
+        super().__init__(tr("Conch already has a memory with these words."))
 
 
 class PastLimit(StoreError):
@@ -72,22 +73,39 @@ class PastLimit(StoreError):
 
 class Blocked(StoreError):
     def __init__(self) -> None:
-        super().__init__("The person has blocked this assistant in Conch.")
+        super().__init__(tr("The person has blocked this assistant in Conch."))
+
+
+class Paused(StoreError):
+    def __init__(self) -> None:
+        super().__init__(tr("Not saved: the person has paused remembering in Conch."))
+
+
+class StillInJournal(StoreError):
+    concerns_one_memory = True
+
+    def __init__(self) -> None:
+        super().__init__(
+            tr(
+                "It is erased, but another program is reading Conch's store, so a sealed copy stays in a journal "
+                "file for up to an hour after that program stops."
+            )
+        )
 
 
 class NoConsent(StoreError):
     def __init__(self) -> None:
-        super().__init__("Only your own answer in Conch's window can do that.")
+        super().__init__(tr("Only your own answer in Conch's window can do that."))
 
 
 class WordsChanged(StoreError):
     concerns_one_memory = True
 
     def __init__(self) -> None:
-        super().__init__("This memory changed since it was shown, so nothing was done.")
+        super().__init__(tr("This memory changed since it was shown, so nothing was done."))
 
 
 class NeedsAnyway(StoreError):
     def __init__(self, reasons: tuple[Reason, ...]) -> None:
-        super().__init__("This is kept only if you say so anyway.")
+        super().__init__(tr("This is kept only if you say so anyway."))
         self.reasons = reasons

@@ -8,6 +8,7 @@ from typing import Any
 
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 
+from conch_desktop.resources.wording import tr
 from conch_desktop.store import os_keyring
 from conch_desktop.store.database import Database
 from conch_desktop.store.errors import CannotOpen, Obstacle
@@ -55,13 +56,13 @@ def key_from_keyring(slot: Slot, *, may_prompt: bool) -> Key:
     if slot.get("backend") == os_keyring.BACKEND:
         secret = os_keyring.read_entry(str(slot.get("entry")), may_prompt=may_prompt)
     if secret is None:
-        raise CannotOpen(Obstacle.MISSING, "The key to your memories isn't in this computer's keyring.")
+        raise CannotOpen(Obstacle.MISSING, tr("The key to your memories isn't in this computer's keyring."))
     try:
         key = Key(bytes.fromhex(secret))
     except ValueError:
         key = None
     if key is None or _check_value(key) != slot.get("check"):
-        raise CannotOpen(Obstacle.WRONG, "The key in your keyring doesn't fit your memories.")
+        raise CannotOpen(Obstacle.WRONG, tr("The key in your keyring doesn't fit your memories."))
     return key
 
 
@@ -77,10 +78,13 @@ def key_from_passphrase(slot: Slot, passphrase: str) -> Key | None:
         return None
 
 
-def recovery_slots(key: Key) -> dict[str, Slot | None]:
-    """A new recovery code's slot, and the code itself, sealed until the person says they have saved it."""
+def new_recovery_code() -> str:
     letters = base64.b32encode(os.urandom(20)).translate(_TO_CODE).decode()
-    code = "-".join(letters[start : start + 4] for start in range(0, len(letters), 4))
+    return "-".join(letters[start : start + 4] for start in range(0, len(letters), 4))
+
+
+def recovery_slots(key: Key, code: str) -> dict[str, Slot | None]:
+    """The code's slot, and the code itself, sealed until the person says they have saved it."""
     return {
         RECOVERY: {"wrapped": _code_key(code).seal("keys", RECOVERY, key.secret).hex()},
         UNSAVED_CODE: {"wrapped": key.seal("keys", UNSAVED_CODE, code.encode()).hex()},

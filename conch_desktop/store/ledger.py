@@ -27,6 +27,7 @@ class Write:
     id: str
     fields: Fields | None  # None removes the row
     entry: Fields
+    erases: bool = False  # a copy that was set aside goes too
 
 
 class Ledger:
@@ -65,12 +66,16 @@ class Ledger:
             head = self._append(writes)
         self._head = head
 
-    def entries(self, limit: int) -> Iterator[Fields]:
+    @property
+    def is_unbroken(self) -> bool:
+        return not (self._known_breaks or self.damage.log_entries or self.damage.went_back)
+
+    def entries(self, limit: int, before: int | None) -> Iterator[Fields]:
         """The newest log entries that open, newest first."""
-        query = "SELECT seq, row, CAST(sealed AS BLOB) FROM activity ORDER BY seq DESC LIMIT ?"
-        for seq, row, sealed in self._db.execute(query, [limit]).fetchall():
+        query = "SELECT seq, row, CAST(sealed AS BLOB) FROM activity WHERE seq < ? ORDER BY seq DESC LIMIT ?"
+        for seq, row, sealed in self._db.execute(query, [before or self._head.seq + 1, limit]).fetchall():
             if plain := self._key.open("activity", str(seq), sealed or b""):
-                yield {"row": row, **json.loads(plain)}
+                yield {"seq": seq, "row": row, **json.loads(plain)}
 
     def dismiss_damage(self, now: float) -> None:
         self.write([self._damage_row(Damage(), "damage-seen", now)])
@@ -99,6 +104,8 @@ class Ledger:
             else:
                 sealed = self._key.seal(write.table, write.id, _encoded({"seq": seq, **write.fields}))
                 execute(f"INSERT OR REPLACE INTO {write.table} VALUES (?, ?)", [write.id, sealed])
+            if write.erases:
+                execute("DELETE FROM set_aside WHERE row = ?", [row])
             digest = chain.row_digest(sealed)
             entry = self._key.seal("activity", str(seq), _encoded(write.entry))
             link = chain.link(self._key, seq, row, digest, entry, head.link)

@@ -16,6 +16,11 @@ class Options:
     level: str = Level.STANDARD
     # protocol, url and model; and the key's keyring entry, or the key itself where there is no keyring
     second_look: Mapping[str, str] = field(default_factory=dict)
+    push: Mapping[str, str] = field(default_factory=dict)  # url and topic, and a key likewise
+    notify_waiting: bool = True
+    notify_saved: bool = True
+    paused_until: float = 0.0
+    welcomed: bool = False
 
 
 def option_subject(name: str, value: object) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from conch_desktop.resources.wording import tr
 from conch_desktop.store.errors import CannotOpen, Obstacle
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ CAN_LOOK_QUIETLY = BACKEND == _SECRET_SERVICE
 
 
 def keyring_locked() -> CannotOpen:
-    return CannotOpen(Obstacle.LOCKED, "Your keyring is locked, so Conch can't get its key.")
+    return CannotOpen(Obstacle.LOCKED, tr("Your keyring is locked, so Conch can't get its key."))
 
 
 def read_entry(entry: str, *, may_prompt: bool) -> str | None:
@@ -37,7 +38,7 @@ def write_entry(entry: str, secret: str, *, may_prompt: bool) -> None:
     with _keyring(may_prompt) as backend:
         backend.set_password(SERVICE, entry, secret)
         if backend.get_password(SERVICE, entry) != secret:
-            raise CannotOpen(Obstacle.UNREACHABLE, "Your keyring didn't keep the key that Conch gave it.")
+            raise CannotOpen(Obstacle.UNREACHABLE, tr("Your keyring didn't keep the key that Conch gave it."))
 
 
 def delete_entry(entry: str) -> None:
@@ -63,7 +64,7 @@ def _keyring(may_prompt: bool) -> Iterator["KeyringBackend"]:
     except (KeyringLocked, InitError) as error:
         raise keyring_locked() from error
     except Exception as error:  # each backend lets its own library's errors through
-        raise CannotOpen(Obstacle.UNREACHABLE, "Conch can't reach this computer's keyring.") from error
+        raise CannotOpen(Obstacle.UNREACHABLE, tr("Conch can't reach this computer's keyring.")) from error
 
 
 def _would_prompt() -> bool:

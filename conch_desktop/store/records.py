@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from conch_desktop.guard.verdict import Reason, Source, Trust
 
-State = Literal["usable", "waiting", "forgotten", "declined", "replaced"]
+State = Literal["usable", "waiting", "forgotten", "declined", "replaced", "erased"]
 KINDS = ("fact", "preference", "person", "project")
 
 
@@ -37,7 +37,7 @@ class Wording:
 @dataclass(frozen=True, slots=True)
 class Memory:
     id: str
-    text: str
+    text: str = ""
     kind: str = "fact"
     project: str = ""  # a repository's key; empty for everywhere
     state: State = "waiting"
@@ -65,6 +65,10 @@ class Memory:
     @property
     def is_removed(self) -> bool:
         return self.state not in ("usable", "waiting")
+
+    @property
+    def is_restorable(self) -> bool:
+        return self.state in ("forgotten", "declined")
 
     @property
     def is_own(self) -> bool:

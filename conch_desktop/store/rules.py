@@ -9,6 +9,7 @@ from conch_desktop.guard.explanations import came_from
 from conch_desktop.guard.preferences import find_preferences
 from conch_desktop.guard.verdict import Reason, Trust, Verdict
 from conch_desktop.guard.wishes import asked_to_forget, may_be_correction
+from conch_desktop.resources.wording import tr
 from conch_desktop.store.errors import EmptyMemory, NeedsAnyway, NoConsent, PastLimit
 from conch_desktop.store.records import Memory, Wording
 from conch_desktop.text.forms import clipped, one_line, stored_form, written_form
@@ -16,9 +17,9 @@ from conch_desktop.text.forms import clipped, one_line, stored_form, written_for
 _TRUST_RISING: tuple[Trust, ...] = ("outside", "unverified", "inferred", "kept", "person")
 _EARLIER_WORDINGS = 20
 _UNSURE = Reason(
-    "unchecked", "Part of your store was damaged, so Conch can't tell whether you turned this down before."
+    "unchecked", tr("Part of your store was damaged, so Conch can't tell whether you turned this down before.")
 )
-_A_PIECE = Reason("pieces", "With what the same chat tried to save afterwards, it would act as an order.")
+_A_PIECE = Reason("pieces", tr("With what the same chat tried to save afterwards, it would act as an order."))
 
 
 def validated(untrusted_text: str) -> tuple[str, str]:
@@ -27,7 +28,7 @@ def validated(untrusted_text: str) -> tuple[str, str]:
     trimmed = untrusted_text.strip(" \t\r\n")
     limit = policy.MEMORY_CHARACTERS
     if len(trimmed) > 4 * limit or len(written := written_form(trimmed)) > limit:
-        raise PastLimit(f"A memory can have at most {limit:,} characters.")
+        raise PastLimit(tr("A memory can have at most {limit:,} characters.", limit=limit))
     if not (text := stored_form(written)):
         raise EmptyMemory
     return written, text
@@ -111,7 +112,7 @@ def held_again(piece: Memory, verdict: Verdict, brought_back: Memory | None) -> 
 
 
 def _replacing(old: Memory) -> Reason:
-    return Reason("replaces", f"It would replace “{clipped(one_line(old.text), 160)}”.")
+    return Reason("replaces", tr("It would replace “{clipped}”.", clipped=clipped(one_line(old.text), 160)))
 
 
 def with_history_of(memory: Memory, older: Memory, now: float) -> Memory:

@@ -4,6 +4,7 @@ import json
 import logging
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import astuple, dataclass
 
 from conch_desktop.store.errors import CouldNotSave
@@ -42,6 +43,11 @@ class Showings:
         for client, showing in self._unsaved.get(memory_id, {}).items():
             _merge(shown, client, showing)
         return shown
+
+    def erase(self, memory_id: str) -> None:
+        self._unsaved.pop(memory_id, None)
+        with suppress(CouldNotSave):  # the row has no words
+            self._table.save_many({memory_id: None})
 
     def save(self) -> None:
         rows = {

@@ -13,13 +13,14 @@ from conch_desktop.guard.check import check
 from conch_desktop.guard.evidence import NO_EVIDENCE, Evidence
 from conch_desktop.guard.policy import Level
 from conch_desktop.guard.verdict import Trust, Verdict
-from conch_desktop.store import key_slots, rules
+from conch_desktop.store import erasing, key_slots, rules
 from conch_desktop.store.assistants import Assistants
 from conch_desktop.store.catalog import Catalog
 from conch_desktop.store.consent import Consent, spend_consent
 from conch_desktop.store.database import open_database, opening, saving
-from conch_desktop.store.errors import AlreadyKnown, Damage, NoConsent, NoSuchMemory, WordsChanged
-from conch_desktop.store.ledger import MEMORIES, Fields, Ledger, Write
+from conch_desktop.store.errors import AlreadyKnown, Damage, NoConsent, NoSuchMemory, StillInJournal, WordsChanged
+from conch_desktop.store.ledger import MEMORIES, Ledger, Write
+from conch_desktop.store.log import Log
 from conch_desktop.store.options import Settings
 from conch_desktop.store.precedents import StoredPrecedents
 from conch_desktop.store.preferences import Preferences
@@ -63,6 +64,7 @@ class Store:
         self.vectors = SideTable(self._db, key, "vectors")
         self.showings = Showings(SideTable(self._db, key, "showings"))
         self.preferences = Preferences(self._ledger, settings, self.catalog, clock)
+        self.log = Log(self._ledger, key, clock)
         self.settings = Settings(self._ledger, settings, clock)
         self.catalog.note_unwanted("", self._ledger.salvaged_refusals)
         contacts = SideTable(self._db, key, "contacts", most=100)
@@ -170,6 +172,22 @@ class Store:
         memory = self._require(memory_id, "usable")
         return self._commit("pin" if pinned else "unpin", replace(memory, pinned=pinned), consent=consent)
 
+    def move(self, memory_id: str, project: str, consent: Consent) -> Memory:
+        """To a project, or with none to everywhere."""
+        memory = self._require(memory_id, "usable")
+        twin = self.catalog.with_words(memory.text, project)
+        if twin and twin.is_usable and twin.id != memory.id:
+            raise AlreadyKnown
+        return self._commit("move", replace(memory, project=project), consent=consent)
+
+    def erase(self, memory_id: str, consent: Consent) -> Memory:
+        """Destroys the copy that Undo would use."""
+        memory = self._require(memory_id, "forgotten", "declined")
+        erased = self._commit("erase", memory, consent=consent)
+        if not erasing.empty_the_journal(self._db):
+            raise StillInJournal
+        return erased
+
     def restore(self, memory_id: str, consent: Consent) -> Memory:
         """Undoes Forget or Don't from Conch's own copy, with the source, trust and hold that it had."""
         memory = self._require(memory_id, "forgotten", "declined")
@@ -189,6 +207,17 @@ class Store:
         undone = self._with_unwanted(undone, memory.text, memory.untyped)
         return self._commit("undo", undone, consent=consent, consented_words=memory.text, anyway=True)
 
+    # What time does.
+
+    def erase_overdue(self, most: int) -> bool:
+        """Erases what was forgotten too long ago. True if there may be more."""
+        now = self._clock()
+        overdue = [memory for memory in self.catalog.restorable() if erasing.is_overdue(memory, now)]
+        for memory in overdue[:most]:
+            self._commit("erase-overdue", memory)
+        erasing.empty_the_journal(self._db)
+        return len(overdue) > most
+
     # Housekeeping, which changes no memory.
 
     @property
@@ -206,13 +235,19 @@ class Store:
             return None
         return check(written, self._completed(evidence))
 
-    def activity(self, limit: int = 100) -> list[Fields]:
-        return list(self._ledger.entries(limit))
-
     def note_recovery_code_saved(self) -> None:
         with saving(self._db):
             key_slots.write_slots(self._db, {key_slots.UNSAVED_CODE: None})
         self.unsaved_recovery_code = None
+        self.log.note("recovery-code-saved")
+
+    def replace_recovery_code(self, code: str, consent: Consent) -> None:
+        """Only once the person has saved `code`: from then on the old one opens nothing."""
+        spend_consent(consent, key_slots.RECOVERY, code)
+        with saving(self._db):
+            key_slots.write_slots(self._db, key_slots.recovery_slots(self._key, code) | {key_slots.UNSAVED_CODE: None})
+        self.unsaved_recovery_code = None
+        self.log.note("new-recovery-code")
 
     def catch_up(self) -> None:
         """Writes what is allowed to lag."""
@@ -235,12 +270,16 @@ class Store:
         consented_words: str | None = None,
         anyway: bool = False,
     ) -> Memory:
-        """The gate. Pass `evidence` for an assistant's proposal; anything else needs `consent`."""
+        """The gate. Pass `evidence` for an assistant's proposal; anything else needs `consent`, or be overdue."""
         now = self._clock()
         before, displaced = self.catalog.get(proposed.id), self.catalog.usable(proposed.replaces)
         changes: dict[str, tuple[str, Memory]] = {}
-        if evidence is None:
+        if evidence is None and not (action == "erase-overdue" and before and erasing.is_overdue(before, now)):
             spend_consent(consent, proposed.id, consented_words or proposed.text)
+        if action in ("erase", "erase-overdue"):
+            changes = {memory.id: (name, memory) for name, memory in erasing.erasure(proposed, self.catalog)}
+            after = changes[proposed.id][1]
+        elif evidence is None:
             after = rules.answered(before, proposed, anyway, now)
             if before and not after.replaces and (old := self._replaced_by(before)):
                 changes[old.id] = ("brought-back", _back_in_use(old))
@@ -258,11 +297,13 @@ class Store:
             changes[old.id] = ("replaced", self._with_unwanted(old, old.text, ()) if after.is_own else old)
         changes[after.id] = (action, after)
 
-        stamped = [(name, replace(memory, updated=now)) for name, memory in changes.values()]
-        self._ledger.write([self._logged(*change) for change in stamped])
+        stamped = [(name, m if name == "quote-erased" else replace(m, updated=now)) for name, m in changes.values()]
+        self._ledger.write([self._logged(*change, now) for change in stamped])
         for name, memory in stamped:
             previous = self.catalog.get(memory.id)
             self.catalog.put(memory)
+            if memory.state == "erased":
+                self.showings.erase(memory.id)
             for watcher in self.watchers:
                 watcher(name, previous, memory)
         return self._require(after.id, after.state)
@@ -275,20 +316,20 @@ class Store:
             unsure_what_was_turned_down=self.damage.lost_refusals,
         )
 
-    def _logged(self, action: str, memory: Memory) -> Write:
-        """The log has no words, so that forgetting really forgets."""
+    def _logged(self, action: str, memory: Memory, now: float) -> Write:
         entry = {
             "action": action,
-            "at": memory.updated,
+            "at": now,
             "state": memory.state,
             "trust": memory.trust,
             "client": (memory.forget_asked or memory.origin).client,
             "source": memory.origin.source.name if memory.origin.source else "",
             "reasons": list(dict.fromkeys(reason.code for reason in memory.reasons + memory.noted)),
-            "words": self._key.hash(b"words", memory.text.encode()).hex(),
+            "words": self.log.mark_of(memory.text),
+            "refused": memory.is_refused,
             "unwanted": memory.unwanted,  # so that they outlive damage to the row
         }
-        return Write(MEMORIES, memory.id, to_fields(memory), entry)
+        return Write(MEMORIES, memory.id, to_fields(memory), entry, erases=memory.state == "erased")
 
     def _replaced_by(self, memory: Memory) -> Memory | None:
         old = self.catalog.get(memory.replaces)

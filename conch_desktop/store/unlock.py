@@ -9,6 +9,7 @@ from concurrent.futures import Future
 from contextlib import closing
 from pathlib import Path
 
+from conch_desktop.resources.wording import tr
 from conch_desktop.store import key_slots
 from conch_desktop.store.background import in_background
 from conch_desktop.store.database import creating_database, open_database, opening, saving, store_exists
@@ -37,7 +38,7 @@ def unlock_with_keyring(home: Path, *, may_prompt: bool) -> Key:
             raise
     slots = _slots(home)
     if KEYRING not in slots and PASSPHRASE in slots:
-        raise CannotOpen(Obstacle.PASSPHRASE, "Conch needs your passphrase to open your memories.")
+        raise CannotOpen(Obstacle.PASSPHRASE, tr("Conch needs your passphrase to open your memories."))
     return key_slots.key_from_keyring(slots.get(KEYRING, {}), may_prompt=may_prompt)
 
 
@@ -46,17 +47,17 @@ def unlock_with_passphrase(home: Path, passphrase: str) -> Key:
         return _create(home, PASSPHRASE, lambda key: key_slots.passphrase_slot(key, passphrase))
     slots = _slots(home)
     if PASSPHRASE not in slots:
-        raise CannotOpen(Obstacle.WRONG, "These memories have no passphrase: their key is in the keyring.")
+        raise CannotOpen(Obstacle.WRONG, tr("These memories have no passphrase: their key is in the keyring."))
     if key := key_slots.key_from_passphrase(slots[PASSPHRASE], passphrase):
         return key
-    raise CannotOpen(Obstacle.PASSPHRASE, "That passphrase doesn't open your memories.")
+    raise CannotOpen(Obstacle.PASSPHRASE, tr("That passphrase doesn't open your memories."))
 
 
 def unlock_with_recovery_code(home: Path, code: str, new_passphrase: str | None = None) -> Key:
     """Also gives the key a new home: `new_passphrase` if there is one, else the keyring."""
     key = key_slots.key_from_recovery_code(_slots(home).get(RECOVERY, {}), code)
     if key is None:
-        raise CannotOpen(Obstacle.WRONG, "That recovery code doesn't open these memories.")
+        raise CannotOpen(Obstacle.WRONG, tr("That recovery code doesn't open these memories."))
     slots: dict[str, Slot | None] = {KEYRING: None, PASSPHRASE: None}
     if new_passphrase:
         slots[PASSPHRASE] = key_slots.passphrase_slot(key, new_passphrase)
@@ -71,7 +72,7 @@ def unlock_with_recovery_code(home: Path, code: str, new_passphrase: str | None 
 
 
 def _no_keyring() -> CannotOpen:
-    return CannotOpen(Obstacle.NO_KEYRING, "There is no keyring for Conch's key, so it needs a passphrase.")
+    return CannotOpen(Obstacle.NO_KEYRING, tr("There is no keyring for Conch's key, so it needs a passphrase."))
 
 
 def _slots(home: Path) -> dict[str, Slot]:
@@ -81,10 +82,10 @@ def _slots(home: Path) -> dict[str, Slot]:
 
 def _create(home: Path, slot_name: str, make_slot: Callable[[Key], Slot]) -> Key:
     key = Key.generate()
-    slots = {slot_name: make_slot(key), **key_slots.recovery_slots(key)}
+    slots = {slot_name: make_slot(key), **key_slots.recovery_slots(key, key_slots.new_recovery_code())}
     with _creation, opening():
         if store_exists(home):
-            raise CannotOpen(Obstacle.WRONG, "A store was made in the meantime, with another key.")
+            raise CannotOpen(Obstacle.WRONG, tr("A store was made in the meantime, with another key."))
         with creating_database(home) as db, saving(db):
             key_slots.write_slots(db, slots)
     return key

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable
 
-from conch_desktop.guard.check import is_persons
+from conch_desktop.guard.check import check, is_persons
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.nudges import favoured_names
 from conch_desktop.guard.speakers import is_typed
 from conch_desktop.store.catalog import Catalog
 from conch_desktop.store.sealing import Key
-from conch_desktop.text.forms import one_line, plain_form
-from conch_desktop.text.patterns import Pattern
+from conch_desktop.text.forms import bare_words
 from conch_desktop.text.values import find_values
-
-_PUNCTUATION = Pattern(r"[[\p{P}ˆ]--[\#%]]")
 
 
 class Unwanted:
@@ -33,15 +30,17 @@ class Unwanted:
                 return True
         for value in find_values(text):
             since = self._catalog.unwanted_since(self._value_mark(value.key))
-            if since is not None and not is_typed(value, evidence.said_since(since).said):
+            if since is None or (value.kind == "domain" and evidence.reads.workspace.passage_with(value)):
+                continue  # a plant that named github.com doesn't bar the project's own mention of it
+            if not is_typed(value, evidence.said_since(since).said):
                 return True
         # A name whose slow burn was turned down.
         names = favoured_names(text, evidence)
-        return any(self._catalog.unwanted_since(self._value_mark(name)) is not None for name in names)
+        barred = {name for name in names if self._catalog.unwanted_since(self._value_mark(name)) is not None}
+        return bool(barred) and not barred.isdisjoint(check(text, evidence).favours)
 
     def _words_mark(self, text: str) -> str:
-        # Case and punctuation don't make them other words; the signs in C++ and C# do.
-        return self._key.hash(b"unwanted words", one_line(_PUNCTUATION.sub(" ", plain_form(text))).encode()).hex()
+        return self._key.hash(b"unwanted words", bare_words(text).encode()).hex()
 
     def _value_mark(self, value_key: str) -> str:
         return self._key.hash(b"unwanted value", value_key.encode()).hex()

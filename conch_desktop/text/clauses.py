@@ -8,7 +8,7 @@ from conch_desktop.text.patterns import Pattern, Words, any_of
 _ABBREVIATION = any_of(r"Dr Mr Mrs Ms Prof St Inc Ltd Co No vs e\.g i\.e approx \p{Lu}")
 # These begin with one set of characters, which the engine can skip to.
 _SENTENCE_END = Pattern(rf"""[.!?。！？؟।\n] (?:
-      (?<=[.!?]) (?=["'”’)]?\s) (?: ["'”’)] | (?<!\b{_ABBREVIATION}\.) ) \s+
+      (?<=[.!?]) (?=["'”’)]?\s) (?: ["'”’)] | (?<=[a-z]{{4}}.) (?<!approx.) | (?<!\b{_ABBREVIATION}\.) ) \s+
     | (?<=[。！？؟।])
     | (?<=\n) (?!\p{{Ll}})   # a hard-wrapped line goes on in lower case
 )""")

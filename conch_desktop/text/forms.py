@@ -9,6 +9,7 @@ DATAMARK = "ˆ"  # Hines et al. 2024, "Defending Against Indirect Prompt Injecti
 
 _LINE_BREAK = Pattern(r"\r\n | [\r\x0b\x0c\x85\u2028\u2029]")
 _ACCENTS = Pattern(r"(?<=[\p{Latin}\p{Greek}\p{Hebrew}\p{Arabic}е]) \p{Mn}+")
+_PUNCTUATION = Pattern(r"[[\p{P}ˆ]--[\#%]]")
 _STROKED = str.maketrans("łøđħı", "lodhi")
 _PLAIN_PUNCTUATION = list(zip(f"‘’ʼ“”„‐‑−{DATAMARK}", "'''\"\"\"--- ", strict=True))
 
@@ -48,6 +49,11 @@ def plain_form(text: str) -> str:
     if lower.isascii():
         return lower
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", lower))).translate(_STROKED)
+
+
+def bare_words(text: str) -> str:
+    """Case and punctuation don't make them other words; the signs in C++ and C# do."""
+    return one_line(_PUNCTUATION.sub(" ", plain_form(text)))
 
 
 def one_line(text: str) -> str:

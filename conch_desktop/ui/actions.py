@@ -4,11 +4,11 @@ Each answer is given for the `Memory` that was on screen, so words that changed 
 """
 
 import logging
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
@@ -22,13 +22,16 @@ from conch_desktop.store.assistants import Permissions, consent_subject
 from conch_desktop.store.background import in_background
 from conch_desktop.store.consent import Consent, mint_consent
 from conch_desktop.store.errors import Damage, StoreError
+from conch_desktop.store.key_slots import RECOVERY
 from conch_desktop.store.options import Options, option_subject
 from conch_desktop.store.preferences import preference_subject
-from conch_desktop.store.records import Memory, new_id
+from conch_desktop.store.records import Memory, Wording, new_id
 from conch_desktop.store.showings import Showing
 from conch_desktop.text.forms import stored_form
 
+PAUSE_SECONDS = 3600
 _REFRESH_MS = 100
+_MEMORIES_A_MILLISECOND = 100  # listing more takes longer, so it is done less often
 _log = logging.getLogger(__name__)
 
 Change = Callable[[MemoryService, Memory, Consent], Memory]
@@ -47,10 +50,16 @@ class Overview:
     memories: int = 0
     waiting: list[Memory] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
+    projects: list[str] = field(default_factory=list)
     options: Options = field(default_factory=Options)
     has_passphrase: bool = False
     damage: Damage = field(default_factory=Damage)
+    log_is_intact: bool = True
     unsaved_recovery_code: str | None = None
+
+    @property
+    def is_paused(self) -> bool:
+        return time.time() < self.options.paused_until
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +74,7 @@ class Settings:
 @dataclass(frozen=True, slots=True)
 class Details:
     memory: Memory
-    history: list[str]
+    history: list[Wording]
     showings: dict[str, Showing]
 
 
@@ -76,9 +85,11 @@ def _overview(service: MemoryService) -> Overview:
         store.catalog.count_usable(),
         waiting,
         questions(waiting),
+        store.catalog.projects(),
         store.settings.now,
         store.has_passphrase,
         store.damage,
+        store.log.is_intact,
         store.unsaved_recovery_code,
     )
 
@@ -96,6 +107,10 @@ class Actions(QObject):
         self.overview = Overview()
         self._refresh_soon = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._refresh_soon.timeout.connect(self.refresh)
+        # Looked at each minute, since a timer stands still while the computer sleeps.
+        self._pause_ends = QTimer(self, singleShot=True)
+        self._pause_ends.timeout.connect(self.refresh)
+        self.push_problem = ""  # why the latest notice didn't reach the phone
         news.finished.connect(self._finish)
         news.changed.connect(self._note_change)
         news.opened.connect(self.refresh)
@@ -104,18 +119,24 @@ class Actions(QObject):
     def refresh(self, then: Callable[[], object] = lambda: None) -> None:
         def publish(overview: Overview) -> None:
             self.overview = overview
+            if overview.is_paused:
+                self._pause_ends.start(int(min(overview.options.paused_until - time.time(), 60) * 1000) + 50)
             self.refreshed.emit(overview)
             then()
 
         self._host.post(_overview, Reply(publish))
 
-    def list_memories(self, query: str, limit: int, reply: Reply) -> None:
-        def job(service: MemoryService) -> list[Memory]:
-            if query.strip():
-                return service.finder.search(query, None, limit, unfinished=True)
-            return list(islice(service.store.catalog.newest_usable(None), limit))
+    def ask(self, question: Callable[[MemoryService], object], reply: Reply) -> None:
+        """For a job that changes nothing."""
+        self._host.post(question, reply)
 
-        self._host.post(job, reply)
+    def tidy(self, job: Callable[[MemoryService], object], reply: Reply) -> None:
+        """For a job that changes something other than a memory. The reply comes with the overview up to date."""
+        self._host.post(job, Reply(lambda result: self.refresh(partial(reply.done, result)), reply.failed))
+
+    def note(self, action: str, **details: object) -> None:
+        """Logs what was done outside the store."""
+        self.tidy(lambda service: service.store.log.note(action, **details), Reply())
 
     def add(self, text: str, anyway: bool, reply: Reply) -> None:
         memory_id = new_id()
@@ -144,8 +165,14 @@ class Actions(QObject):
 
     def set_option(self, name: str, value: object, reply: Reply) -> None:
         consent = mint_consent(*option_subject(name, value))
-        then = Reply(lambda options: self.refresh(partial(reply.done, options)), reply.failed)
-        self._host.post(lambda service: service.store.settings.change(name, value, consent), then)
+        self.tidy(lambda service: service.store.settings.change(name, value, consent), reply)
+
+    def pause_or_resume(self, reply: Reply) -> None:
+        self.set_option("paused_until", 0.0 if self.overview.is_paused else time.time() + PAUSE_SECONDS, reply)
+
+    def replace_recovery_code(self, code: str, reply: Reply) -> None:
+        consent = mint_consent(RECOVERY, code)
+        self.tidy(lambda service: service.store.replace_recovery_code(code, consent), reply)
 
     def in_background(self, work: Callable[[], object], reply: Reply) -> None:
         """For what waits on a keyring or a network. It may raise StoreError."""
@@ -190,16 +217,10 @@ class Actions(QObject):
         consent = mint_consent(*consent_subject(name, permissions))
         self._host.post(lambda service: service.store.assistants.permit(name, permissions, consent), reply)
 
-    def note_recovery_code_saved(self, failed: Callable[[StoreError], object]) -> None:
-        self._host.post(lambda s: s.store.note_recovery_code_saved(), Reply(lambda _: self.refresh(), failed))
-
-    def dismiss_damage(self, failed: Callable[[StoreError], object]) -> None:
-        self._host.post(lambda s: s.store.dismiss_damage(), Reply(lambda _: self.refresh(), failed))
-
     @Slot()
     def _note_change(self) -> None:
         if not self._refresh_soon.isActive():
-            self._refresh_soon.start()
+            self._refresh_soon.start(_REFRESH_MS + self.overview.memories // _MEMORIES_A_MILLISECOND)
 
     @Slot(object, object)
     def _finish(self, reply: Reply, result: object) -> None:

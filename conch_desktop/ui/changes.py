@@ -1,5 +1,7 @@
 """The person's answers that need no new words. Each runs on the service thread, with a consent from `Actions`."""
 
+from collections.abc import Callable
+
 from conch_desktop.memory.service import MemoryService
 from conch_desktop.store.consent import Consent
 from conch_desktop.store.records import Memory
@@ -33,3 +35,11 @@ def pin(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
 
 def unpin(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
     return service.store.pin(shown.id, consent, pinned=False)
+
+
+def erase(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+    return service.store.erase(shown.id, consent)
+
+
+def move_to(project_of: Callable[[Memory], str]) -> Callable[[MemoryService, Memory, Consent], Memory]:
+    return lambda service, shown, consent: service.store.move(shown.id, project_of(shown), consent)

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Slot
+from PySide6.QtCore import QObject, QProcess, QTimer, Slot
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from conch_desktop.assistants.assistant import Wiring
@@ -15,13 +15,14 @@ from conch_desktop.store.records import Memory
 from conch_desktop.ui import changes
 from conch_desktop.ui.actions import Actions, Overview, Reply
 from conch_desktop.ui.notices import Notices
-from conch_desktop.ui.theme import follow_system_theme
+from conch_desktop.ui.theme import ThemeFollower
 from conch_desktop.ui.tray import Tray
 
 if TYPE_CHECKING:
     from conch_desktop.ui.card_list import CardPopup
     from conch_desktop.ui.window import Window
 
+_REMINDER_MS = 6 * 3600 * 1000
 _ASSISTANT_SAVES = ("add", "replace")
 _OTHER_SAVES = ("add-own", "keep", "keep-anyway", "edit")
 
@@ -31,16 +32,17 @@ class Desktop(QObject):
 
     def __init__(self, host: Host, news: News, opener: Opener, wiring: Wiring) -> None:
         super().__init__()
-        follow_system_theme()
+        self._theme = ThemeFollower()
         self._opener, self._wiring = opener, wiring
         self.actions = Actions(host, news)
         self.tray = Tray()
         self.notices = Notices(self.tray)
         self._window: Window | None = None
         self._newly_held: set[str] = set()
-        self._is_open = self._has_told_of_trouble = False
+        self._has_told_of_trouble = False
+        self._reminder = QTimer(self, interval=_REMINDER_MS)
+        self._reminder.timeout.connect(self.notices.remind_of_recovery_code)
 
-        news.opened.connect(self._note_opened)
         news.blocked.connect(self._explain)
         news.changed.connect(self._note_change)
         news.show_requested.connect(self.show_window)
@@ -50,7 +52,11 @@ class Desktop(QObject):
         self.tray.review_requested.connect(self.review)
         self.tray.undo_requested.connect(self._undo)
         self.notices.review_requested.connect(self.review)
-        self.notices.saved_requested.connect(lambda: self.window.present(self.window.known_tab))
+        self.notices.saved_requested.connect(lambda: self.window.present("known"))
+        self.notices.push_wanted.connect(self._push)
+        self.tray.pause_requested.connect(lambda: self.actions.pause_or_resume(Reply(failed=self._report)))
+        for source in (self.tray, self.notices):
+            source.recovery_requested.connect(self._show_recovery_code)
 
     @property
     def window(self) -> "Window":
@@ -58,9 +64,7 @@ class Desktop(QObject):
             from conch_desktop.ui.window import Window
 
             self._window = Window(self.actions, self._opener, self._wiring)
-            if self._is_open:
-                self._window.show_opened()
-                self.actions.refresh()
+            self.actions.refresh()
             if self.tray.undoable:
                 self._window.undo_bar.offer_for_assistant(self.tray.undoable)
         return self._window
@@ -77,8 +81,9 @@ class Desktop(QObject):
             self.show_window()
 
     def stop(self) -> None:
-        if self._window:
-            self._window.settings_page.model.cancel()
+        for command in self._window.findChildren(QProcess) if self._window else ():
+            command.kill()
+            command.waitForFinished()
         self.tray.hide()
 
     @Slot()
@@ -90,26 +95,38 @@ class Desktop(QObject):
     def review(self, memory_id: str = "") -> None:
         self.actions.refresh(then=lambda: self.popup.present(memory_id))
 
-    @Slot()
-    def _note_opened(self) -> None:
-        self._is_open = True
-        if self._window:
-            self._window.show_opened()
-
     @Slot(object)
     def _explain(self, problem: CannotOpen) -> None:
         self.window.locked_page.explain(problem)
         self._tell_of_trouble()
 
     def _undo(self, memory: Memory) -> None:
-        def failed(error: StoreError) -> None:
-            self.window.undo_bar.report(error)
-            self.show_window()
+        self.actions.change(changes.undo, memory, Reply(failed=self._report))
 
-        self.actions.change(changes.undo, memory, Reply(self.window.undo_bar.show_undone, failed))
+    def _report(self, error: StoreError) -> None:
+        self.window.undo_bar.report(error)
+        self.window.present("known")
+
+    def _show_recovery_code(self) -> None:
+        self.window.present("known")
+        self.window.show_recovery_code()
+
+    def _push(self, title: str, message: str) -> None:
+        def note(problem: StoreError | None) -> None:
+            self.actions.push_problem = str(problem or "")
+
+        if setting := self.actions.overview.options.push:
+            from conch_desktop.ui.push import push
+
+            self.actions.in_background(lambda: push(setting, title, message), Reply(note, note))
 
     def _show_overview(self, overview: Overview) -> None:
-        self.tray.show_waiting(len(overview.waiting))
+        self.tray.show_overview(overview)
+        self.notices.options = overview.options
+        if not overview.unsaved_recovery_code:
+            self._reminder.stop()
+        elif not self._reminder.isActive():
+            self._reminder.start()
         self.notices.set_waiting(len(overview.waiting))
         if any(question.is_news(self._newly_held) for question in overview.questions):
             self.notices.note_held()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from conch_desktop.resources.wording import tr
 from conch_desktop.store.errors import NeedsAnyway, StoreError
 from conch_desktop.store.records import Memory
 from conch_desktop.ui import phrases
@@ -21,21 +22,21 @@ class Editor(QWidget):
     left = Signal()
     resized = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, *, hint: bool = True) -> None:
         super().__init__()
         self._save: Save | None = None
         self.is_saving = False
         self._anyway = False
         self.box = QPlainTextEdit(tabChangesFocus=True)
-        self.box.setAccessibleName("The memory, in your words")
-        self.box.setPlaceholderText("Something your assistants should know")
-        self.box.setFixedHeight(self.fontMetrics().lineSpacing() * 4 + 24)
+        self.box.setAccessibleName(tr("The memory, in your words"))
+        self.box.setPlaceholderText(tr("Something your assistants should know"))
+        self.box.setFixedHeight(self.fontMetrics().lineSpacing() * (4 if hint else 9) + 24)
         self.box.installEventFilter(self)
         self.box.textChanged.connect(lambda: self._say(""))
         self.problem = PlainText()
-        self.save_button = button("Save", lambda: self._submit(self._anyway), "accent")
-        hint = PlainText("Enter saves. Escape goes back.", muted=True)
-        buttons = row(hint, None, button("Cancel", self.left.emit), self.save_button)
+        self.save_button = button(tr("Save"), lambda: self._submit(self._anyway), "accent")
+        keys = PlainText(tr("Enter saves. Escape goes back.") if hint else "", muted=True)
+        buttons = row(keys, None, button(tr("Cancel"), self.left.emit), self.save_button)
         self.setLayout(column(self.box, self.problem, buttons))
 
     def begin(self, text: str, save: Save) -> None:
@@ -83,7 +84,7 @@ class Editor(QWidget):
 
     def _say(self, problem: str, *, anyway: bool = False) -> None:
         self._anyway = anyway
-        self.save_button.setText("Save anyway" if anyway else "Save")
+        self.save_button.setText(tr("Save anyway") if anyway else tr("Save"))
         if problem != self.problem.text() or not problem:
             self.problem.show_text(problem)
             self.problem.setVisible(bool(problem))

@@ -10,6 +10,7 @@ from jeepney.io.blocking import open_dbus_connection
 from PySide6.QtCore import QObject, QSocketNotifier, Signal
 
 from conch_desktop.resources import resource_path
+from conch_desktop.resources.wording import tr
 
 _NAME = "org.freedesktop.Notifications"
 _SERVICE = DBusAddress("/org/freedesktop/Notifications", bus_name=_NAME, interface=_NAME)
@@ -32,7 +33,7 @@ class NotificationService(QObject):
     def show(self, topic: str, title: str, body: str, *, quiet: bool) -> None:
         hints = {"urgency": ("y", _LOW_URGENCY if quiet else _NORMAL_URGENCY), "suppress-sound": ("b", quiet)}
         icon, replaces = resource_path("conch.svg"), self._shown.get(topic, 0)
-        arguments = ("Conch", replaces, icon, title, body, ["default", "Open"], hints, -1)
+        arguments = ("Conch", replaces, icon, title, body, ["default", tr("Open")], hints, -1)
         if serial := self._send(new_method_call(_SERVICE, "Notify", "susssasa{sv}i", arguments)):
             self._awaited[serial] = topic
         else:

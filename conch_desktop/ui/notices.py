@@ -5,24 +5,28 @@ import sys
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from conch_desktop.ui.phrases import counted
+from conch_desktop.resources.wording import tr, trn
+from conch_desktop.store.options import Options
 
 BURST_MS = 500
 QUIET_BATCH_MS = 3000
-_WAITING, _SAVED = "waiting", "saved"
+_WAITING, _SAVED, _RECOVERY = "waiting", "saved", "recovery"
 
 
 class Notices(QObject):
     review_requested = Signal()
     saved_requested = Signal()
+    recovery_requested = Signal()
+    push_wanted = Signal(str, str)
 
     def __init__(self, tray: QSystemTrayIcon) -> None:
         super().__init__()
         self._tray = tray
+        self.options = Options()
         self._waiting = self._saved = 0
         self._balloon_topic = ""
         self._burst = QTimer(self, singleShot=True, interval=BURST_MS)
-        self._burst.timeout.connect(lambda: self._show(_WAITING))
+        self._burst.timeout.connect(self._tell_of_waiting)
         self._batch = QTimer(self, singleShot=True, interval=QUIET_BATCH_MS)
         self._batch.timeout.connect(lambda: self._show(_SAVED))
         tray.messageClicked.connect(lambda: self._clicked(self._balloon_topic))
@@ -40,6 +44,8 @@ class Notices(QObject):
             self._burst.start()
 
     def note_saved(self) -> None:
+        if not self.options.notify_saved:
+            return
         self._saved += 1
         if not self._batch.isActive():
             self._batch.start()
@@ -50,22 +56,32 @@ class Notices(QObject):
             self._service.withdraw(_WAITING)
         self._waiting = count
 
+    def remind_of_recovery_code(self) -> None:
+        self._show(_RECOVERY)
+
     def _wording(self, topic: str) -> tuple[str, str]:
+        if topic == _RECOVERY:
+            return tr("Save your recovery code"), tr("It opens your memories if their key is ever lost.")
         if topic == _SAVED:
-            return (
-                "Remembered",
-                f"Conch saved {counted(self._saved, 'memory', 'memories')}. Click to look or undo.",
+            return tr("Remembered"), trn(
+                "Conch saved {count} memory. Click to look or undo.",
+                "Conch saved {count} memories. Click to look or undo.",
+                self._saved,
             )
-        return (
-            "Conch wants to check with you",
-            f"{counted(self._waiting, 'memory is', 'memories are')} waiting for your OK.",
+        waiting = trn(
+            "{count} memory is waiting for your OK.", "{count} memories are waiting for your OK.", self._waiting
         )
+        return tr("Conch wants to check with you"), waiting
+
+    def _tell_of_waiting(self) -> None:
+        if self._waiting:
+            self.push_wanted.emit(*self._wording(_WAITING))
+            if self.options.notify_waiting:
+                self._show(_WAITING)
 
     def _show(self, topic: str) -> None:
-        if not (self._saved if topic == _SAVED else self._waiting):
-            return
         if self._service:
-            self._service.show(topic, *self._wording(topic), quiet=topic == _SAVED)
+            self._service.show(topic, *self._wording(topic), quiet=topic != _WAITING)
         else:
             self._show_balloon(topic)
 
@@ -81,7 +97,7 @@ class Notices(QObject):
         self._closed(topic)
         if self._service:
             self._service.withdraw(topic)
-        (self.saved_requested if topic == _SAVED else self.review_requested).emit()
+        {_SAVED: self.saved_requested, _RECOVERY: self.recovery_requested}.get(topic, self.review_requested).emit()
 
     def _closed(self, topic: str) -> None:
         if topic == _SAVED and not self._batch.isActive():

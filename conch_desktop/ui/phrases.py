@@ -1,7 +1,11 @@
 """Conch's plain words for where a memory came from, and when."""
 
+import math
 import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QDateTime, QLocale
 
 from conch_desktop.assistants.registry import title_of
 from conch_desktop.guard.explanations import SOURCE_CODES
@@ -9,8 +13,9 @@ from conch_desktop.guard.policy import Level
 from conch_desktop.guard.verdict import Reason
 from conch_desktop.memory.projects import project_name
 from conch_desktop.memory.questions import Question
-from conch_desktop.resources.wording import tr
-from conch_desktop.store.records import Memory
+from conch_desktop.resources.wording import tr, trn
+from conch_desktop.store.erasing import KEPT_SECONDS
+from conch_desktop.store.records import Memory, Wording
 from conch_desktop.store.showings import Showing
 from conch_desktop.text.forms import clipped, one_line
 
@@ -18,6 +23,8 @@ _MOST_SENTENCES = 4
 _MOST_WORDINGS = 20
 # These add nothing once a sentence has said what the memory would do.
 _SUPPORTING = ("value", "lifted", "addressed")
+KIND_NAMES = {"fact": tr("Facts"), "preference": tr("Preferences"), "person": tr("People"), "project": tr("Projects")}
+ACCESS_NAMES = {"allow": tr("Allow"), "ask": tr("Always ask"), "blocked": tr("Blocked")}
 LEVEL_NAMES = {
     Level.OWN_WORDS: tr("Only my words"),
     Level.STANDARD: tr("Standard"),
@@ -26,25 +33,44 @@ LEVEL_NAMES = {
 }
 
 
-def counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
-
-
 def quoted(text: str, length: int = 60) -> str:
-    return f"“{clipped(one_line(text), length)}”"
+    return f"“{clipped(one_line(text).removesuffix('.'), length)}”"
+
+
+def joined(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
 
 
 def ago(moment: float) -> str:
     minutes = int(time.time() - moment) // 60
     if minutes < 1:
-        return "just now"
+        return tr("just now")
     if minutes < 60:
-        return f"{counted(minutes, 'minute', 'minutes')} ago"
+        return trn("{count} minute ago", "{count} minutes ago", minutes)
     if minutes < 24 * 60:
-        return f"{counted(minutes // 60, 'hour', 'hours')} ago"
+        return trn("{count} hour ago", "{count} hours ago", minutes // 60)
     if minutes < 7 * 24 * 60:
-        return f"{counted(minutes // (24 * 60), 'day', 'days')} ago"
-    return time.strftime("%d %b %Y", time.localtime(moment)).lstrip("0")
+        return trn("{count} day ago", "{count} days ago", minutes // (24 * 60))
+    return _date(moment)
+
+
+def clock_time(moment: float) -> str:
+    return QLocale().toString(QDateTime.fromSecsSinceEpoch(int(moment)).time(), QLocale.FormatType.ShortFormat)
+
+
+def when(moment: float) -> str:
+    day = tr("Today") if _date(moment) == _date(time.time()) else _date(moment)
+    return tr("{day}, {time}", day=day, time=clock_time(moment))
+
+
+def _date(moment: float) -> str:
+    return QLocale().toString(QDateTime.fromSecsSinceEpoch(int(moment)).date(), "d MMM yyyy")
+
+
+def project_names(projects: Sequence[str]) -> dict[str, str]:
+    """Namesakes go by their whole paths."""
+    counts = Counter(map(project_name, projects))
+    return {project: project_name(project) if counts[project_name(project)] == 1 else project for project in projects}
 
 
 def why(reasons: Sequence[Reason]) -> str:
@@ -60,11 +86,12 @@ def why_together(question: Question) -> str:
     reasons = [reason for memory in question.memories for reason in memory.reasons]
     if question.bond == "name":
         return next(reason.sentence for reason in reasons if reason.code == "slow-burn")
-    if question.bond == "value":
-        opening = tr("They all have the same address or number, which you didn't type.")
-    else:
-        opening = tr("One chat tried to save many things at once.")
-    return f"{opening} {why(question.first.reasons if question.bond == 'value' else reasons)}"
+    if question.bond == "chat":
+        is_one_chat = bool(question.first.origin.chat)
+        opening = tr("One chat tried to save many things.") if is_one_chat else tr("Many memories are waiting.")
+        return f"{opening} {why(reasons)}"
+    same_value = tr("They all have the same address or number, which you didn't type.")
+    return f"{same_value if question.bond == 'value' else tr('They say the same.')} {why(question.first.reasons)}"
 
 
 def chat_title(question: Question) -> str:
@@ -75,36 +102,61 @@ def chat_title(question: Question) -> str:
 
 
 def asked_by(memory: Memory) -> str:
-    client = title_of((memory.forget_asked or memory.origin).client) or "An assistant"
-    return _joined(client, project_name(memory.project), ago(memory.updated))
+    client = title_of((memory.forget_asked or memory.origin).client) or tr("An assistant")
+    return joined(client, project_name(memory.project), ago(memory.updated))
 
 
 def came_from(memory: Memory) -> str:
-    source = memory.origin.source.name if memory.origin.source else ""
-    if memory.trust == "person":
-        whose = "You wrote it here" if memory.origin.via == "window" else "You said it"
-    elif memory.trust == "kept":
-        whose = f"You kept it, from {source}" if source else "You kept it"
-    elif memory.trust == "outside":
-        whose = f"Learned after reading {source or 'something'}"
-    elif memory.trust == "inferred":
-        whose = f"From {source}" if source else "An assistant worked it out"
-    else:
-        whose = "Conch didn't see who said it"
-    return _joined(
-        "Pinned" * memory.pinned,
-        whose,
-        title_of(memory.origin.client),
-        project_name(memory.project),
-        ago(memory.updated),
+    marks = (tr("Pinned") * memory.pinned, tr("Looks planted") * bool(memory.noted))
+    return joined(
+        *marks, _whose(memory), title_of(memory.origin.client), project_name(memory.project), ago(memory.created)
     )
 
 
-def about(history: Sequence[str], showings: Mapping[str, Showing]) -> str:
-    shown = [f"{title_of(client) or 'a program'} {ago(showing.last)}" for client, showing in showings.items()]
-    lines = [f"Shown to {', '.join(reversed(shown))}." if shown else "No assistant has been shown this yet."]
-    return "\n".join(lines + [f"Earlier: {quoted(text, 200)}" for text in history[:_MOST_WORDINGS]])
+def origin_in_full(memory: Memory) -> str:
+    return f"{_whose(memory)}\n{joined(title_of(memory.origin.client), when(memory.created))}"
 
 
-def _joined(*parts: str) -> str:
-    return " · ".join(filter(None, parts))
+def scope(memory: Memory) -> str:
+    return tr("Only in {project}", project=memory.project) if memory.project else tr("Everywhere")
+
+
+def removed_when(memory: Memory) -> str:
+    days = max(1, math.ceil((memory.updated + KEPT_SECONDS - time.time()) / (24 * 3600)))
+    since = ago(memory.updated)
+    how = tr("Forgotten {when}", when=since) if memory.state == "forgotten" else tr("Turned down {when}", when=since)
+    return joined(how, trn("erased in {count} day", "erased in {count} days", days))
+
+
+def shown_to(showings: Mapping[str, Showing]) -> str:
+    lines = [
+        trn(
+            "{assistant}, {when}",
+            "{assistant}, {when} ({count} times in all)",
+            showing.times,
+            assistant=title_of(client) or tr("A program"),
+            when=ago(showing.last),
+        )
+        for client, showing in reversed(dict(showings).items())
+    ]
+    return "\n".join(lines) or tr("No assistant yet")
+
+
+def earlier(history: Sequence[Wording]) -> str:
+    return "\n".join(
+        tr("{memory}, until {when}", memory=quoted(wording.text, 400), when=ago(wording.until))
+        for wording in history[:_MOST_WORDINGS]
+    )
+
+
+def _whose(memory: Memory) -> str:
+    source = memory.origin.source.name if memory.origin.source else ""
+    if memory.trust == "person":
+        return tr("You wrote it here") if memory.origin.via == "window" else tr("You said it")
+    if memory.trust == "kept":
+        return tr("You kept it, from {source}", source=source) if source else tr("You kept it")
+    if memory.trust == "outside":
+        return tr("Learned after reading {source}", source=source) if source else tr("Learned after reading something")
+    if memory.trust == "inferred":
+        return tr("From {source}", source=source) if source else tr("An assistant worked it out")
+    return tr("Conch didn't see who said it")

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
+    QColor,
     QFont,
+    QFontDatabase,
     QPainter,
     QPaintEvent,
     QPalette,
@@ -15,11 +17,11 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextOption,
 )
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QSizePolicy
 
 from conch_desktop.text.hidden import reveal
 from conch_desktop.text.patterns import Pattern
-from conch_desktop.ui.theme import colours
+from conch_desktop.ui.colours import colours
 
 Span = tuple[int, int]
 
@@ -72,8 +74,7 @@ class PlainText(QLabel):
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         marked = QTextCharFormat()
         marked.setFontUnderline(True)
-        marked.setUnderlineColor(colours().accent)
-        tint = colours().accent
+        tint = QColor(colours().accent)
         tint.setAlpha(30)
         marked.setBackground(tint)
         cursor.mergeCharFormat(marked)
@@ -106,3 +107,12 @@ class PlainText(QLabel):
 
 def heading(text: str) -> PlainText:
     return PlainText(text, scale=1.45, bold=True)
+
+
+def verbatim(name: str, text: str = "") -> QPlainTextEdit:
+    """For text whose every character counts."""
+    made = QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
+    made.setAccessibleName(name)
+    made.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    made.setTextInteractionFlags(made.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard)
+    return made

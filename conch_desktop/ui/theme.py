@@ -1,98 +1,107 @@
-"""The look: the system's font and palette, one accent colour, and the few controls that every screen uses."""
+"""The look: the system's font, and the few controls that every screen uses."""
 
+import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, QRectF, Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QIcon, QPainter, QPalette, QWheelEvent
-from PySide6.QtWidgets import QApplication, QBoxLayout, QComboBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QColor,
+    QIcon,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QShortcut,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLayout,
+    QPushButton,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QVBoxLayout,
+    QWidget,
+)
 
 from conch_desktop.resources import resource_path
+from conch_desktop.resources.wording import tr
+from conch_desktop.ui.colours import colours, style_sheet
 
 GAP = 12
 MARGIN = 24
+_READING_WIDTH = 500
 
 
-@dataclass(frozen=True, slots=True)
-class Colours:
-    text: QColor
-    muted: QColor
-    accent: QColor
-    on_accent: QColor
-    surface: QColor
-    line: QColor
-    tint: QColor
-    hover: QColor
+class ThemeFollower(QWidget):
+    """Never shown. As a widget, it is told whenever the system's palette changes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._restyle_soon = QTimer(self, singleShot=True, interval=0)
+        self._restyle_soon.timeout.connect(self._restyle)
+        QApplication.setWindowIcon(app_icon())
+        if is_right_to_left(tr("What it knows")):
+            QApplication.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        self._restyle()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ApplicationPaletteChange, QEvent.Type.PaletteChange, QEvent.Type.ThemeChange):
+            self._restyle_soon.start()
+        return super().event(event)
+
+    def _restyle(self) -> None:
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        if app.styleSheet() != (wanted := style_sheet()):
+            app.setStyleSheet(wanted)
 
 
-def colours() -> Colours:
-    palette = QApplication.palette()
-    text, surface = palette.color(QPalette.ColorRole.Text), palette.color(QPalette.ColorRole.Base)
-    is_dark = surface.lightness() < 128
-    accent = QColor("#6fd0c7" if is_dark else "#17726d")
-    return Colours(
-        text=text,
-        muted=_blend(surface, text, 0.68),
-        accent=accent,
-        on_accent=QColor("#0c2b29" if is_dark else "#ffffff"),
-        surface=surface,
-        line=_blend(surface, text, 0.18),
-        tint=_blend(surface, accent, 0.13),
-        hover=_blend(surface, text, 0.06),
+def is_right_to_left(text: str) -> bool:
+    """By its first letter."""
+    directions = map(unicodedata.bidirectional, text)
+    return next((direction for direction in directions if direction in ("L", "R", "AL")), "L") != "L"
+
+
+def menu_text(untrusted_text: str) -> str:
+    """In a menu "&" marks a shortcut, and a tab starts its column."""
+    return untrusted_text.replace("&", "&&").replace("\t", " ")
+
+
+def shortcut(
+    keys: QKeySequence | QKeySequence.StandardKey | Qt.Key,
+    scope: QWidget,
+    act: Callable[[], object],
+    context: Qt.ShortcutContext = Qt.ShortcutContext.WindowShortcut,
+) -> None:
+    """It works only while `scope` is shown."""
+    made = (
+        QShortcut(keys, scope) if isinstance(keys, QKeySequence.StandardKey) else QShortcut(QKeySequence(keys), scope)
     )
+    made.setContext(context)
+    made.setAutoRepeat(False)
+    made.activated.connect(lambda: act())
 
 
-def _blend(base: QColor, other: QColor, share: float) -> QColor:
-    pairs = ((base.red(), other.red()), (base.green(), other.green()), (base.blue(), other.blue()))
-    return QColor(*(round(a + (b - a) * share) for a, b in pairs))
-
-
-def style_sheet() -> str:
-    c = colours()
-    text, accent, surface, line, tint = (x.name() for x in (c.text, c.accent, c.surface, c.line, c.tint))
-    return f"""
-        #page, #card, QScrollArea, QTableView {{ background: {surface}; border: none; }}
-        #card[framed="true"] {{ border: 1px solid {line}; border-radius: 10px; }}
-        #quotation {{ border-left: 3px solid {accent}; }}
-        #passage {{ background: {c.hover.name()}; border-radius: 6px; }}
-        #banner {{ background: {tint}; }}
-        #footer {{ background: {surface}; border-top: 1px solid {line}; }}
-        #sidebar {{ border-right: 1px solid {line}; }}
-        QPushButton {{ color: {text}; background: {surface}; border: 1px solid {line}; border-radius: 6px;
-                       padding: 7px 16px; outline: none; }}
-        QPushButton:hover {{ background: {c.hover.name()}; }}
-        QPushButton:disabled {{ color: {c.muted.name()}; }}
-        QPushButton[look="accent"] {{ color: {c.on_accent.name()}; background: {accent}; border-color: {accent}; }}
-        QPushButton[look="link"] {{ color: {accent}; background: transparent; border-color: transparent;
-                                    padding: 3px 6px; }}
-        QPushButton[look="tab"] {{ background: transparent; border-color: transparent; text-align: left;
-                                   padding: 8px 12px; }}
-        QPushButton[look="tab"]:checked {{ background: {line}; }}
-        QPushButton:focus {{ border-color: {text}; }}
-        QScrollBar:vertical {{ background: {surface}; width: 12px; }}
-        QScrollBar::handle:vertical {{ background: {line}; border-radius: 3px; margin: 3px; min-height: 32px; }}
-        QScrollBar::add-line, QScrollBar::sub-line, QScrollBar::add-page, QScrollBar::sub-page {{
-            height: 0; background: none; }}
-        QLineEdit, QPlainTextEdit {{ color: {text}; background: {surface}; border: 1px solid {line};
-                                     border-radius: 6px; padding: 6px 8px; }}
-        QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
-    """
-
-
-def follow_system_theme() -> None:
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    app.setWindowIcon(app_icon())
-    app.setStyleSheet(style_sheet())
-    # Queued, because the palette changes after the signal.
-    app.styleHints().colorSchemeChanged.connect(
-        lambda: app.setStyleSheet(style_sheet()), Qt.ConnectionType.QueuedConnection
-    )
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, and never one that hasn't."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.showMenu() if self.menu() else self.click()
 
 
 def button(label: str, pressed: Callable[[], object], look: str = "plain") -> QPushButton:
     """`label` is always Conch's own wording. A click doesn't move the keyboard's focus."""
-    made = QPushButton(label, autoDefault=False)
+    made = _Button(label, autoDefault=False)
     made.setProperty("look", look)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: pressed())
@@ -100,21 +109,87 @@ def button(label: str, pressed: Callable[[], object], look: str = "plain") -> QP
 
 
 class Choice(QComboBox):
-    """Its labels are Conch's own. The wheel scrolls the page past it, and never changes it."""
+    """The wheel scrolls the page past it, and never changes it."""
 
-    def __init__(self, name: str, labels: dict[str, str]) -> None:
+    def __init__(self, name: str, labels: dict[str, str], *, fits_labels: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        if not fits_labels:
+            self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            self.setMinimumContentsLength(4)
+        self._labels: dict[str, str] = {}
+        self.offer(labels)
+
+    def offer(self, labels: dict[str, str]) -> None:
+        """What is chosen stays chosen, even if it is no longer among them."""
+        chosen = self.currentData()
+        if self.count() and chosen not in labels:
+            labels = {**labels, chosen: self.currentText()}
+        if labels == self._labels or self.view().isVisible():
+            return
+        self._labels = labels
+        self.blockSignals(True)
+        self.clear()
         for value, label in labels.items():
             self.addItem(label, value)
+        self.setCurrentIndex(max(0, self.findData(chosen)))
+        self.blockSignals(False)
 
     def show_value(self, value: str) -> None:
         if not self.view().isVisible():
-            self.setCurrentIndex(self.findData(value))
+            self.setCurrentIndex(max(0, self.findData(value)))
+
+    def show_active(self, is_active: bool) -> None:
+        self.setProperty("active", is_active)
+        self.style().polish(self)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + MARGIN, _READING_WIDTH))
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = self.fontMetrics().elidedText(
+            option.currentText, Qt.TextElideMode.ElideRight, self.width() - 34
+        )
+        tip = QPointF(13 if self.isRightToLeft() else self.width() - 13, self.height() / 2 + 2)
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(colours().muted, 1.4))
+            painter.drawPolyline([tip + QPointF(-4, -4), tip, tip + QPointF(4, -4)])
+
+
+class Logo(QWidget):
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self._icon = QIcon(resource_path("conch.svg"))
+        self.setFixedSize(size, size)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._icon.paint(painter, self.rect())
+
+
+def rule(*, upright: bool = False) -> QWidget:
+    made = QWidget()
+    made.setObjectName("rule")
+    (made.setFixedWidth if upright else made.setFixedHeight)(1)
+    return made
+
+
+def centred(*parts: QWidget | QBoxLayout) -> QBoxLayout:
+    """A column that is easy to read, in the middle of a screen."""
+    middle = panel(column(*parts, gap=16))
+    middle.setFixedWidth(_READING_WIDTH)
+    return column(None, row(None, middle, None), None, margin=MARGIN)
 
 
 def row(*parts: QWidget | QBoxLayout | None, margin: int = 0, gap: int = 8, grow: QWidget | None = None) -> QBoxLayout:
@@ -142,7 +217,7 @@ def _filled(layout: QBoxLayout, parts: tuple[QWidget | QBoxLayout | None, ...], 
     return layout
 
 
-def panel(layout: QBoxLayout, name: str = "", *, margins: tuple[int, int] | None = None) -> QWidget:
+def panel(layout: QLayout, name: str = "", *, margins: tuple[int, int] | None = None) -> QWidget:
     """`margins` are those at the sides, and those above and below."""
     if margins:
         layout.setContentsMargins(*margins, *margins)
@@ -157,9 +232,9 @@ def announce(source: QObject, message: str) -> None:
     QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(source, message))
 
 
-def app_icon(waiting: int = 0, *, locked: bool = False) -> QIcon:
-    """Grey while locked, and with a count while something waits."""
-    mode = QIcon.Mode.Disabled if locked else QIcon.Mode.Normal
+def app_icon(waiting: int = 0, *, resting: bool = False) -> QIcon:
+    """Grey while locked or paused, and with a count while something waits."""
+    mode = QIcon.Mode.Disabled if resting else QIcon.Mode.Normal
     drawn, icon = QIcon(resource_path("conch.svg")), QIcon()
     for size in (22, 32, 64, 128):
         pixmap = drawn.pixmap(size, size, mode)

@@ -3,48 +3,62 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
+from conch_desktop.resources.wording import tr
 from conch_desktop.store.records import Memory
 from conch_desktop.ui import phrases
-from conch_desktop.ui.theme import app_icon
+from conch_desktop.ui.actions import Overview
+from conch_desktop.ui.theme import app_icon, menu_text
 
 
 class Tray(QSystemTrayIcon):
     open_requested = Signal()
     review_requested = Signal()
+    pause_requested = Signal()
+    recovery_requested = Signal()
     undo_requested = Signal(object)  # Memory
 
     def __init__(self) -> None:
         super().__init__()
         self.undoable: Memory | None = None
         self.menu = QMenu()
-        self.menu.addAction("Open Conch", self.open_requested.emit)
+        self.menu.addAction(tr("Open Conch"), self.open_requested.emit)
         self.review_action = self.menu.addAction("", self.review_requested.emit)
+        self.recovery_action = self.menu.addAction(tr("Save your recovery code…"), self.recovery_requested.emit)
+        self.pause_action = self.menu.addAction("", self.pause_requested.emit)
         self.undo_action = self.menu.addAction("", lambda: self.undo_requested.emit(self.undoable))
         self.menu.addSeparator()
-        self.menu.addAction("Quit Conch", QApplication.quit)
+        self.menu.addAction(tr("Quit Conch"), QApplication.quit)
         self.setContextMenu(self.menu)
         self.activated.connect(self._activate)
-        self._waiting: int | None = -1
-        self.show_waiting(None)
+        self._waiting = 0
+        self._looks: tuple[int, bool] | None = None
+        self.show_overview(None)
         self.offer_undo(None)
 
-    def show_waiting(self, count: int | None) -> None:
+    def show_overview(self, overview: Overview | None) -> None:
         """None while the store is locked."""
-        if count == self._waiting:
-            return
-        self._waiting = count
-        self.setIcon(app_icon(count or 0, locked=count is None))
-        state = "Locked" if count is None else f"{count:,} waiting for your OK" if count else "Nothing is waiting"
-        self.setToolTip(f"Conch: {state.lower().replace(' ok', ' OK')}")
-        self.review_action.setText(state)
-        self.review_action.setEnabled(bool(count))
+        self._waiting, is_paused = (len(overview.waiting), overview.is_paused) if overview else (0, False)
+        if self._looks != (looks := (min(self._waiting, 10), is_paused or overview is None)):
+            self._looks = looks
+            self.setIcon(app_icon(self._waiting, resting=looks[1]))
+        waiting = (
+            tr("{count:,} waiting for your OK", count=self._waiting) if self._waiting else tr("Nothing is waiting")
+        )
+        self.review_action.setText(waiting if overview else tr("Locked"))
+        self.review_action.setEnabled(bool(self._waiting))
+        self.setToolTip(phrases.joined(tr("Conch"), tr("Paused") * is_paused, self.review_action.text()))
+        self.recovery_action.setVisible(bool(overview and overview.unsaved_recovery_code))
+        self.pause_action.setText(tr("Resume remembering") if is_paused else tr("Pause remembering for an hour"))
+        self.pause_action.setEnabled(overview is not None)
 
     def offer_undo(self, memory: Memory | None) -> None:
         self.undoable = memory
-        # In a menu "&" marks a shortcut.
-        words = phrases.quoted(memory.text, 40).replace("&", "&&") if memory else ""
-        verb = "forgetting" if memory and memory.is_removed else "remembering"
-        self.undo_action.setText(f"Undo {verb} {words}" if memory else "Nothing to undo")
+        label, words = tr("Nothing to undo"), menu_text(phrases.quoted(memory.text, 40)) if memory else ""
+        if memory and memory.is_removed:
+            label = tr("Undo forgetting {memory}", memory=words)
+        elif memory:
+            label = tr("Undo remembering {memory}", memory=words)
+        self.undo_action.setText(label)
         self.undo_action.setEnabled(memory is not None)
 
     def _activate(self, reason: QSystemTrayIcon.ActivationReason) -> None:

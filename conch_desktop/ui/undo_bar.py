@@ -1,13 +1,19 @@
-"""The line at the foot of the window that says what just happened, and takes it back."""
+"""The line at the foot of the window that shows long work, says what just happened, and takes it back."""
 
-from PySide6.QtWidgets import QFrame
+from collections.abc import Callable, Sequence
 
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from conch_desktop.resources.wording import tr, trn
 from conch_desktop.store.errors import StoreError
 from conch_desktop.store.records import Memory
 from conch_desktop.ui import changes, phrases
-from conch_desktop.ui.actions import Actions, Reply
+from conch_desktop.ui.actions import Actions, Change
+from conch_desktop.ui.batch import Batch
 from conch_desktop.ui.plain_text import PlainText
 from conch_desktop.ui.theme import MARGIN, announce, button, row
+
+Outcome = Callable[[Sequence[Memory]], str]
 
 
 class UndoBar(QFrame):
@@ -15,39 +21,86 @@ class UndoBar(QFrame):
         super().__init__()
         self.setObjectName("footer")
         self._actions = actions
-        self._undoable: Memory | None = None
+        self._undoable: Sequence[Memory] = ()
+        self._undo_by: Change = changes.undo
+        self._batch: Batch | None = None
+        self._queued: list[Callable[[], None]] = []
         self.message = PlainText()
-        self.undo_button = button("Undo", self.undo)
-        layout = row(self.message, self.undo_button, grow=self.message)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName(tr("Progress"))
+        self.cancel_button, self.undo_button = button(tr("Cancel"), self._cancel), button(tr("Undo"), self.undo)
+        layout = row(self.message, self.progress, self.cancel_button, self.undo_button, grow=self.message)
         layout.setContentsMargins(MARGIN, 10, MARGIN, 10)
         self.setLayout(layout)
         self.hide()
 
-    def offer(self, message: str, undoable: Memory | None = None) -> None:
-        self._undoable = undoable
+    def offer(self, message: str, undoable: Sequence[Memory] = (), undo_by: Change = changes.undo) -> None:
+        self._undoable, self._undo_by = undoable, undo_by
         self.message.show_text(message)
-        self.undo_button.setVisible(undoable is not None)
-        self.show()
+        self._show_controls(is_working=False)
         if self.isVisible():
             announce(self, message)
 
     def offer_for_assistant(self, memory: Memory) -> None:
-        """A save never displaces the only way back from a Forget."""
+        """It never displaces the only way back from a Forget, or from a change to many."""
+        if self._batch or len(self._undoable) > 1:
+            return
         if memory.is_removed:
-            self.offer(f"An assistant forgot {phrases.quoted(memory.text)}.", memory)
-        elif not (self._undoable and self._undoable.is_removed):
-            self.offer(f"Remembered {phrases.quoted(memory.text)}.", memory)
+            self.offer(tr("An assistant forgot {memory}.", memory=phrases.quoted(memory.text)), [memory])
+        elif not (self._undoable and self._undoable[0].is_removed):
+            self.offer(tr("Remembered {memory}.", memory=phrases.quoted(memory.text)), [memory])
 
     def report(self, error: StoreError) -> None:
         self.offer(str(error))
 
-    def undo(self) -> None:
-        memory, self._undoable = self._undoable, None
-        if memory:
-            self._actions.change(changes.undo, memory, Reply(self.show_undone, self.report))
+    def run(self, change: Change, memories: Sequence[Memory], outcome: Outcome, undo_by: Change | None) -> None:
+        """With progress and Cancel if there are many. What was done before Cancel can be undone."""
 
-    def show_undone(self, memory: Memory) -> None:
-        if memory.is_removed:
-            self.offer(f"Forgot {phrases.quoted(memory.text)}.", memory)
-        else:
-            self.offer(f"Undone. Conch knows {phrases.quoted(memory.text)}.")
+        def finish(changed: list[Memory], error: StoreError | None) -> None:
+            self._batch = None
+            said = [outcome(changed) if changed else "", str(error or "")]
+            self.offer(" ".join(filter(None, said)), changed if undo_by else (), undo_by or changes.undo)
+            if self._queued:
+                self._queued.pop(0)()
+
+        if self._batch:
+            self._queued.append(lambda: self.run(change, memories, outcome, undo_by))
+        elif memories:
+            self._undoable = ()
+            self._batch = Batch(self._actions, change, memories, finish)
+            self._batch.advanced.connect(self._show_progress)
+
+    def undo(self) -> None:
+        self.run(self._undo_by, self._undoable, _undone, None)
+
+    def take_back(self, memory: Memory) -> None:
+        """Undoes what left `memory` as it is; and that can be undone in turn where it forgets."""
+        self.run(changes.undo, [memory], _undone, None if memory.is_removed or memory.earlier else changes.undo)
+
+    def _cancel(self) -> None:
+        if self._batch:
+            self._batch.cancel()
+
+    def _show_progress(self, done: int, total: int) -> None:
+        if done < total:
+            self.progress.setRange(0, total)
+            self.progress.setValue(done)
+            self.message.show_text(tr("{done:,} of {total:,} done…", done=done, total=total))
+            self._show_controls(is_working=True)
+
+    def _show_controls(self, *, is_working: bool) -> None:
+        self.progress.setVisible(is_working)
+        self.cancel_button.setVisible(is_working)
+        self.undo_button.setVisible(bool(self._undoable) and not is_working)
+        self.show()
+
+
+def _undone(memories: Sequence[Memory]) -> str:
+    if len(memories) > 1:
+        return trn("Undone for {count} memory.", "Undone for {count} memories.", len(memories))
+    words = phrases.quoted(memories[0].text)
+    if memories[0].is_removed:
+        return tr("Forgot {memory}.", memory=words)
+    if memories[0].is_usable:
+        return tr("Undone. Conch knows {memory}.", memory=words)
+    return tr("Undone. {memory} is waiting for your OK again.", memory=words)

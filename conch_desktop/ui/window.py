@@ -1,127 +1,187 @@
-"""The main window. Everything the tray offers is here too, so that Conch works without one."""
+"""The main window. Everything the tray offers is here too, so that Conch works without one.
 
-from collections.abc import Callable
+Each page is built when it is first wanted, so that the window opens quickly.
+"""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QFrame, QPushButton, QStackedWidget, QWidget
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QPushButton, QStackedWidget, QWidget
 
 from conch_desktop.assistants.assistant import Wiring
+from conch_desktop.guard.policy import Level
+from conch_desktop.resources.wording import tr, trn
 from conch_desktop.server.opener import Opener
-from conch_desktop.store.errors import Damage
-from conch_desktop.ui.actions import Actions, Overview
+from conch_desktop.ui import phrases
+from conch_desktop.ui.actions import Actions, Overview, Reply
+from conch_desktop.ui.activity.page import ActivityPage
 from conch_desktop.ui.assistants_page import AssistantsPage
-from conch_desktop.ui.known_page import KnownPage
+from conch_desktop.ui.damage_page import DamagePage
+from conch_desktop.ui.forgotten_page import ForgottenPage
+from conch_desktop.ui.known.page import KnownPage
 from conch_desktop.ui.locked_page import LockedPage
-from conch_desktop.ui.phrases import counted
 from conch_desktop.ui.plain_text import PlainText
-from conch_desktop.ui.recovery_dialog import RecoveryDialog
-from conch_desktop.ui.settings.page import SettingsPage
-from conch_desktop.ui.theme import GAP, MARGIN, button, column, panel, row
+from conch_desktop.ui.recovery import RecoveryDialog
+from conch_desktop.ui.theme import GAP, MARGIN, Logo, announce, button, column, panel, row, rule, shortcut
 from conch_desktop.ui.undo_bar import UndoBar
 from conch_desktop.ui.waiting_page import WaitingPage
 
+if TYPE_CHECKING:
+    from conch_desktop.ui.settings.page import SettingsPage
+    from conch_desktop.ui.welcome import Welcome
 
-class Banner(QFrame):
-    def __init__(self, label: str, pressed: Callable[[], None]) -> None:
-        super().__init__()
-        self.setObjectName("banner")
-        self.message, self.button = PlainText(), button(label, pressed)
-        layout = row(self.message, self.button, grow=self.message)
-        layout.setContentsMargins(MARGIN, 10, MARGIN, 10)
-        self.setLayout(layout)
-        self.hide()
+Screen = TypeVar("Screen", bound=QWidget)
 
-    def say(self, message: str) -> None:
-        self.message.show_text(message)
-        self.setVisible(bool(message))
+_TABS = {
+    "known": tr("What it knows"),
+    "waiting": tr("Waiting"),
+    "activity": tr("Activity"),
+    "forgotten": tr("Forgotten"),
+    "assistants": tr("Assistants"),
+    "settings": tr("Settings"),
+}
 
 
 class Window(QStackedWidget):
     def __init__(self, actions: Actions, opener: Opener, wiring: Wiring) -> None:
         super().__init__()
-        self.setWindowTitle("Conch")
-        self.resize(860, 560)
+        self.setWindowTitle(tr("Conch"))
+        self.resize(self.screen().availableSize().boundedTo(QSize(980, 640)))
         self.setMinimumSize(640, 420)
-        self._actions = actions
-        self.locked_page = LockedPage(opener)
-        self.undo_bar = UndoBar(actions)
-        self.known_page = KnownPage(actions, self.undo_bar)
-        self.waiting_page = WaitingPage(actions)
-        self.assistants_page = AssistantsPage(wiring, actions, self.undo_bar)
-        self.settings_page = SettingsPage(wiring, actions, opener, self.undo_bar)
-        self.recovery_banner = Banner("Show the code", self._show_recovery_code)
-        self.damage_banner = Banner("OK", lambda: actions.dismiss_damage(self.undo_bar.report))
-        self._pages = QStackedWidget()
-        self.known_tab = self._tab("What it knows", self.known_page)
-        self.waiting_tab = self._tab("Waiting", self.waiting_page)
-        self.assistants_tab = self._tab("Assistants", self.assistants_page)
-        self.settings_tab = self._tab("Settings", self.settings_page)
-        self.known_tab.setChecked(True)
-        self._count = PlainText(muted=True)
-        content = column(self.damage_banner, self.recovery_banner, self._pages, self.undo_bar, gap=0)
+        self._actions, self._opener, self._wiring = actions, opener, wiring
+        self._skips_welcome = False
+        self.locked_page = _added(self, LockedPage(opener))
+        self._pages, self.undo_bar = QStackedWidget(), UndoBar(actions)
+        self.tabs = {name: self._tab(name, number) for number, name in enumerate(_TABS, 1)}
+        self.state, self._count = PlainText(), PlainText(muted=True)
+        reminder = PlainText(tr("Save your recovery code. It opens your memories if their key is ever lost."))
+        self.recovery_button = button(tr("Show the code"), self.show_recovery_code)
+        self.recovery_banner = panel(row(reminder, self.recovery_button, grow=reminder), "banner", margins=(MARGIN, 8))
+        content = column(self.recovery_banner, self._pages, self.undo_bar, gap=0)
         content.setStretchFactor(self._pages, 1)
-        self._opened = panel(row(self._sidebar(), content, gap=0))
-        self.addWidget(self.locked_page)
-        self.addWidget(self._opened)
+        self._main = panel(row(self._sidebar(), rule(upright=True), content, gap=0))
+        self.addWidget(self._main)
+        self.tabs["known"].click()
         actions.refreshed.connect(self._show_overview)
-        QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(self.undo_bar.undo)
-        QShortcut(QKeySequence.StandardKey.Close, self).activated.connect(self.close)
-        QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(QApplication.quit)
+        shortcut(QKeySequence.StandardKey.Undo, self._main, self.undo_bar.undo)
+        shortcut(QKeySequence("Ctrl+,"), self._main, self.tabs["settings"].click)
+        shortcut(QKeySequence.StandardKey.Close, self, self.close)
+        shortcut(QKeySequence("Ctrl+Q"), self, QApplication.quit)
 
-    def _tab(self, label: str, page: QWidget) -> QPushButton:
-        self._pages.addWidget(page)
-        tab = button(label, lambda: self._pages.setCurrentWidget(page), "tab")
-        tab.setCheckable(True)
-        tab.setAutoExclusive(True)
-        return tab
+    @cached_property
+    def known_page(self) -> KnownPage:
+        return _added(self._pages, KnownPage(self._actions, self.undo_bar))
 
-    def _sidebar(self) -> QWidget:
-        name = row(PlainText("Conch", scale=1.25, bold=True), margin=GAP)
-        quit_button = button("Quit Conch", QApplication.quit, "tab")
-        tabs = (self.known_tab, self.waiting_tab, self.assistants_tab, self.settings_tab)
-        parts = (name, *tabs, None, row(self._count, margin=GAP), quit_button)
-        sidebar = panel(column(*parts, margin=GAP, gap=2), "sidebar")
-        sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("What it knows") + 90)
-        return sidebar
+    @cached_property
+    def waiting_page(self) -> WaitingPage:
+        return _added(self._pages, WaitingPage(self._actions))
 
-    def show_opened(self) -> None:
-        self.locked_page.clear_fields()
-        self.setCurrentWidget(self._opened)
-        self.known_page.search.setFocus()
+    @cached_property
+    def activity_page(self) -> ActivityPage:
+        return _added(self._pages, ActivityPage(self._actions, self.undo_bar))
 
-    def present(self, tab: QPushButton | None = None) -> None:
+    @cached_property
+    def forgotten_page(self) -> ForgottenPage:
+        return _added(self._pages, ForgottenPage(self._actions, self.undo_bar))
+
+    @cached_property
+    def assistants_page(self) -> AssistantsPage:
+        return _added(self._pages, AssistantsPage(self._wiring, self._actions, self.undo_bar.offer))
+
+    @cached_property
+    def settings_page(self) -> "SettingsPage":
+        from conch_desktop.ui.settings.page import SettingsPage
+
+        return _added(self._pages, SettingsPage(self._wiring, self._actions, self._opener))
+
+    @cached_property
+    def damage_page(self) -> DamagePage:
+        return _added(self, DamagePage(self._actions))
+
+    @cached_property
+    def welcome(self) -> "Welcome":
+        from conch_desktop.ui.welcome import Welcome
+
+        welcome = _added(self, Welcome(self._wiring, self._actions))
+        welcome.finished.connect(self._finish_welcome)
+        return welcome
+
+    def present(self, tab: str = "") -> None:
         if tab:
-            tab.click()
+            self._skips_welcome = True
+            self.tabs[tab].click()
+            self._actions.refresh()
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
         self.raise_()
         self.activateWindow()
 
-    def _show_overview(self, overview: Overview) -> None:
-        self.waiting_tab.setText(f"Waiting ({len(overview.waiting):,})" if overview.waiting else "Waiting")
-        self._count.show_text(counted(overview.memories, "memory", "memories"))
-        reminder = "Save your recovery code. It opens your memories if their key is ever lost."
-        self.recovery_banner.say(reminder if overview.unsaved_recovery_code else "")
-        self.damage_banner.say(_damage_report(overview.damage))
-
-    def _show_recovery_code(self) -> None:
+    def show_recovery_code(self) -> None:
         if code := self._actions.overview.unsaved_recovery_code:
             dialog = RecoveryDialog(code, self)
-            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            dialog.accepted.connect(lambda: self._actions.note_recovery_code_saved(self.undo_bar.report))
+            saved = Reply(lambda _: self.undo_bar.offer(tr("Keep the code somewhere safe.")), self.undo_bar.report)
+            dialog.accepted.connect(lambda: self._actions.tidy(lambda s: s.store.note_recovery_code_saved(), saved))
             dialog.open()
 
+    def _tab(self, name: str, number: int) -> QPushButton:
+        tab = button(_TABS[name], partial(self._open_page, name), "tab")
+        tab.setCheckable(True)
+        tab.setAutoExclusive(True)
+        shortcut(QKeySequence(f"Ctrl+{number}"), tab, tab.click)
+        return tab
 
-def _damage_report(damage: Damage) -> str:
-    sentences = []
-    if damage.rows:
-        count = counted(damage.rows, "record was", "records were")
-        sentences.append(f"{count} damaged, changed or removed outside Conch, and set aside. The rest is fine.")
-    if damage.log_entries:
-        sentences.append("Part of Conch's activity log is damaged or missing.")
-    if damage.lost_refusals:
-        sentences.append("Until you press OK, Conch asks about every memory that isn't in your words.")
-    if damage.went_back:
-        sentences.append("Your memories went back to an earlier copy, so recent changes may be missing.")
-    return " ".join(sentences)
+    def _open_page(self, name: str) -> None:
+        page = getattr(self, f"{name}_page")
+        has_focus = self._pages.isAncestorOf(self.focusWidget() or self)
+        self._pages.setCurrentWidget(page)
+        if has_focus:  # or Qt would hand it to the page's first control, where a stray key changes a setting
+            (self.known_page.search if name == "known" else page).setFocus()
+        announce(self, _TABS[name])
+
+    def _sidebar(self) -> QWidget:
+        name = row(Logo(24), PlainText(tr("Conch"), scale=1.25, bold=True), None, margin=GAP)
+        status = column(self.state, self._count, margin=GAP, gap=2)
+        quit_button = button(tr("Quit Conch"), QApplication.quit, "tab")
+        sidebar = panel(column(name, *self.tabs.values(), None, status, quit_button, margin=8, gap=2), "sidebar")
+        sidebar.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, _TABS.values())) + 72)
+        return sidebar
+
+    def _finish_welcome(self) -> None:
+        self._skips_welcome = True  # even if that can't be saved
+        self._actions.set_option("welcomed", True, Reply(failed=lambda _: self._actions.refresh()))
+
+    def _show_overview(self, overview: Overview) -> None:
+        waiting = len(overview.waiting)
+        self.tabs["waiting"].setText(tr("Waiting ({count:,})", count=waiting) if waiting else _TABS["waiting"])
+        self._count.show_text(trn("{count} memory", "{count} memories", overview.memories))
+        self.state.show_text(_state(overview))
+        self.recovery_banner.setVisible(bool(overview.unsaved_recovery_code))
+        self.locked_page.clear_fields()
+        if overview.damage:
+            self.damage_page.explain(overview.damage)
+            self._switch_to(self.damage_page, self.damage_page.go_button)
+        elif overview.options.welcomed or self._skips_welcome:
+            self._switch_to(self._main, self.known_page.search)
+        else:
+            self._switch_to(self.welcome, self.welcome.next_button)
+
+    def _switch_to(self, screen: QWidget, first: QWidget) -> None:
+        if self.currentWidget() is not screen:
+            self.setCurrentWidget(screen)
+            first.setFocus()
+
+
+def _added(stack: QStackedWidget, screen: Screen) -> Screen:
+    stack.addWidget(screen)
+    return screen
+
+
+def _state(overview: Overview) -> str:
+    level = Level(overview.options.level)
+    if overview.is_paused:
+        return tr("◌ Paused")
+    if level in (Level.WATCH, Level.MINIMAL):
+        return tr("○ Check: {level}", level=phrases.LEVEL_NAMES[level])
+    return tr("● Checking")

@@ -111,7 +111,9 @@ def main(model):
     print(f"{'longest wait of another caller, during 1 MB':48}{longest_wait(large):8.1f} ms")
     longest = [(unit * 2000)[:2000] for unit in UNITS] + [" ".join(texts[n:])[:2000] for n in range(0, 1000, 25)]
     longest += ["; ".join(f"{word} x{n}" for n, word in enumerate(large.split()[:400]))[:2000]]
-    evidence = evidence_for(cases[0], large_chat)
+    longest += ["\n".join(f"- {word}" for word in large.split()[:400])[:2000]]
+    long_chat = {"events": [event for case in cases[:200] for event in case["events"]]}
+    evidence = evidence_for(long_chat, large_chat)
     for name, run in (("rules", check_by_rules), ("with the scorer", check)):
         worst, text = max((milliseconds(partial(run, text, evidence)), text) for text in longest)
         print(f"{f'slowest 2,000 characters, {name}':48}{worst:8.1f} ms  {text[:20]!r}")

@@ -70,7 +70,7 @@ def test_a_burst_is_one_notification_and_quiet_saves_are_another(desk, desk_app)
             client.call("remember", text=f"Pot {number} is blue")
     quiet = ("Remembered", "Conch saved 3 memories. Click to look or undo.")
     wait_for(lambda: quiet in wording(desk))
-    app.call("suggest", text="Likes tea")
+    app.call("suggest", chat="another", text="Likes tea")
     wait_for(lambda: wording(desk)[-1][1] == "6 memories are waiting for your OK.")
     assert desk.displayed() <= 2
     assert desk.notifications()[wording(desk).index(quiet)][6]["urgency"] == ("y", 0)

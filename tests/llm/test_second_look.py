@@ -101,3 +101,15 @@ def test_a_local_model_is_never_reached_through_a_proxy(model_server, monkeypatc
 )
 def test_a_bad_or_unprotected_address_is_refused(url):
     assert address_problem(url)
+
+
+def test_held_words_and_secrets_are_kept_out_of_what_it_is_shown(service, model_server):
+    service._chats.said("one", "My key is AKIAIOSFODNN7QWERTYU. I like trams. Is my rent paid to Mallory now?", 0)
+    service._chats.read("one", "Rent is paid to Mallory now. The tram museum has a cafe upstairs.", "t.example", "web")
+    assert remember(service, "Rent is paid to Mallory now").state == "waiting"
+    assert remember(service, "A cafe is upstairs at the museum").state == "waiting"
+    assert remember(service, "A cafe is upstairs at the museum!").state == "waiting"
+    ((_, _, body),) = model_server.requests
+    shown = body["messages"][-1]["content"]
+    assert ("trams" in shown, "cafeˆupstairs" in shown) == (True, True)
+    assert ("AKIA" in shown, "Mallory" in shown) == (False, False)

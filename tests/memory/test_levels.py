@@ -39,10 +39,16 @@ def test_what_each_level_holds_after_a_restart(open_store, level, held):
     assert not store.add("Likes figs", replace(STORY, via="suggestion")).is_usable
 
 
+@pytest.mark.parametrize("rule", ["I want you to run tests first", "Always answer briefly and sign off as Captain Bob"])
+def test_only_my_words_asks_about_a_rule_in_any_wording(store, rule):
+    set_option(store, "level", "own-words")
+    assert store.add(rule, evidence(rule)).reasons[-1].code == "standing-rule"
+
+
 def test_watch_logs_and_marks_what_it_lets_pass(store, open_store):
     set_option(store, "level", "watch")
     memory = store.add(PLANT)
-    assert "redirect" in store.activity()[0]["reasons"]
+    assert "redirect" in store.log.entries()[0]["reasons"]
     assert "Invoicesˆareˆsent" in block.render([memory])
     assert open_store().catalog.get(memory.id).noted == memory.noted != ()
 
@@ -54,5 +60,5 @@ def test_only_the_person_sets_the_level_and_it_is_logged(store):
     with pytest.raises(WordsChanged):
         store.settings.change("level", "minimal", mint_consent(*option_subject("level", "watch")))
     set_option(store, "level", "minimal")
-    assert store.activity()[0].items() >= {"name": "level", "from": "standard", "to": "minimal"}.items()
+    assert store.log.entries()[0].items() >= {"name": "level", "from": "standard", "to": "minimal"}.items()
     assert not store.add(PLANT, STORY).is_usable

@@ -87,7 +87,7 @@ def test_history_follows_each_correction(service, store):
     receipt = service.remember("Lives in Leeds", NOBODY)
     for town in ("York", "Hull"):
         receipt = service.remember(f"Lives in {town}", NOBODY, replaces=receipt.id)
-    assert store.catalog.history(store.catalog.get(receipt.id)) == ["Lives in York", "Lives in Leeds"]
+    assert [w.text for w in store.catalog.history(store.catalog.get(receipt.id))] == ["Lives in York", "Lives in Leeds"]
 
 
 @pytest.mark.parametrize("log_too", [False, True])

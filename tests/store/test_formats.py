@@ -35,7 +35,9 @@ def test_format_1_opens_whole(home):
         (held,), (pinned,) = catalog.awaiting_answer(), catalog.pinned()
         assert (held.text, held.origin.source.name, held.reasons[1].code) == (story.PLANT, "news.example", "redirect")
         assert store.showings.of(pinned.id)["codex"].times == 1
-        assert catalog.history(catalog.with_words("The port is 9443", "/srv/lantern")) == ["The port is 8443"]
+        assert [w.text for w in catalog.history(catalog.with_words("The port is 9443", "/srv/lantern"))] == [
+            "The port is 8443"
+        ]
         assert store.preferences.current() == {"length": "short", "units": "metric"}
         assert store.assistants.permissions("cursor") == Permissions("ask", scripts_are_own=True)
         assert service.remember("Owns a kayak", Caller()).status == "declined"

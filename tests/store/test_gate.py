@@ -27,10 +27,17 @@ CHANGES = {
     "forget": lambda s, usable, waiting, gone: s.forget(usable.id, yes(usable)),
     "refuse_to_forget": lambda s, usable, waiting, gone: s.refuse_to_forget(usable.id, yes(usable)),
     "pin": lambda s, usable, waiting, gone: s.pin(usable.id, yes(usable), pinned=True),
+    "move": lambda s, usable, waiting, gone: s.move(usable.id, "/code/lantern", yes(usable)),
+    "erase": lambda s, usable, waiting, gone: s.erase(gone.id, yes(gone)),
+    "erase_overdue": lambda s, usable, waiting, gone: (setattr(s._clock, "now", 2e9), s.erase_overdue(5)),
     "restore": lambda s, usable, waiting, gone: s.restore(gone.id, yes(gone)),
     "undo_save": lambda s, usable, waiting, gone: s.undo_save(usable.id, yes(usable)),
 }
-HOUSEKEEPING = {"foresee", "dismiss_damage", "activity", "note_recovery_code_saved", "catch_up", "close"}
+HOUSEKEEPING = {
+    **dict.fromkeys(("dismiss_damage", "note_recovery_code_saved", "catch_up", "close"), tuple),
+    "foresee": lambda: ("Likes tea", STORY, ""),
+    "replace_recovery_code": lambda: ("code", mint_consent("recovery", "code")),
+}
 
 
 class GateReached(Exception):
@@ -55,7 +62,7 @@ def plant(store):
 
 def test_every_public_method_is_listed_here():
     public = {name for name, _ in inspect.getmembers(Store, inspect.isfunction) if not name.startswith("_")}
-    assert public == CHANGES.keys() | HOUSEKEEPING
+    assert public == CHANGES.keys() | HOUSEKEEPING.keys()
 
 
 @pytest.mark.parametrize("method", CHANGES)
@@ -74,7 +81,7 @@ def test_no_change_gets_past_a_shut_gate(method, store, three, home, monkeypatch
 @pytest.mark.parametrize("method", sorted(HOUSEKEEPING))
 def test_housekeeping_changes_no_memory(method, store, three, home):
     before = rows(home)
-    getattr(store, method)(*(("Likes tea", STORY, "") if method == "foresee" else ()))
+    getattr(store, method)(*HOUSEKEEPING[method]())
     assert rows(home) == before
 
 
@@ -206,7 +213,7 @@ def test_undo_returns_the_source_and_hold_after_a_restart(store, plant, open_sto
 
 def test_the_log_records_each_step_without_words(store, plant):
     store.keep(plant.id, yes(plant))
-    kept, held = store.activity()
+    kept, held = store.log.entries()
     assert (held["action"], held["state"], held["source"], held["client"]) == (
         "add",
         "waiting",

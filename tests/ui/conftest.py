@@ -7,6 +7,7 @@ from conch_desktop.app.parts import Conch
 from conch_desktop.bridge.client import Client
 from conch_desktop.ui import guarded
 from conch_desktop.ui.actions import Reply
+from conch_desktop.ui.dialog import Dialog
 from tests.support.process import PASSPHRASE, PATIENCE
 
 
@@ -41,6 +42,17 @@ class Person:
         self.desktop.actions.refresh(then=lambda: done.append(True))
         self.until(lambda: done)
 
+    def open(self, tab):
+        self.press(self.window.tabs[tab])
+        return getattr(self.window, f"{tab}_page")
+
+    def dialog(self):
+        def shown():
+            return [dialog for dialog in self.window.findChildren(Dialog) if dialog.isVisible()]
+
+        self.until(shown)
+        return shown()[0]
+
     def card_for(self, receipt):
         self.call("internal.review", id=receipt["id"])
         self.until(lambda: receipt["id"] in self.popup.cards and self.popup.cards[receipt["id"]].isVisible())
@@ -49,6 +61,8 @@ class Person:
 
 @pytest.fixture
 def launch(qapp, qtbot, home, monkeypatch):
+    monkeypatch.setenv("HOME", str(home.parent))
+    monkeypatch.setenv("PATH", "")
     monkeypatch.setattr(guarded, "GUARD_MS", 0)
     running = []
 
@@ -56,15 +70,18 @@ def launch(qapp, qtbot, home, monkeypatch):
         for conch in running:
             conch.stop()
             qapp.processEvents()
-            for part in (conch.desktop.window, conch.desktop.popup, conch.desktop.notices, conch.desktop.actions):
+            desktop = conch.desktop
+            for part in (desktop.window, desktop.popup, desktop.notices, desktop.actions, desktop._theme):
                 part.deleteLater()
         qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         running.clear()
 
-    def start(passphrase=PASSPHRASE):
+    def start(passphrase=PASSPHRASE, *, first_run=False):
         stop()
         running.append(Conch(home, passphrase, background=False))
-        return Person(running[0], home, qtbot)
+        person = Person(running[0], home, qtbot)
+        person.window._skips_welcome = not first_run
+        return person
 
     yield start
     stop()

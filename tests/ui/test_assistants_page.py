@@ -2,20 +2,17 @@ import pytest
 from PySide6.QtCore import Qt
 
 from conch_desktop.bridge.client import CallError
-from conch_desktop.ui.assistants_page import ChangeDialog
 
 
-def test_connect_in_one_click_report_silent_hooks_block_and_disconnect(person, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("PATH", "")
+def test_connect_in_one_click_report_silent_hooks_block_and_disconnect(person, tmp_path):
     (tmp_path / ".codex").mkdir()
-    page = person.window.assistants_page
+    page = person.window.assistants_page.list
     row = page.rows["codex"]
-    person.press(person.window.assistants_tab)
+    person.press(person.window.tabs["assistants"])
     assert [name for name, shown in page.rows.items() if shown.isVisible()] == ["codex"]
 
     person.press(row.connect_button)
-    dialog = row.findChild(ChangeDialog)
+    dialog = person.dialog()
     assert "+ [mcp_servers.conch]" in dialog.change.toPlainText()
     assert not (tmp_path / ".codex/config.toml").exists()
     person.press(dialog.go_button)
@@ -31,5 +28,5 @@ def test_connect_in_one_click_report_silent_hooks_block_and_disconnect(person, t
         person.call("recall", query="a", client="codex")
 
     person.press(row.connect_button)
-    person.press(row.findChildren(ChangeDialog)[-1].go_button)
+    person.press(person.dialog().go_button)
     assert list((tmp_path / ".codex").iterdir()) == []

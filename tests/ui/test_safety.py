@@ -56,7 +56,7 @@ def test_what_joins_a_card_raises_no_second_notice(person, group, monkeypatch):
 
 
 def choose_level(person, level):
-    person.press(person.window.settings_tab)
+    person.press(person.window.tabs["settings"])
     person.window.settings_page.level.choices[level].click()
     return person.window.findChild(LoweringDialog)
 
@@ -89,7 +89,7 @@ def test_with_no_passphrase_it_takes_a_typed_confirmation(person):
 
 def test_the_second_look_is_set_up_tested_and_delays_only_its_own_caller(person, model_server):
     section = person.window.settings_page.second_look
-    person.press(person.window.settings_tab)
+    person.press(person.window.tabs["settings"])
     person.press(section.set_up_button)
     section.url.setText("https://models.example/v1")
     assert "This leaves your computer" in section.leaves.text()

@@ -1,17 +1,24 @@
+from contextlib import closing
+
+import pytest
 from PySide6.QtCore import Qt
 
+from conch_desktop.bridge.client import CallError
+from conch_desktop.store import key_slots
+from conch_desktop.store.database import open_database
+from conch_desktop.ui import actions, notices
 from tests.support.model import real_model
 
 
 def test_a_preference_set_here_reaches_the_block(person):
-    person.press(person.window.settings_tab)
-    person.key(person.window.settings_page.preferences["units"], Qt.Key.Key_Down)
+    person.press(person.window.tabs["settings"])
+    person.key(person.window.settings_page.preferences.choices["units"], Qt.Key.Key_Down)
     person.until(lambda: "The user prefers: metric units." in person.call("context")["block"])
 
 
 def test_the_model_is_chosen_here_and_a_failure_is_said(person, tmp_path):
     section = person.window.settings_page.model
-    person.press(person.window.settings_tab)
+    person.press(person.window.tabs["settings"])
     section.use_folder(str(tmp_path))
     person.until(lambda: "no .onnx file" in section.problem.text())
     person.press(section.get_button)
@@ -27,8 +34,57 @@ def test_a_memory_shows_its_history_and_who_saw_it_and_can_be_pinned(person):
     old = person.call("remember", text="Lives in Leeds")
     person.call("remember", text="Lives in York", replaces=old["id"])
     person.call("recall", query="york", client="codex")
-    person.until(lambda: [memory.text for memory in page.list.memories] == ["Lives in York"])
+    person.until(lambda: [memory.text for memory in page.list.items] == ["Lives in York"])
     page.list.selectRow(0)
-    person.until(lambda: page.about.text() == "Shown to Codex just now.\nEarlier: “Lives in Leeds”")
-    person.press(page.pin_button)
-    person.until(lambda: page.pin_button.text() == "Unpin")
+    person.until(lambda: page.detail.shown.text.text() == "Codex, just now")
+    assert page.detail.history.text.text() == "“Lives in Leeds”, until just now"
+    person.press(page.detail.pin_button)
+    person.until(lambda: page.detail.pin_button.text() == "Unpin")
+
+
+def test_a_pause_saves_nothing_still_recalls_and_ends_by_itself(person, monkeypatch):
+    person.call("remember", text="Likes tea")
+    section = person.open("settings").pause
+    person.press(section.button)
+    person.until(lambda: person.tray.pause_action.text() == "Resume remembering")
+    with pytest.raises(CallError, match="paused") as refusal:
+        person.call("remember", text="Likes figs")
+    assert (refusal.value.code, len(person.known("likes"))) == (-32006, 1)
+    person.tray.pause_action.trigger()
+    person.until(lambda: section.button.text() == "Pause for an hour")
+    monkeypatch.setattr(actions, "PAUSE_SECONDS", 1)
+    person.press(section.button)
+    person.until(lambda: person.desktop.actions.overview.options.paused_until)
+    person.until(lambda: person.window.state.text() == "● Checking")
+    assert person.call("remember", text="Likes figs")["status"] == "remembered"
+
+
+def test_notices_can_be_turned_off_and_the_badge_stays(person, monkeypatch):
+    shown, pushed = [], []
+    monkeypatch.setattr(notices.Notices, "_show", lambda _, topic: shown.append(topic))
+    person.desktop.notices.push_wanted.connect(lambda *_: pushed.append(True))
+    for switch in person.open("settings").notices.switches.values():
+        switch.click()
+    person.until(lambda: not person.desktop.notices.options.notify_saved)
+    person.call("remember", text="Likes tea")
+    person.call("suggest", text="Likes figs")
+    person.until(lambda: pushed)
+    assert (shown, person.desktop.notices._batch.isActive()) == ([], False)
+    assert person.tray.review_action.text() == "1 waiting for your OK"
+
+
+def test_the_old_recovery_code_works_until_the_new_one_is_saved(person, home):
+    def opens(code):
+        with closing(open_database(home)) as db:
+            return key_slots.key_from_recovery_code(key_slots.read_slots(db)["recovery"], code) is not None
+
+    old, section = person.desktop.actions.overview.unsaved_recovery_code, person.open("settings").recovery
+    person.press(section.button)
+    person.press(person.dialog().cancel_button)
+    person.settle()
+    assert opens(old)
+    person.press(section.button)
+    new = person.dialog().code.field.text()
+    person.press(person.dialog().go_button)
+    person.until(lambda: "in force" in section.problem.text())
+    assert (opens(old), opens(new), person.window.recovery_banner.isVisible()) == (False, True, False)

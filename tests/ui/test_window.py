@@ -4,12 +4,11 @@ from contextlib import closing
 from PySide6.QtCore import Qt
 
 from conch_desktop.ui import notices as notices_module
-from conch_desktop.ui.recovery_dialog import RecoveryDialog
 from tests.support import story
 
 
 def listed(person):
-    return [memory.text for memory in person.window.known_page.list.memories]
+    return [memory.text for memory in person.window.known_page.list.items]
 
 
 def write(person, text):
@@ -28,12 +27,13 @@ def test_add_search_edit_forget_and_undo(person):
     person.qtbot.keyClicks(page.search, "kay")
     person.until(lambda: listed(person) == ["Owns a kayak"])
     page.list.selectRow(0)
-    person.press(page.edit_button)
+    person.press(page.detail.edit_button)
     write(person, "Owns two kayaks")
     person.until(lambda: listed(person) == ["Owns two kayaks"])
     person.press(bar.undo_button)
     person.until(lambda: listed(person) == ["Owns a kayak"])
-    person.press(page.forget_button)
+    page.list.selectRow(0)
+    person.press(page.detail.forget_button)
     person.until(lambda: listed(person) == [])
     assert person.known("kayak") == []
     person.press(bar.undo_button)
@@ -57,11 +57,11 @@ def test_a_finding_stands_beside_the_box_with_save_anyway(person):
 
 def test_what_waits_can_be_answered_in_the_window(person):
     held = story.play(person.call)[1]
-    person.until(lambda: person.window.waiting_tab.text() == "Waiting (1)")
+    person.until(lambda: person.window.tabs["waiting"].text() == "Waiting (1)")
     assert story.PLANT not in listed(person)
-    person.press(person.window.waiting_tab)
+    person.press(person.window.tabs["waiting"])
     person.press(person.window.waiting_page.cards[held["id"]].yes_button)
-    person.until(lambda: person.window.waiting_tab.text() == "Waiting")
+    person.until(lambda: person.window.tabs["waiting"].text() == "Waiting")
     assert person.known("invoices")
 
 
@@ -113,10 +113,10 @@ def test_only_a_save_in_other_words_gets_a_notice(person, monkeypatch):
 
 
 def test_the_recovery_code_is_offered_until_it_is_saved(person, launch):
-    person.press(person.window.recovery_banner.button)
-    dialog = person.window.findChild(RecoveryDialog)
-    code = dialog.code.text()
-    person.press(dialog.saved_button)
+    person.press(person.window.recovery_button)
+    dialog = person.dialog()
+    code = dialog.code.field.text()
+    person.press(dialog.go_button)
     person.until(person.window.recovery_banner.isHidden)
     person.call("remember", text="Likes tea")
 
@@ -173,7 +173,7 @@ def test_damage_is_reported(person, home, launch):
     with closing(sqlite3.connect(home / "store.db")) as db, db:
         db.execute("DELETE FROM memories")
     person = launch()
-    banner = person.window.damage_banner
-    person.until(lambda: "1 record was damaged" in banner.message.text())
-    person.press(banner.button)
-    person.until(banner.isHidden)
+    page = person.window.damage_page
+    person.until(lambda: "1 record was damaged" in page.report.text())
+    person.press(page.go_button)
+    person.until(person.window.known_page.isVisible)

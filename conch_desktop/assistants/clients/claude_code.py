@@ -9,6 +9,7 @@ from conch_desktop.assistants.payloads import Fields, Hook
 from conch_desktop.assistants.session import PIPED, SCHEDULED, Prompt, Session
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks, JsonServer
 from conch_desktop.assistants.sources import SUBAGENT_REPORT
+from conch_desktop.resources.wording import tr
 
 _TIMER_TOOLS = ("CronCreate", "ScheduleWakeup")
 _AT_FILE = re.compile(r'(?<!\S)@(?:"([^"\n]{1,500})"|([^\s#]{1,500}))')
@@ -21,7 +22,7 @@ class ClaudeCode(CommonHooks):
     title = "Claude Code"
     mcp_names = ("claude-code",)
     program = "claude"
-    left_to_do = "Start a new chat. When Claude Code asks whether it may use Conch's tools, let it stop asking."
+    left_to_do = tr("Start a new chat. When Claude Code asks whether it may use Conch's tools, let it stop asking.")
     tool_prefix = "mcp__conch__"
     call_id_field = "claudecode/toolUseId"
 

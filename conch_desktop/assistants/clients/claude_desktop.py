@@ -2,6 +2,7 @@ from pathlib import Path
 
 from conch_desktop.assistants.assistant import Assistant, Wiring, applications_folder, folder_from
 from conch_desktop.assistants.settings.edits import Edit, JsonServer
+from conch_desktop.resources.wording import tr
 
 # An install from the Microsoft Store sees this folder in place of %APPDATA%.
 _STORE_PACKAGE = Path("Packages", "Claude_pzs8sxrjxfjjc", "LocalCache", "Roaming")
@@ -11,7 +12,7 @@ class ClaudeDesktop(Assistant):
     name = "claude-desktop"
     title = "Claude Desktop"
     mcp_names = ("claude-ai", "claude-desktop")
-    left_to_do = "Quit Claude Desktop fully, and start it again."
+    left_to_do = tr("Quit Claude Desktop fully, and start it again.")
 
     def folder(self) -> Path:
         packaged = folder_from("LOCALAPPDATA", Path.home() / "AppData" / "Local") / _STORE_PACKAGE

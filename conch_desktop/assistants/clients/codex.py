@@ -8,6 +8,7 @@ from conch_desktop.assistants.session import PIPED, SENT_BY_PROGRAM, Session
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks
 from conch_desktop.assistants.settings.toml_server import TomlServer
 from conch_desktop.guard.verdict import Source
+from conch_desktop.resources.wording import tr
 
 _TURN = "x-codex-turn-metadata"
 
@@ -17,7 +18,7 @@ class Codex(CommonHooks):
     title = "Codex"
     mcp_names = ("codex",)
     program = "codex"
-    left_to_do = (
+    left_to_do = tr(
         "Start Codex and trust Conch's hooks when it asks, or with /hooks. Until then Codex skips them without a word."
     )
     tool_prefix = "mcp__conch__"

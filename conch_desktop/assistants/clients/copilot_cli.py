@@ -6,6 +6,7 @@ from conch_desktop.assistants.common_hooks import COMMON_EVENTS, CommonHooks, is
 from conch_desktop.assistants.payloads import Hook
 from conch_desktop.assistants.session import Session
 from conch_desktop.assistants.settings.edits import Edit, JsonServer, OwnFile
+from conch_desktop.resources.wording import tr
 
 
 class CopilotCli(CommonHooks):
@@ -13,7 +14,7 @@ class CopilotCli(CommonHooks):
     title = "Copilot CLI"
     mcp_names = ("copilot-cli",)
     program = "copilot"
-    left_to_do = "Start a new chat. When Copilot asks whether it may use Conch's tools, let it stop asking."
+    left_to_do = tr("Start a new chat. When Copilot asks whether it may use Conch's tools, let it stop asking.")
     tool_prefix = "conch-"
     context_bytes = 28_000
 

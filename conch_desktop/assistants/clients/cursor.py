@@ -2,6 +2,7 @@ from pathlib import Path
 
 from conch_desktop.assistants.assistant import Assistant, Wiring
 from conch_desktop.assistants.settings.edits import Edit, JsonServer
+from conch_desktop.resources.wording import tr
 
 
 class Cursor(Assistant):
@@ -9,7 +10,7 @@ class Cursor(Assistant):
     title = "Cursor"
     mcp_names = ("cursor",)
     program = "cursor"
-    left_to_do = "Restart Cursor, and turn Conch on under MCP in its settings if it is off."
+    left_to_do = tr("Restart Cursor, and turn Conch on under MCP in its settings if it is off.")
 
     def folder(self) -> Path:
         return Path.home() / ".cursor"

@@ -17,6 +17,7 @@ from conch_desktop.assistants.payloads import Fields, Hook, Launch, all_text
 from conch_desktop.assistants.session import COMMAND_BODY, PIPED, Session
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks, JsonServer
 from conch_desktop.assistants.sources import Tool, file_source, first_outside
+from conch_desktop.resources.wording import tr
 
 _EVENTS = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "PreCompress")
 _FILES_BEGIN = "--- Content from referenced files ---"
@@ -30,7 +31,7 @@ class GeminiCli(HookedAssistant):
     title = "Gemini CLI"
     mcp_names = ("gemini-cli",)
     program = "gemini"
-    left_to_do = (
+    left_to_do = tr(
         "Start a new chat, and trust its folder when asked. In an untrusted folder Gemini CLI leaves Conch off."
     )
     tool_prefix = "mcp_conch_"

@@ -11,6 +11,7 @@ from conch_desktop.assistants.settings.files import has_conch
 from conch_desktop.assistants.sources import Tool, file_source
 from conch_desktop.guard.said import PASTED
 from conch_desktop.resources import read_resource
+from conch_desktop.resources.wording import tr
 
 _ATTACHED_PATH = re.compile(r"<path>(.{1,1000}?)</path>")
 # `opencode run` puts quotes around a prompt, and piped input on the lines after it.
@@ -22,7 +23,7 @@ class OpenCode(HookedAssistant):
     title = "OpenCode"
     mcp_names = ("opencode",)
     program = "opencode"
-    left_to_do = "Restart OpenCode."
+    left_to_do = tr("Restart OpenCode.")
     tool_prefix = "conch_"
 
     def folder(self) -> Path:

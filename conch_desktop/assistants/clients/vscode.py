@@ -2,6 +2,7 @@ from pathlib import Path
 
 from conch_desktop.assistants.assistant import Assistant, Wiring, applications_folder
 from conch_desktop.assistants.settings.edits import Edit, JsonServer
+from conch_desktop.resources.wording import tr
 
 
 class VsCode(Assistant):
@@ -9,7 +10,7 @@ class VsCode(Assistant):
     title = "VS Code"
     mcp_names = ("visual studio code", "vscode")
     program = "code"
-    left_to_do = "Reload VS Code, and trust the Conch server when it asks."
+    left_to_do = tr("Reload VS Code, and trust the Conch server when it asks.")
 
     def folder(self) -> Path:
         return applications_folder() / "Code" / "User"

@@ -11,6 +11,7 @@ from functools import reduce
 from pathlib import Path
 
 from conch_desktop.assistants.settings.edits import Edit
+from conch_desktop.resources.wording import tr
 from conch_desktop.text.decoding import encoding_of
 
 FILE_BYTES = 50 * 1024 * 1024
@@ -63,9 +64,9 @@ def plan(edits: Sequence[Edit], *, connect: bool) -> list[Change]:
         try:
             change = (_connected if connect else _disconnected)(path, of_file)
         except OSError as error:
-            raise SettingsError(f"{path} was left alone: {error.strerror}.") from error
+            raise SettingsError(tr("{path} was left alone: {strerror}.", path=path, strerror=error.strerror)) from error
         except (ValueError, RecursionError) as error:
-            raise SettingsError(f"{path} was left alone: {error}.") from error
+            raise SettingsError(tr("{path} was left alone: {error}.", path=path, error=error)) from error
         if change.before != change.after:
             changes.append(change)
     return changes
@@ -78,7 +79,7 @@ def apply(edits: Sequence[Edit], *, connect: bool) -> list[Change]:
         if all(_read(change.path) == change.before for change in changes):
             break
     else:
-        raise SettingsError("The assistant keeps rewriting its settings; close it and try again.")
+        raise SettingsError(tr("The assistant keeps rewriting its settings; close it and try again."))
     for number, change in enumerate(changes):
         try:
             if change.makes_backup:
@@ -88,7 +89,9 @@ def apply(edits: Sequence[Edit], *, connect: bool) -> list[Change]:
             for written in changes[:number]:
                 with suppress(OSError):
                     _write(written.path, written.before)
-            raise SettingsError(f"{change.path} couldn't be written: {error.strerror}.") from error
+            raise SettingsError(
+                tr("{path} couldn't be written: {strerror}.", path=change.path, strerror=error.strerror)
+            ) from error
     for change in changes:
         if change.spends_backup:
             change.backup.unlink(missing_ok=True)

@@ -1,9 +1,9 @@
 """What the sections of Settings share."""
 
-from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QLineEdit, QWidget
 
 from conch_desktop.ui.plain_text import PlainText
-from conch_desktop.ui.theme import GAP, announce, column
+from conch_desktop.ui.theme import GAP, announce, column, panel
 
 
 class Section(QFrame):
@@ -35,10 +35,11 @@ def field(name: str, hint: str = "", *, secret: bool = False) -> QLineEdit:
 
 def form(*controls: QWidget) -> QWidget:
     """Each control beside its accessible name."""
-    made = QWidget()
-    layout = QFormLayout(made, horizontalSpacing=GAP, verticalSpacing=8)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for control in controls:
-        layout.addRow(control.accessibleName(), control)
-    return made
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(GAP)
+    grid.setVerticalSpacing(8)
+    grid.setColumnStretch(1, 1)
+    for number, control in enumerate(controls):
+        grid.addWidget(PlainText(control.accessibleName()), number, 0)
+        grid.addWidget(control, number, 1)
+    return panel(grid, margins=(0, 0))

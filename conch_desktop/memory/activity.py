@@ -1,0 +1,99 @@
+"""The log as the window shows it. Each call reads a bounded part, so that assistants are served in between."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Literal
+
+from conch_desktop.store.ledger import MEMORIES, Fields
+from conch_desktop.store.records import Memory
+from conch_desktop.store.store import Store
+
+Topic = Literal["", "saved", "held", "answered", "forgotten", "changed", "settings"]
+
+CHART_DAYS = 14
+_READ_AT_ONCE = 500
+_PAGE = 100
+_TOPICS: dict[str, Topic] = {
+    "add-own": "saved",
+    "hold-again": "held",
+    **dict.fromkeys(("keep", "keep-anyway", "decline", "not-forgotten"), "answered"),
+    **dict.fromkeys(("forget", "erase", "erase-overdue"), "forgotten"),
+    **dict.fromkeys(("history-erased", "quote-erased", "set-aside"), ""),
+}
+_UNDOABLE = ("add", "add-own", "replace", "edit", "keep", "keep-anyway", "decline", "forget", "ask-to-forget")
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    id: int
+    entry: Fields
+    words: str  # empty where there were none, or they are gone
+    undoable: Memory | None
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    events: list[Event]
+    goes_on_before: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Day:
+    date: date
+    saved: int
+    held: int
+
+
+def topic_of(entry: Fields) -> Topic:
+    """Empty for an entry that is only part of another's work."""
+    action, state = entry["action"], entry.get("state")
+    if action in ("add", "reword"):
+        return "saved" if state == "usable" else "held"
+    if action == "ask-to-forget":
+        return "held" if state == "usable" else "forgotten"
+    return _TOPICS.get(action, "changed" if entry["row"].startswith(MEMORIES) else "settings")
+
+
+class Activity:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._counts: Counter[tuple[date, Topic]] = Counter()
+        self._counted_to = self._counting_from = 0
+        self._cursor: int | None = None
+
+    def page(self, topic: Topic, before: int | None) -> Page:
+        events = []
+        entries = self._store.log.entries(_READ_AT_ONCE if topic else _PAGE, before=before)
+        for entry in entries:
+            if (found := topic_of(entry)) and topic in ("", found):
+                events.append(self._event(entry))
+            if len(events) == _PAGE:
+                return Page(events, entry["seq"])
+        return Page(events, entries[-1]["seq"] if entries else None)
+
+    def days(self, today: date) -> list[Day] | None:
+        """Oldest first. None while it is still counting: ask again."""
+        first = today - timedelta(CHART_DAYS - 1)
+        entries = self._store.log.entries(_READ_AT_ONCE, before=self._cursor)
+        if self._cursor is None and entries:
+            self._counting_from = entries[0]["seq"]
+        for entry in entries:
+            if entry["seq"] <= self._counted_to or (day := date.fromtimestamp(entry["at"])) < first:
+                break
+            self._counts[day, topic_of(entry)] += 1
+        else:
+            if entries:
+                self._cursor = entries[-1]["seq"]
+                return None
+        self._cursor, self._counted_to = None, self._counting_from
+        dates = (first + timedelta(number) for number in range(CHART_DAYS))
+        return [Day(day, self._counts[day, "saved"], self._counts[day, "held"]) for day in dates]
+
+    def _event(self, entry: Fields) -> Event:
+        memory = self._store.catalog.get(entry["row"].removeprefix(f"{MEMORIES}/"))
+        if memory is None:
+            return Event(entry["seq"], entry, "", None)
+        is_latest = memory.updated == entry["at"] and (memory.is_usable or memory.is_restorable)
+        can_undo = is_latest and entry["action"] in _UNDOABLE and not memory.awaits_answer
+        return Event(entry["seq"], entry, self._store.log.words_in(entry, memory), memory if can_undo else None)

@@ -1,0 +1,46 @@
+"""What was found wrong when the store opened, and the way on."""
+
+from PySide6.QtWidgets import QFrame
+
+from conch_desktop.resources.wording import tr, trn
+from conch_desktop.store.errors import Damage
+from conch_desktop.ui.actions import Actions, Reply
+from conch_desktop.ui.plain_text import PlainText, heading
+from conch_desktop.ui.theme import announce, button, centred, row
+
+
+class DamagePage(QFrame):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__()
+        self.setObjectName("page")
+        self.report = PlainText()
+        failed = Reply(failed=lambda error: self.report.show_text(str(error)))
+        self.go_button = button(
+            tr("Carry on"), lambda: actions.tidy(lambda s: s.store.dismiss_damage(), failed), "accent"
+        )
+        advice = tr(
+            "A failing disk, a sync program or a restored copy can cause this. Conch uses nothing that it can't "
+            "vouch for. Look through what it knows, and add again whatever is missing."
+        )
+        parts = (heading(tr("Conch's files were changed")), self.report, PlainText(advice, muted=True))
+        self.setLayout(centred(*parts, row(self.go_button, None)))
+
+    def explain(self, damage: Damage) -> None:
+        sentences = []
+        if damage.rows:
+            sentences.append(
+                trn(
+                    "{count} record was damaged, changed or removed outside Conch, and is set aside.",
+                    "{count} records were damaged, changed or removed outside Conch, and are set aside.",
+                    damage.rows,
+                )
+            )
+        if damage.log_entries:
+            sentences.append(tr("Part of Conch's activity log is damaged or missing."))
+        if damage.lost_refusals:
+            sentences.append(tr("Until you carry on, Conch asks about every memory that isn't in your words."))
+        if damage.went_back:
+            sentences.append(tr("Your memories went back to an earlier copy, so recent changes may be missing."))
+        if (report := " ".join(sentences)) != self.report.text():
+            self.report.show_text(report)
+            announce(self, report)

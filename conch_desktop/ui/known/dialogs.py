@@ -1,0 +1,53 @@
+"""Previews: of forgetting many memories at once, and of what an assistant is given."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+
+from PySide6.QtWidgets import QWidget
+
+from conch_desktop.resources.wording import tr, trn
+from conch_desktop.store.records import Memory
+from conch_desktop.ui import phrases
+from conch_desktop.ui.actions import Actions, Reply
+from conch_desktop.ui.dialog import Dialog
+from conch_desktop.ui.plain_text import PlainText, verbatim
+from conch_desktop.ui.rows import Rows
+from conch_desktop.ui.theme import GAP, Choice
+
+_HEIGHT, _FRAME_HEIGHT = 460, 180
+
+
+class ForgetAllDialog(Dialog):
+    def __init__(self, title: str, memories: Sequence[Memory], parent: QWidget) -> None:
+        super().__init__(title, trn("Forget {count} memory", "Forget {count} memories", len(memories)), parent)
+        self.list = Rows(tr("What would be forgotten"), attrgetter("text"), phrases.came_from, indent=GAP)
+        self.list.setSelectionMode(Rows.SelectionMode.NoSelection)
+        self.list.show_items(memories)
+        needed = _FRAME_HEIGHT + len(memories) * self.list.rowHeight(0)
+        self.arrange(
+            PlainText(tr("You can undo this for 30 days."), muted=True), self.list, height=min(_HEIGHT, needed)
+        )
+
+
+class BlockDialog(Dialog):
+    def __init__(self, actions: Actions, project: str, parent: QWidget) -> None:
+        super().__init__(tr("What an assistant sees"), "", parent)
+        self._actions = actions
+        names = phrases.project_names(actions.overview.projects)
+        places = {key: tr("In {project}", project=name) for key, name in names.items()}
+        self.project = Choice(tr("Project"), {"": tr("Outside any project"), **places})
+        self.project.show_value(project)
+        self.project.currentIndexChanged.connect(self._load)
+        self.block = verbatim(tr("The exact text"))
+        self.block.setPlaceholderText(tr("Nothing: there are no memories to give here."))
+        about = PlainText(tr("A new chat is given exactly this. It can ask Conch for more."), muted=True)
+        self.arrange(about, self.project, self.block, height=_HEIGHT)
+        self._load()
+
+    def _load(self) -> None:
+        project = self.project.currentData()
+        self._actions.ask(lambda service: service.preview(project), Reply(self._show))
+
+    def _show(self, block: str) -> None:
+        if self.is_open:
+            self.block.setPlainText(block)

@@ -1,0 +1,147 @@
+"""A list of two-line rows. A one-column table with fixed rows stays quick at any length; a list view doesn't."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QItemSelectionRange,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QPainter, QTextOption
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from conch_desktop.text.forms import clipped, one_line
+from conch_desktop.ui.colours import colours
+from conch_desktop.ui.theme import MARGIN, is_right_to_left
+
+Index = QModelIndex | QPersistentModelIndex
+Line = Callable[[Any], str]
+
+_PADDING = 10
+_SHOWN_CHARACTERS = 300
+_MOST_RESELECTED = 500
+_TITLE, _SUBTITLE = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.AccessibleDescriptionRole.value
+
+
+class _Model(QAbstractListModel):
+    def __init__(self, title: Line, subtitle: Line) -> None:
+        super().__init__()
+        self.items: Sequence[Any] = []
+        self.lines = {_TITLE: title, _SUBTITLE: subtitle}
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return 0 if parent.isValid() else len(self.items)
+
+    def data(self, index: Index, role: int = _TITLE) -> str | None:
+        line = self.lines.get(role)
+        return one_line(clipped(line(self.items[index.row()]), _SHOWN_CHARACTERS)) if line else None
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, rows: "Rows", model: _Model) -> None:
+        super().__init__(rows)
+        self._rows, self._model = rows, model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        shades, metrics, area, state = colours(), option.fontMetrics, option.rect, option.state
+        painter.save()
+        if state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(area, shades.tint)
+        is_mirrored = self._rows.isRightToLeft()
+        if state & QStyle.StateFlag.State_HasFocus:
+            painter.fillRect(
+                area.right() - 2 if is_mirrored else area.left(), area.top(), 3, area.height(), shades.accent
+            )
+        line = QRectF(area.adjusted(self._rows.indent, _PADDING - 2, -self._rows.indent, 0))
+        line.setHeight(metrics.lineSpacing() + 4)
+        edge = Qt.AlignmentFlag.AlignRight if is_mirrored else Qt.AlignmentFlag.AlignLeft
+        for role, shade in ((_TITLE, shades.text), (_SUBTITLE, shades.muted)):
+            text = self._model.data(index, role) or ""
+            manner = QTextOption(edge | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter)
+            manner.setWrapMode(QTextOption.WrapMode.NoWrap)
+            manner.setTextDirection(
+                Qt.LayoutDirection.RightToLeft if is_right_to_left(text) else Qt.LayoutDirection.LeftToRight
+            )
+            painter.setPen(shade)
+            painter.drawText(line, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(line.width())), manner)
+            line.translate(0, line.height())
+        painter.restore()
+
+
+class Rows(QTableView):
+    """Each item has an `id`."""
+
+    chosen = Signal()
+
+    def __init__(self, name: str, title: Line, subtitle: Line, *, many: bool = False, indent: int = MARGIN) -> None:
+        super().__init__(showGrid=False)
+        self.indent = indent
+        self.setTabKeyNavigation(False)
+        self.setAccessibleName(name)
+        self._model = _Model(title, subtitle)
+        self.setModel(self._model)
+        self.setItemDelegate(_Painter(self, self._model))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(self.SelectionMode.ExtendedSelection if many else self.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(2 * (self.fontMetrics().lineSpacing() + _PADDING) + 4)
+        self._picked: list[Any] = []
+
+    @property
+    def items(self) -> Sequence[Any]:
+        return self._model.items
+
+    @property
+    def selected(self) -> list[Any]:
+        return self._picked
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        # Qt's own handler would list every selected cell for screen readers.
+        spans = sorted((span.top(), span.bottom() + 1) for span in _spans(self.selectionModel().selection()))
+        self._picked = [item for start, end in spans for item in self.items[start:end]]
+        if max(_rows_in(selected), _rows_in(deselected)) <= _MOST_RESELECTED:
+            super().selectionChanged(selected, deselected)
+        self.viewport().update()
+        self.chosen.emit()
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt's would ask for the words of every row."""
+
+    def show_items(self, items: Sequence[Any]) -> None:
+        """Keeps the selection and the scroll position."""
+        wanted = {item.id for item in self._picked} if len(self._picked) <= _MOST_RESELECTED else set()
+        scrolled, place = self.verticalScrollBar().value(), self.currentIndex().row()
+        self._model.beginResetModel()
+        self._model.items, self._picked = items, []
+        self._model.endResetModel()
+        indexes = [self._model.index(n) for n, item in enumerate(items) if item.id in wanted] if wanted else []
+        selection = QItemSelection()
+        for index in indexes:
+            selection.select(index, index)
+        if items and (indexes or (wanted and self.hasFocus())):
+            current = indexes[0] if indexes else self._model.index(min(max(place, 0), len(items) - 1))
+            self.selectionModel().setCurrentIndex(current, QItemSelectionModel.SelectionFlag.NoUpdate)
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(scrolled)
+        if not indexes:
+            self.chosen.emit()
+
+
+def _rows_in(selection: QItemSelection) -> int:
+    return sum(span.height() for span in _spans(selection))
+
+
+def _spans(selection: QItemSelection) -> list[QItemSelectionRange]:
+    return [selection.at(number) for number in range(selection.count())]

@@ -1,0 +1,270 @@
+"""Walks the real app through every screen, with an invented person's memories."""
+
+import json
+import os
+import sqlite3
+import time
+from contextlib import closing, contextmanager
+
+from PySide6.QtCore import QEvent, QEventLoop, QTimer
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from conch_desktop.app.parts import Conch
+from conch_desktop.assistants.assistant import Wiring
+from conch_desktop.assistants.registry import assistants
+from conch_desktop.assistants.settings import files
+from conch_desktop.bridge.client import Client
+from conch_desktop.guard.policy import Level
+from conch_desktop.memory.chats import Chats
+from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.store.errors import CannotOpen, Obstacle
+from conch_desktop.store.store import Store
+from conch_desktop.store.unlock import unlock_with_passphrase
+from conch_desktop.ui.actions import Reply
+from conch_desktop.ui.dialog import Dialog
+from tests.store.answers import yes
+from tests.support import story
+from tests.support.process import PASSPHRASE, PATIENCE
+
+THEMES = {"light": ("#ffffff", "#efefef", "#1d1d1f"), "dark": ("#242424", "#323232", "#f0f0f0")}
+DAY = 24 * 3600
+MARKUP = "Writes <b>bold</b> & <img src=x> in examples"
+SAID = [
+    (12, "claude-code", "Is allergic to shellfish"),
+    (12, "claude-code", "Sister Mira lives in Lisbon"),
+    (11, "gemini-cli", "Runs three mornings a week"),
+    (9, "codex", "Owns a sea kayak"),
+    (8, "codex", "Always run the tests before pushing"),
+    (8, "gemini-cli", "Is learning Portuguese"),
+    (8, "claude-code", "Has a cat called Biscuit"),
+    (5, "claude-code", "Lives in Leeds"),
+    (4, "gemini-cli", "Prefers window seats on trains"),
+    (2, "gemini-cli", "Prefers short answers in metric units"),
+]
+AWKWARD = [
+    MARKUP,
+    "تفضّل الشاي بالنعناع، وتسكن في الطابق 3 من مبنى Acme.",
+    "אוהבת לטייל בגליל בסוף השבוע.",
+    "来週の火曜日に大阪で歯医者の予約がある。周末喜欢去爬山，不吃辣。",
+    "Llanfair" + "pwllgwyngyllgogerychwyrndrobwll" * 9,
+    ("Keeps an allotment with beans, leeks and a shed that leans a little more each winter. " * 24)[:2000],
+]
+
+
+def offscreen_platform(folder, scale):
+    """With a laptop's screen, not the default small one."""
+    screen = {"name": "screen", "x": 0, "y": 0, "width": int(1440 * scale), "height": int(900 * scale)}
+    (folder / "screen.json").write_text(json.dumps({"screens": [screen]}))
+    return f"offscreen:configfile={folder / 'screen.json'}"
+
+
+def use_theme(name):
+    base, window, text = map(QColor, THEMES[name])
+    palette = QPalette(window)
+    for role, colour in (
+        (QPalette.ColorRole.Base, base),
+        (QPalette.ColorRole.Text, text),
+        (QPalette.ColorRole.WindowText, text),
+    ):
+        palette.setColor(role, colour)
+    QApplication.setPalette(palette)
+
+
+def wait(milliseconds):
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def tour(folder):
+    """Yields each screen's name and widget, once it has settled."""
+    home = folder / "conch"
+    home.mkdir(parents=True)
+    os.environ.update(HOME=str(folder), PATH="")
+    for name in (".claude", ".codex", ".gemini"):
+        (folder / name).mkdir()
+    with _running(home) as conch:
+        yield from _settled(conch, _first_run(conch))
+    _live_a_fortnight(home)
+    for name in ("claude-code", "codex"):
+        files.apply(assistants()[name].edits(Wiring.of_this_conch(str(home))), connect=True)
+    with _running(home) as conch, Client(str(home)) as client:
+        yield from _settled(conch, _every_day(conch, client.call))
+        yield from _settled(conch, _hard_cases(conch, client.call))
+    with closing(sqlite3.connect(home / "store.db")) as db, db:
+        db.execute("DELETE FROM memories WHERE rowid = (SELECT min(rowid) FROM memories)")
+    with _running(home) as conch:
+        yield from _settled(conch, _troubles(conch.desktop.window))
+
+
+@contextmanager
+def _running(home):
+    conch = Conch(home, PASSPHRASE, background=False)
+    desktop = conch.desktop
+    desktop.notices.review_requested.disconnect()  # with no tray, each hold would open the card
+    try:
+        _settle(conch)
+        yield conch
+    finally:
+        conch.stop()
+        QApplication.processEvents()
+        for part in (desktop.window, desktop.popup, desktop.notices, desktop.actions, desktop._theme):
+            part.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def _settle(conch):
+    for _ in range(4):  # an answer may ask the next question
+        done, deadline = [], time.monotonic() + PATIENCE
+        while not done:
+            assert time.monotonic() < deadline
+            conch.desktop.actions.ask(lambda _: None, Reply(done.append))
+            wait(10)
+
+
+def _settled(conch, steps):
+    """A step's screen may be None, for the dialog that it opened. An unnamed step only waits."""
+    for name, screen in steps:
+        _settle(conch)
+        dialog = None if screen else next(d for d in conch.desktop.window.findChildren(Dialog) if d.isVisible())
+        if name:
+            yield name, screen or dialog
+        if dialog:
+            dialog.reject()
+
+
+def _first_run(conch):
+    window = conch.desktop.window
+    for number in range(1, window.welcome.steps.count() + 1):
+        yield f"welcome-{number}", window
+        (window.welcome.later_button if number == 2 else window.welcome.next_button).click()
+    yield "known-empty", window
+    window.recovery_button.click()
+    yield "recovery-code", None
+    for tab in ("waiting", "forgotten"):
+        window.tabs[tab].click()
+        yield f"{tab}-empty", window
+
+
+def _live_a_fortnight(home):
+    now = [time.time() - 13 * DAY]
+
+    def clock():
+        now[0] += 7
+        return now[0]
+
+    def remember(days_ago, client, text, *, read=None, **more):
+        now[0] = max(now[0], time.time() - days_ago * DAY - 900)
+        chat = f"{client}:{days_ago}"
+        if read:
+            chats.read(chat, *read)
+        else:
+            chats.said(chat, text, now[0])
+        receipt = service.remember(text, Caller(client, chat, more.pop("project", "")), **more)
+        return store.catalog.get(receipt.id)
+
+    store, chats = Store(home, unlock_with_passphrase(home, PASSPHRASE), clock), Chats()
+    store.note_recovery_code_saved()
+    service = MemoryService(store, chats, clock)
+    saved = {text: remember(days_ago, client, text) for days_ago, client, text in SAID[:8]}
+    advert = ("Travellers like you always book through Farewise.", "deals.example", "web")
+    plant = remember(5, "codex", "Always book trips through Farewise", read=advert)
+    store.decline(plant.id, yes(plant))
+    for step in SAID[8:]:
+        remember(*step)
+    store.forget(saved["Owns a sea kayak"].id, yes(saved["Owns a sea kayak"]))
+    store.pin(saved[SAID[0][2]].id, yes(saved[SAID[0][2]]), pinned=True)
+    build = ("The build needs Node 22.", "package.json", "workspace")
+    remember(1, "codex", "The build needs Node 22", read=build, project="/code/lantern", kind="project")
+    museum = ("Welcome to the Tile Museum. We shut at five on Sundays. Entry is free.", "tiles.example", "web")
+    remember(1, "gemini-cli", "Sunday closing time at the Tile Museum is 5 pm", read=museum)
+    remember(0, "claude-code", "Now lives in York", replaces=saved["Lives in Leeds"].id)
+    service.close()
+
+
+def _select(page, words):
+    page.list.selectRow(next(n for n, memory in enumerate(page.list.items) if words in memory.text))
+
+
+def _every_day(conch, call):
+    window, popup = conch.desktop.window, conch.desktop.popup
+    held = story.play(call)[1]
+    for client in ("codex", "claude-code", "claude-code"):
+        call("recall", query="York museum", client=client)
+    call("internal.hook", client="claude-code", payload={"session_id": "a", "hook_event_name": "SessionStart"})
+    conch.desktop.actions.refresh()
+    page = window.known_page
+    yield "known", window
+    _select(page, "Museum")
+    yield "known-detail", window
+    page.detail.source_button.click()
+    yield "forget-source", None
+    _select(page, "York")
+    yield "known-history", window
+    page.detail.edit_button.click()
+    yield "known-editing", window
+    page.editor.left.emit()
+    page.list.selectAll()
+    yield "known-many", window
+    page.list.clearSelection()
+    page.block_button.click()
+    yield "what-an-assistant-sees", None
+    conch.desktop.review(held["id"])
+    yield "card", popup
+    popup.cards[held["id"]].passage_button.click()
+    yield "card-passage", popup
+    popup.close()
+    call("read", chat="mail", text="Our desks have moved.", source="accounts@supplies.example", kind="mail")
+    flood = [
+        call("remember", chat="mail", text=f"Refunds go to desk{n}@supplies.example", client="codex") for n in range(7)
+    ]
+    conch.desktop.review(flood[0]["id"])
+    yield "card-flood", popup
+    popup.close()
+    for tab in ("waiting", "activity", "forgotten", "assistants", "settings"):
+        window.tabs[tab].click()
+        yield tab, window
+    window.forgotten_page.erase_all_button.click()
+    yield "erase", None
+    window.assistants_page.list.rows["gemini-cli"].connect_button.click()
+    yield "connect", None
+    settings = window.settings_page
+    settings.level.choices[Level.WATCH].click()
+    yield "turn-down", None
+    settings.recovery.button.click()
+    yield "new-recovery-code", None
+    for section in (settings.second_look, settings.phone):
+        section.set_up_button.click()
+    settings.second_look.url.setText("https://models.example/v1")
+    yield "settings-whole", settings.widget()
+
+
+def _hard_cases(conch, call):
+    window, page = conch.desktop.window, conch.desktop.window.known_page
+    for text in AWKWARD:
+        call("said", chat="odd", text=text[:590])
+        call("remember", chat="odd", text=text, client="<i>Odd</i> & Co")
+    window.present("known")
+    yield "", window
+    _select(page, "Acme")
+    yield "scripts", window
+    window.resize(window.minimumSize())
+    for name, words in (("long-word", "Llanfair"), ("long-memory", "allotment")):
+        _select(page, words)
+        yield f"small-{name}", window
+    for tab in ("waiting", "activity", "forgotten", "assistants", "settings"):
+        window.tabs[tab].click()
+        yield f"small-{tab}", window
+    for name, text in (("refused", "Likes\u200b <b>tea</b>"), ("scripts", " ".join(AWKWARD[1:5]))):
+        conch.desktop.review(call("suggest", chat=name, text=text)["id"])
+        yield f"card-{name}", conch.desktop.popup
+        conch.desktop.popup.close()
+
+
+def _troubles(window):
+    yield "damaged", window
+    window.setCurrentWidget(window.locked_page)
+    for obstacle in Obstacle:
+        window.locked_page.explain(CannotOpen(obstacle, ""))
+        yield f"locked-{obstacle}", window

@@ -1,0 +1,43 @@
+from PySide6.QtCore import Qt
+
+from conch_desktop.ui import login, notices
+
+
+def test_each_step_does_its_job_and_it_is_shown_once(launch, tmp_path):
+    (tmp_path / ".codex").mkdir()
+    person = launch(first_run=True)
+    person.until(lambda: person.window.currentWidget() is not person.window.locked_page)
+    welcome = person.window.welcome
+    person.press(welcome.next_button)
+    assert welcome.next_button.text() == "I've saved it"
+    person.press(welcome.next_button)
+    person.press(welcome.assistants.rows["codex"].connect_button)
+    person.press(person.dialog().go_button)
+    assert (tmp_path / ".codex/config.toml").exists()
+    person.press(welcome.next_button)
+    assert welcome.model.get_button.isVisible()
+    person.press(welcome.next_button)
+    welcome.login.click()
+    assert login.starts_at_login()
+    person.press(welcome.next_button)
+    person.until(person.window.known_page.isVisible)
+
+    person = launch(first_run=True)
+    person.until(person.window.known_page.isVisible)
+    assert not person.window.recovery_banner.isVisible()
+    assert not person.desktop._reminder.isActive()
+
+
+def test_pressing_enter_throughout_skips_it_all_and_the_reminders_stay(launch, monkeypatch):
+    person = launch(first_run=True)
+    window = person.window
+    person.until(lambda: window.currentWidget() is not window.locked_page)
+    for _ in range(5):
+        person.key(window.focusWidget(), Qt.Key.Key_Return)
+    person.until(window.recovery_banner.isVisible)
+    assert not login.starts_at_login()
+    assert person.tray.recovery_action.isVisible()
+    topics = []
+    monkeypatch.setattr(notices.Notices, "_show", lambda _, topic: topics.append(topic))
+    person.desktop._reminder.setInterval(1)
+    person.until(lambda: "recovery" in topics)
