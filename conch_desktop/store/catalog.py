@@ -3,8 +3,6 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain
-from operator import attrgetter
 
 from conch_desktop.store.records import Memory, Wording
 from conch_desktop.text.forms import bare_words, one_line
@@ -17,6 +15,7 @@ class Catalog:
     def __init__(self) -> None:
         self._all: dict[str, Memory] = {}
         self._usable: defaultdict[str, dict[str, Memory]] = defaultdict(dict)  # by project, oldest first
+        self._every_usable: dict[str, Memory] = {}
         self._awaiting: dict[str, Memory] = {}
         self._restorable: dict[str, Memory] = {}
         self._special: dict[str, Memory] = {}  # the few that are pinned or state a preference
@@ -41,15 +40,14 @@ class Catalog:
 
     def newest_usable(self, project: str | None) -> Iterator[Memory]:
         """Those for everywhere and for `project`; with None, those of every project."""
+        if project is None:
+            return reversed(self._every_usable.values())
         groups = (reversed(group.values()) for group in self._groups(project))
         return heapq.merge(*groups, key=lambda memory: memory.updated, reverse=True)
 
     def all_usable(self) -> list[Memory]:
-        """Newest first. For all of them, this is several times faster than `newest_usable`."""
-        memories = list(chain.from_iterable(group.values() for group in self._usable.values()))
-        if len(self._usable) > 1:
-            memories.sort(key=attrgetter("updated"))
-        return memories[::-1]
+        """Newest first."""
+        return list(reversed(self._every_usable.values()))
 
     def projects(self) -> list[str]:
         return sorted(project for project, memories in self._usable.items() if project and memories)
@@ -115,7 +113,7 @@ class Catalog:
         if memory.is_restorable:
             self._restorable[memory.id] = memory
         if memory.is_usable:
-            self._usable[memory.project][memory.id] = memory
+            self._usable[memory.project][memory.id] = self._every_usable[memory.id] = memory
         if memory.awaits_answer:
             self._awaiting[memory.id] = memory
         if memory.is_usable and (memory.pinned or memory.preferences):
@@ -142,7 +140,9 @@ class Catalog:
         key = hash(_words_key(memory.text, memory.project))
         if others := tuple(other for other in self._with_words.pop(key, ()) if other != memory_id):
             self._with_words[key] = others
-        for ordered in () if keeps_place else (self._usable[memory.project], self._restorable, self._awaiting):
+        for ordered in (
+            () if keeps_place else (self._usable[memory.project], self._every_usable, self._restorable, self._awaiting)
+        ):
             ordered.pop(memory_id, None)
         self._special.pop(memory_id, None)
         for mark in _marks(memory):
@@ -162,7 +162,7 @@ class Catalog:
 
     def _groups(self, project: str | None) -> list[dict[str, Memory]]:
         if project is None:
-            return list(self._usable.values())
+            return [self._every_usable]
         return [self._usable.get(key, {}) for key in dict.fromkeys(("", project))]
 
 

@@ -1,6 +1,7 @@
 """A list of two-line rows. A one-column table with fixed rows stays quick at any length; a list view doesn't."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any
 
 from PySide6.QtCore import (
@@ -125,7 +126,10 @@ class Rows(QTableView):
         self._model.beginResetModel()
         self._model.items, self._picked = items, []
         self._model.endResetModel()
-        indexes = [self._model.index(n) for n, item in enumerate(items) if item.id in wanted] if wanted else []
+        # A row that changed is at the top now, and any other is near where it was.
+        near = chain(range(_MOST_RESELECTED), range(max(0, place - _MOST_RESELECTED), place + _MOST_RESELECTED))
+        places = sorted({n for n in near if n < len(items) and items[n].id in wanted}) if wanted else []
+        indexes = list(map(self._model.index, places))
         selection = QItemSelection()
         for index in indexes:
             selection.select(index, index)
