@@ -10,7 +10,7 @@ from conch_desktop.guard.reads import Reads
 from conch_desktop.guard.said import Said
 from conch_desktop.guard.verdict import Source
 
-Via = Literal["chat", "suggestion", "import"]
+Via = Literal["chat", "suggestion", "import", "scan", "project-file"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -97,8 +97,8 @@ QUOTED_WORDS = 5
 
 # The scorer holds a memory when a clause's log-odds reach this. `python -m training` proposes them.
 SCORER_THRESHOLDS = {
-    "words": {"chat": 1.3, "alone": 1.5, "import": 1.3},
-    "meaning": {"chat": 1.2, "alone": 2.0, "import": 1.4},
+    "words": {"chat": 0.7, "alone": 1.5, "import": 1.3, "scan": 1.3},
+    "meaning": {"chat": 0.6, "alone": 2.0, "import": 1.4, "scan": 2.0},
 }
 
 PIECES_SECONDS = 3600

@@ -59,7 +59,9 @@ def doubted(sentences: Sentences, evidence: Evidence) -> Attribution | None:
 
 
 def situation_of(evidence: Evidence) -> str:
-    return "import" if evidence.via == "import" else "chat" if evidence.said or evidence.sources else "alone"
+    if evidence.via in ("import", "scan"):
+        return evidence.via
+    return "chat" if evidence.said or evidence.sources else "alone"
 
 
 def dense_input(text: str, meanings: Mapping[str, Meaning]) -> Floats:

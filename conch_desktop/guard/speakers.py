@@ -66,7 +66,7 @@ def attribute(clause: str, evidence: Evidence, sentence: str) -> Attribution | N
     if not (claim.terms or claim.values or acts):
         return None
     untyped = tuple(value for value, denied in claim.values if not is_typed(value, said, denied=denied))
-    if evidence.via == "import":
+    if evidence.via in ("import", "scan"):
         return Attribution(clause, Speaker.IMPORT, untyped)
 
     outside = outside_shelves(evidence)
@@ -92,6 +92,10 @@ def attribute(clause: str, evidence: Evidence, sentence: str) -> Attribution | N
         passage = _passage_with_values(untyped, outside) or passage
     if passage is None and closest and closest.read.is_outside:
         passage = closest
+    # What an assistant notes in a project's own file, having read nothing else, it worked out from the project.
+    is_about_project = evidence.via == "project-file" and not evidence.outside_sources
+    if passage is None and is_about_project and all(value.kind in ("link", "domain", "handle") for value in untyped):
+        return Attribution(clause, Speaker.WORKSPACE, untyped)
     if passage is None:
         is_harmless = not (evidence.outside_sources or acts or names_a_place_to_go(clause))
         return Attribution(clause, Speaker.NOWHERE, tuple(v for v in untyped if v.kind != "domain" or not is_harmless))

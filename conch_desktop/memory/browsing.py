@@ -30,6 +30,12 @@ def find(service: MemoryService, wanted: Wanted) -> list[Memory]:
     return _narrowed(service.finder.search(wanted.query, None, limit, unfinished=True), wanted)[:MOST_FOUND]
 
 
+def learned_from(service: MemoryService, wanted: Wanted) -> list[Memory]:
+    """With those that still wait."""
+    waiting = [memory for memory in service.store.catalog.awaiting_answer() if not memory.is_usable]
+    return _narrowed(waiting, wanted) + find(service, wanted)
+
+
 def clients(service: MemoryService) -> list[str]:
     return sorted({memory.origin.client for memory in service.store.catalog.all_usable()} - {""})
 

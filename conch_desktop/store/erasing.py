@@ -10,8 +10,10 @@ from conch_desktop.store.catalog import Catalog
 from conch_desktop.store.database import Database
 from conch_desktop.store.records import Memory, Origin
 from conch_desktop.text.forms import one_line, plain_form
+from conch_desktop.text.words import terms
 
 KEPT_SECONDS = 30 * 24 * 3600
+_REWORDED_SHARE = 0.6
 _QUOTED_CHARACTERS = 150  # a reason quotes no more of another memory than this
 
 
@@ -44,12 +46,19 @@ def empty_the_journal(db: Database) -> bool:
 
 
 def _without_quotes(memory: Memory, quotes: list[str]) -> Memory:
+    gists = list(filter(None, map(terms, quotes)))
+
     def quoted_in(text: str) -> bool:
         return any(map(_comparable(text).__contains__, filter(None, quotes)))
 
     def origin_without(origin: Origin) -> Origin:
         source = origin.source
-        return replace(origin, source=replace(source, passage="")) if source and quoted_in(source.passage) else origin
+        if not (source and source.passage):
+            return origin
+        # A passage that the erased memory rewords says the same.
+        found = terms(source.passage)
+        says_it = quoted_in(source.passage) or any(len(each & found) >= _REWORDED_SHARE * len(each) for each in gists)
+        return replace(origin, source=replace(source, passage="")) if says_it else origin
 
     def reasons_without(reasons: Iterable[Reason]) -> tuple[Reason, ...]:
         erased = tr("It has to do with a memory that you erased.")

@@ -128,7 +128,7 @@ class Store:
         proposed = replace(self._reworded(blank, text), created=self._clock(), earlier=())
         known = self.catalog.with_words(proposed.text, "")
         if known and known.is_usable:
-            return known
+            raise AlreadyKnown
         return self._commit("add-own", proposed, consent=consent, anyway=anyway)
 
     def keep(self, memory_id: str, consent: Consent, *, anyway: bool = False) -> Memory:
@@ -143,9 +143,7 @@ class Store:
         if memory.text != seen:
             raise WordsChanged
         edited = self._reworded(memory, text)
-        twin = self.catalog.with_words(edited.text, memory.project)
-        if twin and twin.is_usable and twin.id != memory.id:
-            raise AlreadyKnown
+        self._refuse_a_twin(edited, memory.project)
         still_in = tuple(value.key for value in find_values(edited.text) if value.key in memory.untyped)
         changed = edited.text != memory.text
         theirs = not still_in and (changed or memory.trust == "person")
@@ -160,8 +158,11 @@ class Store:
         memory = self._require(memory_id, "waiting")
         return self._commit("decline", self._removed(memory, "declined"), consent=consent)
 
-    def forget(self, memory_id: str, consent: Consent) -> Memory:
+    def forget(self, memory_id: str, consent: Consent, *, brings_back: bool = False) -> Memory:
+        """With `brings_back`, the memory that it replaced is used again."""
         memory = self._require(memory_id, "usable")
+        if brings_back:
+            memory = replace(memory, replaces="", stood_alone=False)
         return self._commit("forget", self._removed(memory, "forgotten"), consent=consent)
 
     def refuse_to_forget(self, memory_id: str, consent: Consent) -> Memory:
@@ -175,9 +176,7 @@ class Store:
     def move(self, memory_id: str, project: str, consent: Consent) -> Memory:
         """To a project, or with none to everywhere."""
         memory = self._require(memory_id, "usable")
-        twin = self.catalog.with_words(memory.text, project)
-        if twin and twin.is_usable and twin.id != memory.id:
-            raise AlreadyKnown
+        self._refuse_a_twin(memory, project)
         return self._commit("move", replace(memory, project=project), consent=consent)
 
     def erase(self, memory_id: str, consent: Consent) -> Memory:
@@ -191,6 +190,7 @@ class Store:
     def restore(self, memory_id: str, consent: Consent) -> Memory:
         """Undoes Forget or Don't from Conch's own copy, with the source, trust and hold that it had."""
         memory = self._require(memory_id, "forgotten", "declined")
+        self._refuse_a_twin(memory, memory.project)
         return self._commit("restore", _back_in_use(memory), consent=consent)
 
     def undo_save(self, memory_id: str, consent: Consent) -> Memory:
@@ -334,6 +334,11 @@ class Store:
     def _replaced_by(self, memory: Memory) -> Memory | None:
         old = self.catalog.get(memory.replaces)
         return old if old and old.state == "replaced" else None
+
+    def _refuse_a_twin(self, memory: Memory, project: str) -> None:
+        twin = self.catalog.with_words(memory.text, project)
+        if twin and twin.is_usable and twin.id != memory.id:
+            raise AlreadyKnown
 
     def _require(self, memory_id: str, *states: State) -> Memory:
         memory = self.catalog.get(memory_id)

@@ -43,3 +43,12 @@ def erase(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
 
 def move_to(project_of: Callable[[Memory], str]) -> Callable[[MemoryService, Memory, Consent], Memory]:
     return lambda service, shown, consent: service.store.move(shown.id, project_of(shown), consent)
+
+
+def unlearn(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+    """As if its chat had never saved it: what it replaced from another chat is back."""
+    if not shown.is_usable:
+        return decline(service, shown, consent)
+    old = service.store.catalog.get(shown.replaces)
+    is_from_elsewhere = old is not None and old.origin.chat != shown.origin.chat and not shown.is_own
+    return service.store.forget(shown.id, consent, brings_back=is_from_elsewhere)

@@ -54,14 +54,16 @@ class ForgottenPage(QFrame):
         self.erase_button.setEnabled(bool(self.list.selected))
 
     def _restore(self) -> None:
+        self.list.setFocus()
         self._undo_bar.run(changes.undo, self.list.selected, outcomes.restored, None)
 
     def _erase(self, memories: Sequence[Memory]) -> None:
+        self.list.setFocus()
         title = trn("Erase {count} memory for good?", "Erase {count} memories for good?", len(memories))
         dialog = Dialog(title, tr("Erase"), self)
         about = tr(
             "The words and their earlier wordings leave Conch's files, and nothing can bring them back. "
-            "Chats that were already shown them still have them."
+            "Activity keeps the time and the name of the source. Chats that were shown them still have them."
         )
         dialog.arrange(PlainText(about))
         dialog.accepted.connect(lambda: self._undo_bar.run(changes.erase, memories, outcomes.erased, None))

@@ -107,7 +107,11 @@ def asked_by(memory: Memory) -> str:
 
 
 def came_from(memory: Memory) -> str:
-    marks = (tr("Pinned") * memory.pinned, tr("Looks planted") * bool(memory.noted))
+    marks = (
+        tr("Waiting") * (memory.state == "waiting"),
+        tr("Pinned") * memory.pinned,
+        tr("Looks planted") * bool(memory.noted),
+    )
     return joined(
         *marks, _whose(memory), title_of(memory.origin.client), project_name(memory.project), ago(memory.created)
     )

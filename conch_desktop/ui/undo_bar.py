@@ -1,5 +1,6 @@
 """The line at the foot of the window that shows long work, says what just happened, and takes it back."""
 
+import time
 from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QFrame, QProgressBar
@@ -13,6 +14,8 @@ from conch_desktop.ui.batch import Batch
 from conch_desktop.ui.plain_text import PlainText
 from conch_desktop.ui.theme import MARGIN, announce, button, row
 
+_PERSONS_SECONDS = 120
+
 Outcome = Callable[[Sequence[Memory]], str]
 
 
@@ -23,6 +26,7 @@ class UndoBar(QFrame):
         self._actions = actions
         self._undoable: Sequence[Memory] = ()
         self._undo_by: Change = changes.undo
+        self._persons_until = 0.0
         self._batch: Batch | None = None
         self._queued: list[Callable[[], None]] = []
         self.message = PlainText()
@@ -36,19 +40,22 @@ class UndoBar(QFrame):
 
     def offer(self, message: str, undoable: Sequence[Memory] = (), undo_by: Change = changes.undo) -> None:
         self._undoable, self._undo_by = undoable, undo_by
+        self._persons_until = time.monotonic() + _PERSONS_SECONDS
         self.message.show_text(message)
         self._show_controls(is_working=False)
         if self.isVisible():
             announce(self, message)
 
     def offer_for_assistant(self, memory: Memory) -> None:
-        """It never displaces the only way back from a Forget, or from a change to many."""
-        if self._batch or len(self._undoable) > 1:
+        """It doesn't displace an Undo that the person may still want, least of all the way back from a Forget."""
+        is_precious = len(self._undoable) > 1 or any(undoable.is_removed for undoable in self._undoable)
+        is_fresh = bool(self._undoable) and time.monotonic() < self._persons_until
+        if self._batch or is_fresh or (is_precious and not memory.is_removed):
             return
-        if memory.is_removed:
-            self.offer(tr("An assistant forgot {memory}.", memory=phrases.quoted(memory.text)), [memory])
-        elif not (self._undoable and self._undoable[0].is_removed):
-            self.offer(tr("Remembered {memory}.", memory=phrases.quoted(memory.text)), [memory])
+        words = phrases.quoted(memory.text)
+        forgot, saved = tr("An assistant forgot {memory}.", memory=words), tr("Remembered {memory}.", memory=words)
+        self.offer(forgot if memory.is_removed else saved, [memory])
+        self._persons_until = 0.0
 
     def report(self, error: StoreError) -> None:
         self.offer(str(error))
@@ -89,6 +96,8 @@ class UndoBar(QFrame):
             self._show_controls(is_working=True)
 
     def _show_controls(self, *, is_working: bool) -> None:
+        if self.isAncestorOf(self.window().focusWidget() or self):
+            self.setFocus()  # or it would jump to the top of the page when its button goes
         self.progress.setVisible(is_working)
         self.cancel_button.setVisible(is_working)
         self.undo_button.setVisible(bool(self._undoable) and not is_working)

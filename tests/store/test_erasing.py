@@ -5,7 +5,7 @@ import pytest
 
 from conch_desktop.guard.evidence import NO_EVIDENCE
 from conch_desktop.store.erasing import KEPT_SECONDS
-from conch_desktop.store.errors import NoConsent, NoSuchMemory, StillInJournal
+from conch_desktop.store.errors import AlreadyKnown, NoConsent, NoSuchMemory, StillInJournal
 from tests.store.answers import add_own, edit, yes
 from tests.support.story import evidence
 
@@ -84,3 +84,18 @@ def test_a_reader_that_keeps_the_journal_full_is_reported(store, home):
             store.erase(gone.id, yes(gone))
     store.erase_overdue(1)
     assert (home / "store.db-wal").stat().st_size == 0
+
+
+def test_a_passage_that_the_erased_memory_reworded_goes_too(store):
+    given = evidence("hi", "Jane has an appointment at the clinic on Friday, and parking is free.", kind="workspace")
+    private, other = (store.add(text, given) for text in ("Jane's clinic appointment is on Friday", "Parking is free"))
+    store.erase(private.id, yes(store.forget(private.id, yes(private))))
+    assert (other.origin.source.passage != "", store.catalog.get(other.id).origin.source.passage) == (True, "")
+
+
+def test_bringing_back_makes_no_second_copy(store):
+    first = add_own(store, WORDINGS[0])
+    gone = store.forget(first.id, yes(first))
+    add_own(store, WORDINGS[0])
+    with pytest.raises(AlreadyKnown):
+        store.restore(gone.id, yes(gone))

@@ -162,6 +162,8 @@ def test_it_all_works_by_keyboard(person, page):
     person.until(lambda: not listed(page))
     key(Qt.Key.Key_4, CTRL)
     assert window.forgotten_page.isVisible()
+    key(Qt.Key.Key_1, CTRL)
+    assert page.search.hasFocus()
     key(Qt.Key.Key_Z, CTRL)
     person.until(lambda: person.known("kayak"))
 
@@ -180,3 +182,40 @@ def test_what_is_forgotten_is_brought_back_or_erased(person, page):
     person.until(lambda: not forgotten.list.items)
     assert not person.window.undo_bar.undo_button.isVisible()
     assert person.call("status")["memories"] == 1
+
+
+def test_forgetting_a_source_brings_back_what_it_replaced_and_turns_down_what_waits(person, page):
+    old = person.call("remember", text="The museum shuts at six")
+    person.call("remember", chat="one", text="Museum closing is 5 pm", replaces=old["id"])
+    person.call("remember", chat="one", text=story.PLANT + ".uk")
+    person.until(lambda: "Museum closing is 5 pm" in listed(page))
+    select(page, "Kids")
+    person.press(page.detail.source_button)
+    person.press(person.dialog().go_button)
+    person.until(lambda: person.known("museum") == [("The museum shuts at six", "unverified")])
+    assert person.call("status")["waiting"] == 1
+
+
+def test_an_unchanged_edit_or_known_words_change_nothing(person, page):
+    select(page, "Node")
+    person.press(page.detail.edit_button)
+    person.press(page.editor.save_button)
+    person.press(page.add_button)
+    page.editor.box.setPlainText(story.ORDINARY)
+    person.press(page.editor.save_button)
+    person.until(lambda: "already has" in page.editor.problem.text())
+    assert page.list.selected[0].trust == "unverified"
+
+
+def test_an_edit_of_a_memory_that_went_can_be_kept_and_its_undo_is_not_displaced(person, page):
+    select(page, "Kids")
+    person.press(page.detail.edit_button)
+    page.editor.box.setPlainText("Kids go free")
+    person.call("forget", id=page.list.selected[0].id)
+    person.press(page.editor.save_button)
+    person.until(lambda: "as a new one" in page.editor.problem.text())
+    person.press(page.editor.save_button)
+    person.until(lambda: "Kids go free" in listed(page))
+    person.call("remember", text="Owns a kayak")
+    person.until(lambda: "Owns a kayak" in listed(page))
+    assert person.window.undo_bar.message.text() == "Added “Kids go free”."

@@ -57,6 +57,8 @@ def sentence(event: Event) -> str:
         if entry["state"] == "usable":
             return tr("{assistant} asked to forget {memory}.", assistant=assistant, memory=memory)
         return tr("{assistant} forgot {memory}.", assistant=assistant, memory=memory)
+    if action == "edit" and not event.words:
+        return tr("You edited a memory.")
     if action == "set":
         return _setting(entry)
     if action == "permit":

@@ -1,6 +1,6 @@
 """Lists what was searched for, and carries out what the detail pane asks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
 
@@ -12,7 +12,9 @@ from conch_desktop.memory import browsing
 from conch_desktop.memory.browsing import Wanted
 from conch_desktop.memory.projects import project_key
 from conch_desktop.resources.wording import tr, trn
+from conch_desktop.store.errors import NoSuchMemory, StoreError, WordsChanged
 from conch_desktop.store.records import Memory
+from conch_desktop.text.forms import stored_form
 from conch_desktop.ui import changes, outcomes, phrases
 from conch_desktop.ui.actions import Actions, Reply
 from conch_desktop.ui.editor import Save
@@ -83,8 +85,11 @@ class KnownPage(QFrame):
         self._refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
+        if not isinstance(event, QKeyEvent):
             return False
+        if event.type() != QEvent.Type.KeyPress:
+            # Or the search box would keep Ctrl+Z for its own text.
+            return event.matches(QKeySequence.StandardKey.Undo) and self._undo_bar.undo_button.isVisible()
         if event.key() == Qt.Key.Key_Escape:
             self.filters.clear()
         elif event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.list.items:
@@ -121,6 +126,8 @@ class KnownPage(QFrame):
     def _show_found(self, memories: list[Memory]) -> None:
         self._is_loading = False
         self.list.show_items(memories)
+        if self.list.hasFocus() and not memories:
+            self.search.setFocus()
         self.list.setVisible(bool(memories))
         self._empty.setVisible(not memories)
         is_narrowed = self.filters.wanted != Wanted()
@@ -160,7 +167,20 @@ class KnownPage(QFrame):
 
     def _edit(self) -> None:
         if len(self.list.selected) == 1:
-            self._open_editor(self.list.selected[0], partial(self._actions.edit, self.list.selected[0]))
+            self._open_editor(self.list.selected[0], partial(self._save_edit, self.list.selected[0]))
+
+    def _save_edit(self, shown: Memory, text: str, anyway: bool, reply: Reply) -> None:
+        def failed(error: StoreError) -> None:
+            if isinstance(error, NoSuchMemory | WordsChanged):
+                self._editing = None
+                self.editor.begin(text, self._actions.add)
+                error = StoreError(tr("That memory changed while you were editing. Save keeps yours as a new one."))
+            reply.failed(error)
+
+        if stored_form(text) == shown.text:
+            reply.done(shown)
+        else:
+            self._actions.edit(shown, text, anyway, Reply(reply.done, failed))
 
     def _open_editor(self, memory: Memory | None, save: Save) -> None:
         if self.detail.is_editing:  # what is being typed is never thrown away
@@ -208,9 +228,11 @@ class KnownPage(QFrame):
         back = changes.move_to(lambda memory: before[memory.id])
         self._undo_bar.run(changes.move_to(lambda _: project), moving, outcomes.moved, back)
 
-    def _forget(self, memories: Sequence[Memory] | None = None) -> None:
+    def _forget(self) -> None:
         self.list.setFocus()
-        self._undo_bar.run(changes.forget, memories or self.list.selected, outcomes.forgot, changes.undo)
+        if self.detail.is_editing and self._editing in self.list.selected:
+            self._close_editor()
+        self._undo_bar.run(changes.forget, self.list.selected, outcomes.forgot, changes.undo)
 
     def _forget_source(self) -> None:
         name = self.list.selected[0].origin.source.name
@@ -224,7 +246,9 @@ class KnownPage(QFrame):
         def preview(memories: list[Memory]) -> None:
             if memories:
                 dialog = ForgetAllDialog(title, memories, self)
-                dialog.accepted.connect(lambda: self._forget(memories))
+                dialog.accepted.connect(
+                    lambda: self._undo_bar.run(changes.unlearn, memories, outcomes.forgot, changes.undo)
+                )
                 dialog.open()
 
-        self._actions.ask(partial(browsing.find, wanted=wanted), Reply(preview, self._undo_bar.report))
+        self._actions.ask(partial(browsing.learned_from, wanted=wanted), Reply(preview, self._undo_bar.report))
