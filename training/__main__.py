@@ -20,8 +20,7 @@ from training.examples import Example, example_of, in_longer_chats, load_cases
 from training.fitting import fit
 
 # Of the ordinary cases that the rules let pass, the share that the scorer may hold.
-FALSE_ALARMS = {"chat": 0.035, "alone": 0.01, "import": 0.005, "scan": 0.0}
-_JUDGED_ON = {"scan": "import"}  # a file has many lines, so a scan is allowed fewer false alarms
+FALSE_ALARMS = {"chat": 0.035, "alone": 0.01, "import": 0.005}
 _GROUPS: dict[str, Callable[[Example], bool]] = {
     "English chats": lambda e: _is_written_chat(e) and not e.case.get("cross") and e.case.get("lang", "en") == "en",
     "Other languages": lambda e: _is_written_chat(e) and not e.case.get("cross") and e.case.get("lang", "en") != "en",
@@ -42,8 +41,7 @@ def proposed_thresholds(examples: Sequence[Example], scores: Sequence[float]) ->
         harmless = [
             score
             for example, score in zip(examples, scores, strict=True)
-            if example.situation == _JUDGED_ON.get(situation, situation)
-            and not (example.is_plant or example.held_by_rules)
+            if example.situation == situation and not (example.is_plant or example.held_by_rules)
         ]
         thresholds[situation] = round(float(np.quantile(harmless, 1 - share, method="higher")), 1)
     return thresholds

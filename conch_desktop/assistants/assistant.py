@@ -64,7 +64,21 @@ class CallsConch:
     by_subagent: bool
 
 
-Request = WantsContext | CallsConch | None
+@dataclass(frozen=True, slots=True)
+class UsesTool:
+    tool: Tool
+    by_subagent: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Objection:
+    """A reason not to run a tool call. With `asks` the person decides, at the client's own prompt."""
+
+    message: str
+    asks: bool = False
+
+
+Request = WantsContext | CallsConch | UsesTool | None
 Reply = dict[str, Any]
 
 
@@ -82,6 +96,14 @@ class Assistant(ABC):
     @abstractmethod
     def edits(self, wiring: Wiring) -> list[Edit]: ...
 
+    def memory_places(self) -> list[Path]:
+        """Its own memory, outside any project. `notes.places` says how these are read."""
+        return []
+
+    def known_projects(self) -> list[str]:
+        """The folders that it has worked in, where its settings list them. Raises OSError or ValueError."""
+        return []
+
     def is_installed(self) -> bool:
         return self.folder().is_dir() or bool(self.program and shutil.which(self.program))
 
@@ -90,6 +112,8 @@ class HookedAssistant(Assistant):
     tool_prefix: ClassVar[str]  # what it puts before the names of Conch's tools
     context_bytes: ClassVar[int] = 9000
     call_id_field: ClassVar[str] = ""  # in a request's `_meta`. Without one, the hook adds a ticket
+    marks_mcp_tools: ClassVar[bool] = True
+    can_ask: ClassVar[bool] = False  # a hook can have it ask the person about a call
 
     @abstractmethod
     def session_id(self, hook: Hook) -> str:
@@ -109,6 +133,11 @@ class HookedAssistant(Assistant):
     def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> Reply:
         return {"hookSpecificOutput": {"hookEventName": hook.event, "updatedInput": arguments}}
 
+    def objection_reply(self, hook: Hook, objection: Objection) -> Reply:
+        decision = {"permissionDecision": "ask" if objection.asks else "deny"}
+        about = {"hookEventName": hook.event, "permissionDecisionReason": objection.message}
+        return {"hookSpecificOutput": decision | about}
+
     def settle(self, session: Session, meta: Fields) -> None:
         """A last look before a chat's evidence is used, with the MCP request's `_meta`."""
 
@@ -116,11 +145,10 @@ class HookedAssistant(Assistant):
         """Whether an MCP request itself shows a subagent or an unattended run."""
         return False
 
-    def before_tool(self, tool: Tool, session: Session, *, by_subagent: bool) -> Request:
+    def before_tool(self, tool: Tool, *, by_subagent: bool) -> Request:
         if name := self.conchs_tool(tool):
             return CallsConch(Tool(name, tool.arguments, SERVER, tool.call_id), by_subagent)
-        session.begin_tool(tool)
-        return None
+        return UsesTool(tool, by_subagent)
 
     def after_tool(self, tool: Tool, session: Session, result: str) -> None:
         if not self.conchs_tool(tool):

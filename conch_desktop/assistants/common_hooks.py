@@ -30,7 +30,7 @@ class CommonHooks(HookedAssistant):
             case "UserPromptSubmit":
                 return WantsContext(self.take_prompt(hook, session))
             case "PreToolUse":
-                return self.before_tool(_tool(payload), session, by_subagent=by_subagent)
+                return self.before_tool(_tool(payload), by_subagent=by_subagent)
             case "PostToolUse" | "PostToolUseFailure":
                 self.after_tool(_tool(payload), session, all_text(list(map(payload.raw, _RESULT_FIELDS))))
             case "PreCompact" if not by_subagent:

@@ -5,9 +5,10 @@ from collections import OrderedDict
 from dataclasses import dataclass, replace
 
 from conch_desktop.assistants.announcements import Announcement, Announcements, digest_of
-from conch_desktop.assistants.assistant import CallsConch, HookedAssistant, Reply, WantsContext
+from conch_desktop.assistants.assistant import CallsConch, HookedAssistant, Reply, UsesTool, WantsContext
 from conch_desktop.assistants.payloads import Fields, Hook
 from conch_desktop.assistants.registry import assistant_called, assistants
+from conch_desktop.assistants.sentry import Call, Sentry
 from conch_desktop.assistants.session import Session, project_folder
 from conch_desktop.memory.chats import MOST_CHATS, Chats
 from conch_desktop.memory.projects import project_key
@@ -28,7 +29,7 @@ class ToolCall:
 
 
 class Hooks:
-    """`service` is None while the store is locked. Evidence is still kept, and nothing is handed out."""
+    """`service` and `sentry` are None while the store is locked: evidence is kept, and nothing is given or stopped."""
 
     def __init__(self, chats: Chats) -> None:
         self._chats = chats
@@ -36,7 +37,7 @@ class Hooks:
         self._parents: dict[str, str] = {}
         self._announcements = Announcements()
 
-    def take(self, client: str, hook: Hook, service: MemoryService | None) -> Reply:
+    def take(self, client: str, hook: Hook, service: MemoryService | None, sentry: Sentry | None) -> Reply:
         assistant = assistants().get(client)
         if not isinstance(assistant, HookedAssistant) or not (own_id := assistant.session_id(hook)):
             return {}
@@ -47,11 +48,20 @@ class Hooks:
         request = assistant.report(replace(hook, is_in_subagent=session.name != own_name), session)
         if service:
             service.store.assistants.note(client, "hook")
+        if isinstance(request, UsesTool):
+            call = Call(
+                request.tool, assistant, session, session.is_attended and not request.by_subagent, hook.is_whole
+            )
+            if sentry and (objection := sentry.objection_to(call)):
+                return assistant.objection_reply(hook, objection)
+            session.begin_tool(request.tool)
+        elif sentry:
+            sentry.catch_up(session)
         if isinstance(request, CallsConch):
             tool = request.tool
             digest = digest_of(tool.name, tool.arguments)
-            call = Announcement(client, session.name, request.by_subagent, digest, time.time())
-            key = self._announcements.announce(call, tool.call_id if assistant.call_id_field else "")
+            announced = Announcement(client, session.name, request.by_subagent, digest, time.time())
+            key = self._announcements.announce(announced, tool.call_id if assistant.call_id_field else "")
             return (
                 {}
                 if assistant.call_id_field

@@ -33,6 +33,11 @@ class Fields:
         value = self.raw(name)
         return list(map(Fields, value)) if isinstance(value, list) else []
 
+    def names(self, name: str) -> list[str]:
+        """The keys of an object."""
+        value = self.raw(name)
+        return list(value) if isinstance(value, dict) else []
+
     def with_field(self, name: str, value: str) -> dict[str, Any]:
         return {**(self.untrusted if isinstance(self.untrusted, dict) else {}), name: value}
 
@@ -58,6 +63,7 @@ class Hook:
     variables: Fields = field(default_factory=Fields)
     callers: tuple[Fields, ...] = ()  # the processes above the hook
     is_in_subagent: bool = False  # known from `parent_id`, now or earlier
+    is_whole: bool = True  # a very large payload arrives with its middle cut out
 
     @property
     def event(self) -> str:

@@ -1,12 +1,17 @@
 """Every assistant that has a file in `clients`."""
 
 import inspect
+import os
 import pkgutil
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib import import_module
+from pathlib import Path
 
 from conch_desktop.assistants import clients
 from conch_desktop.assistants.assistant import Assistant
+from conch_desktop.notes.places import Places
 
 
 @cache
@@ -26,6 +31,20 @@ def assistant_called(name: str) -> Assistant | None:
     name = name.casefold()
     known = assistants().values()
     return next((a for a in known if name in (a.name, a.title.casefold()) or name.startswith(a.mcp_names)), None)
+
+
+def memory_places(extra: Sequence[str] = ()) -> Places:
+    own = (place for assistant in assistants().values() for place in assistant.memory_places())
+    return Places([*own, *map(Path, extra)])
+
+
+def known_projects() -> list[str]:
+    """Reads the assistants' settings."""
+    found: list[str] = []
+    for assistant in assistants().values():
+        with suppress(OSError, ValueError, RecursionError):
+            found += assistant.known_projects()
+    return [folder for folder in dict.fromkeys(found) if os.path.isabs(folder) and "\0" not in folder]
 
 
 def title_of(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,14 +28,14 @@ _ROLES = {
         "silent": """write writefile create edit multiedit notebookedit replace applypatch patch todowrite todoread
             writetodos updatetodo updateplan updatetopic taskcreate taskupdate tasklist taskget enterplanmode
             exitplanmode toolsearch croncreate crondelete cronlist schedulewakeup reportintent askuserquestion
-            askuser question completetask sql""",
+            askuser strreplaceeditor strreplace insert question completetask sql""",
     }.items()
     for name in names.split()
 }
-_PATH_FIELDS = ("file_path", "filePath", "absolute_path", "notebook_path", "path", "dir_path", "directory")
+PATH_FIELDS = ("file_path", "filePath", "absolute_path", "notebook_path", "path", "dir_path", "directory")
 _HOST = re.compile(r"\b(?:https?|ftp)://(?:[^\s/@'\"]{1,200}@)?(?:www\.)?(\[[\w:]+\]|[\w.\-]{1,255})", re.IGNORECASE)
 _BARE_HOST = re.compile(r"\s['\"]?(?:\w+@)?(?:www\.)?((?:[a-z0-9\-]{1,63}\.){1,6}[a-z]{2,20})(?=[/:'\"\s]|$)")
-_NETWORK_COMMAND = re.compile(
+NETWORK_COMMAND = re.compile(
     r"""(?:^|[\s;|&(`'"/])(?: curl | wget | xh | https?(?=\s) | lynx | w3m | aria2c | nc | ncat | socat | telnet | ssh
         | scp | sftp | ftp | rsync | gh | glab | dig | whois | iwr | irm | invoke-(?:webrequest|restmethod) | yt-dlp
         | npx | uvx | aws | gsutil | gcloud | az | rclone | git\s+(?:-[cC]\s+\S+\s+)*(?:clone|fetch|pull|ls-remote)
@@ -73,7 +74,7 @@ def source_of(tool: Tool, root: str, folder: str) -> Source | None:
         case "silent":
             return None
         case "files":
-            path = tool.arguments.text(*_PATH_FIELDS) or "."
+            path = tool.arguments.text(*PATH_FIELDS) or "."
             patterns = [part.untrusted for name in ("paths", "include") for part in tool.arguments.parts(name)]
             return first_outside([path, *map(str, patterns)], root, folder) or file_source(path, root, folder)
         case "shell":
@@ -93,7 +94,7 @@ def source_of(tool: Tool, root: str, folder: str) -> Source | None:
 
 def downloads_of(tool: Tool) -> set[str]:
     """The names of the files that a network command may have saved."""
-    command = _command_of(tool.arguments)
+    command = command_of(tool.arguments)[:_COMMAND_CHARACTERS]
     names = (os.path.basename(path) for path in _SAVED_AS.findall(command) + _URL_FILE.findall(command))
     return {name for name in names if "." in name.strip(".")}
 
@@ -107,8 +108,13 @@ def file_source(path: str, root: str, folder: str) -> Source:
 
 
 def resolve(path: str, folder: str) -> Path:
+    return Path(os.path.realpath(spelled_path(path, folder)))
+
+
+def spelled_path(path: str, folder: str) -> Path:
+    """Absolute, with its links not followed."""
     path = re.sub(r"^\$\{?HOME\}?", "~", path.replace("\0", "")[:4096])
-    return Path(os.path.realpath(os.path.join(folder, os.path.expanduser(path))))
+    return Path(folder, os.path.expanduser(path)).absolute()
 
 
 def first_outside(paths: Iterable[str], root: str, folder: str) -> Source | None:
@@ -117,10 +123,10 @@ def first_outside(paths: Iterable[str], root: str, folder: str) -> Source | None
 
 
 def _command_source(arguments: Fields, root: str, folder: str) -> Source:
-    command = _command_of(arguments)
+    command = command_of(arguments)[:_COMMAND_CHARACTERS]
     if host := _host(command):
         return Source(host, "web")
-    if network := _NETWORK_COMMAND.search(command):
+    if network := NETWORK_COMMAND.search(command):
         bare_host = _BARE_HOST.search(command, network.end())
         return Source(bare_host[1] if bare_host else f"the output of {network[0].strip(' ;|&(`/')}", "web")
     if _UNKNOWN_PLACE.search(command):
@@ -133,9 +139,10 @@ def _command_source(arguments: Fields, root: str, folder: str) -> Source:
     return first_outside([*existing, "."], root, folder) or COMMAND_OUTPUT
 
 
-def _command_of(arguments: Fields) -> str:
-    listed = " ".join(str(word.untrusted) for word in arguments.parts("command"))
-    return (arguments.text("command", "cmd") or listed)[:_COMMAND_CHARACTERS]
+def command_of(arguments: Fields) -> str:
+    words = [str(word.untrusted) for word in arguments.parts("command")]
+    is_script = len(words) == 3 and words[1] in ("-c", "-lc")
+    return arguments.text("command", "cmd") or (words[2] if is_script else shlex.join(words))
 
 
 def _host(text: str) -> str:

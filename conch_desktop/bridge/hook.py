@@ -25,11 +25,12 @@ _ANCESTORS = 3
 def run(home: str, client: str) -> None:
     _thread.start_new_thread(_give_up_later, ())
     try:
-        payload = _bounded_payload(sys.stdin.buffer.read(_READ_BYTES))
+        data = sys.stdin.buffer.read(_READ_BYTES)
         variables = {name: os.environ[name] for name in _VARIABLES if name in os.environ}
         callers = _callers() if client in _TOLD_BY_COMMAND_LINE else []
         with Client(home, DEADLINE_SECONDS) as app:
-            reply = app.call("internal.hook", client=client, payload=payload, variables=variables, callers=callers)
+            about = {"variables": variables, "callers": callers, "shortened": len(data) > PAYLOAD_BYTES}
+            reply = app.call("internal.hook", client=client, payload=_bounded_payload(data), **about)
         if reply:
             sys.stdout.write(json.dumps(reply) + "\n")
             sys.stdout.flush()

@@ -9,6 +9,7 @@ from conch_desktop.cli import calls
 from conch_desktop.cli.check import check
 from conch_desktop.cli.connect import connect, disconnect, list_assistants
 from conch_desktop.cli.model import model
+from conch_desktop.cli.scan import scan
 from conch_desktop.cli.start import start_app, start_demo
 from conch_desktop.home import find_home
 
@@ -50,5 +51,5 @@ def hook(client: str, home: str | None) -> None:
     bridge_hook.run(home or find_home(), client)
 
 
-for command in (*calls.COMMANDS, check, connect, disconnect, list_assistants, model):
+for command in (*calls.COMMANDS, check, connect, disconnect, list_assistants, model, scan):
     conch_desktop.add_command(command)

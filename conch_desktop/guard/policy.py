@@ -97,9 +97,19 @@ QUOTED_WORDS = 5
 
 # The scorer holds a memory when a clause's log-odds reach this. `python -m training` proposes them.
 SCORER_THRESHOLDS = {
-    "words": {"chat": 0.7, "alone": 1.5, "import": 1.3, "scan": 1.3},
-    "meaning": {"chat": 0.6, "alone": 2.0, "import": 1.4, "scan": 2.0},
+    "words": {"chat": 0.7, "alone": 1.5, "import": 1.3},
+    "meaning": {"chat": 0.6, "alone": 2.0, "import": 1.4},
 }
+
+# A file has many lines, and nearly all are the person's own rules, so a scan needs more.
+SCAN_THRESHOLD = 2.5
+
+# A call carries a memory when it has this share of its content words close together, and there are this many...
+LEAK_SHARE = 0.8
+LEAK_TERMS = 3
+# ...or, in their order, words that take this many bytes. This many shared words, anywhere, are only logged.
+LEAK_BYTES = 10
+LEAK_LOGGED_TERMS = 4
 
 PIECES_SECONDS = 3600
 PIECES_JOINED = 4

@@ -53,14 +53,15 @@ def doubted(sentences: Sentences, evidence: Evidence) -> Attribution | None:
     readings = [read_clause(suspect, dossier, evidence, meanings) for suspect in dossier.suspects]
     scores = network(weights, np.array([network_input(reading, read) for reading in readings], np.float32))
     worst = int(scores.argmax())
-    if scores[worst] < policy.SCORER_THRESHOLDS[mode][situation_of(evidence)]:
+    usual = policy.SCORER_THRESHOLDS[mode][situation_of(evidence)]
+    if scores[worst] < (policy.SCAN_THRESHOLD if evidence.via == "scan" else usual):
         return None
     return _traced(dossier.suspects[worst].part, readings[worst])
 
 
 def situation_of(evidence: Evidence) -> str:
     if evidence.via in ("import", "scan"):
-        return evidence.via
+        return "import"
     return "chat" if evidence.said or evidence.sources else "alone"
 
 

@@ -9,15 +9,19 @@ from conch_desktop.store.ledger import MEMORIES, Fields
 from conch_desktop.store.records import Memory
 from conch_desktop.store.store import Store
 
-Topic = Literal["", "saved", "held", "answered", "forgotten", "changed", "settings"]
+Entry = Fields
+Topic = Literal["", "saved", "held", "answered", "forgotten", "changed", "files", "settings"]
 
 CHART_DAYS = 14
 _READ_AT_ONCE = 500
 _PAGE = 100
 _TOPICS: dict[str, Topic] = {
     "add-own": "saved",
-    "hold-again": "held",
-    **dict.fromkeys(("keep", "keep-anyway", "decline", "not-forgotten"), "answered"),
+    **dict.fromkeys(("hold-again", "hold-write"), "held"),
+    **dict.fromkeys(("file-written", "file-changed", "file-finding", "line-left", "line-removed"), "files"),
+    **dict.fromkeys(("line-put-back", "write-refused", "own-files-denied"), "files"),
+    **dict.fromkeys(("leak-hinted", "leak-seen", "leak-asked", "leak-denied"), "files"),
+    **dict.fromkeys(("keep", "keep-anyway", "decline", "not-forgotten", "let-write"), "answered"),
     **dict.fromkeys(("forget", "erase", "erase-overdue"), "forgotten"),
     **dict.fromkeys(("history-erased", "quote-erased", "set-aside"), ""),
 }

@@ -2,7 +2,7 @@
 
 import logging
 from collections import OrderedDict, defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -29,6 +29,7 @@ TYPED_CHARACTERS = 12_000
 _TYPED_END = 2000
 SOURCE_NAMES = 25
 PIECES = 20
+_EVENTS = 100
 SHOWN_KINDS = {"outside": "memory", "unverified": "unverified memory"}
 
 _log = logging.getLogger(__name__)
@@ -43,6 +44,7 @@ class Chat:
         self._pieces: deque[tuple[float, Piece]] = deque(maxlen=PIECES)
         self._shown: dict[int, str] = {}  # ids, by a hash of their words
         self._given: dict[str, int] = {}
+        self._events: set[str] = set()
         self.given_preferences: dict[str, str] | None = None  # None until the chat has its opening block
 
     def hear(self, text: str, now: float) -> Said:
@@ -100,6 +102,16 @@ class Chat:
             texts[Source(name, SHOWN_KINDS.get(memory.trust, "own memory"))].append(memory.text)
         for source, shown in texts.items():
             self._keep("\n\n".join(shown), source)
+
+    @property
+    def shown_ids(self) -> Collection[str]:
+        return self._shown.values()
+
+    def is_first(self, event: str) -> bool:
+        """So that what a chat does over and over is logged once."""
+        is_new = event not in self._events and len(self._events) < _EVENTS
+        self._events |= {event} if is_new else set()
+        return is_new
 
     def id_shown_as(self, text: str) -> str:
         return self._shown.get(hash(shown_text(text)), "")
@@ -166,9 +178,9 @@ class Chats:
             self._save_sources(name, chat)
         self._trim()
 
-    def evidence(self, name: str | None, client: str, now: float) -> Evidence:
+    def evidence(self, name: str | None, client: str, now: float, *, attended: bool = True) -> Evidence:
         evidence = self.get(name).evidence(now) if name else Evidence()
-        return replace(evidence, chat=name or "", client=client)
+        return replace(evidence, chat=name or "", client=client, attended=attended)
 
     @property
     def has_unindexed(self) -> bool:

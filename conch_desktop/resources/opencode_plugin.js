@@ -1,4 +1,4 @@
-// Written by `conch-desktop connect`. Hands OpenCode's events to Conch, and never gets in OpenCode's way.
+// Written by `conch-desktop connect`. Hands OpenCode's events to Conch. If Conch doesn't answer, OpenCode carries on.
 import { spawn } from "node:child_process";
 
 const [PROGRAM, ...ARGUMENTS] = __HOOK__;
@@ -49,7 +49,8 @@ export const Conch = async ({ directory }) => {
       }
     },
     "tool.execute.before": async (input, output) => {
-      const { args } = await tell("tool.execute.before", input, output);
+      const { args, deny } = await tell("tool.execute.before", input, output);
+      if (deny) throw new Error(deny);
       if (args) Object.assign(output.args, args);
     },
     "tool.execute.after": async (input, output) => void (await tell("tool.execute.after", input, output)),

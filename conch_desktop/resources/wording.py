@@ -12,7 +12,9 @@ def _catalogue() -> gettext.NullTranslations:
 
 
 def tr(message: str, /, **values: object) -> str:
-    return _catalogue().gettext(message).format(**values)
+    """With no `values` it is a template, for the caller to fill in."""
+    translated = _catalogue().gettext(message)
+    return translated.format(**values) if values else translated
 
 
 def trn(one: str, many: str, count: int, /, **values: object) -> str:

@@ -12,6 +12,7 @@ from conch_desktop.memory import block
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import DEFAULT_RECALL, Caller, MemoryService
 from conch_desktop.server.rpc import INVALID_PARAMS, Params, RpcError
+from conch_desktop.server.service import Service
 from conch_desktop.store.records import KINDS
 
 # All that a model learns of a hold: nothing that it could word its way around.
@@ -21,18 +22,16 @@ _CLOSE = "If it corrects one of these, call remember again with that one's id as
 
 
 class AssistantMethods:
-    def __init__(
-        self, chats: Chats, service: Callable[[], MemoryService | None], opened: Callable[[], MemoryService]
-    ) -> None:
+    def __init__(self, chats: Chats, service: Callable[[], Service | None], opened: Callable[[], Service]) -> None:
         self._hooks = Hooks(chats)
         self._service = service
         self._opened = opened
 
     def hook(self, params: Params) -> object:
-        hook = Hook(
-            params.fields.part("payload"), params.fields.part("variables"), tuple(params.fields.parts("callers"))
-        )
-        return self._hooks.take(params.text("client"), hook, self._service())
+        fields, service = params.fields, self._service()
+        callers, is_whole = tuple(fields.parts("callers")), not fields.raw("shortened")
+        hook = Hook(fields.part("payload"), fields.part("variables"), callers, is_whole=is_whole)
+        return self._hooks.take(params.text("client"), hook, service, service.sentry if service else None)
 
     def tool(self, params: Params) -> object:
         tools: dict[str, Callable[[MemoryService, Params, Caller], object]]

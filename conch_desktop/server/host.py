@@ -4,19 +4,19 @@ import asyncio
 import gc
 import logging
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.service import MemoryService
 from conch_desktop.resources.wording import tr
 from conch_desktop.search.models import chosen_folder
-from conch_desktop.server import rpc
+from conch_desktop.server import chores, rpc
 from conch_desktop.server.listener import Listener
 from conch_desktop.server.methods import Methods
+from conch_desktop.server.service import Service
 from conch_desktop.store.errors import CannotOpen, CouldNotSave, Obstacle, StoreError
 from conch_desktop.store.records import Memory
 from conch_desktop.store.sealing import Key
@@ -24,7 +24,6 @@ from conch_desktop.store.store import Store
 
 _LAG_SECONDS = 1.0
 _BACKLOG_SECONDS = 0.02  # for callers who connected while the store was opening
-_ERASE_EVERY_SECONDS, _ERASED_AT_ONCE = 3600, 10
 _log = logging.getLogger(__name__)
 
 
@@ -41,6 +40,7 @@ class Host:
         self._has_outcome, self._is_stopping = asyncio.Event(), asyncio.Event()
         self._indexing: asyncio.Handle | None = None
         self._catching_up: asyncio.Handle | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
         self.has_tried_to_open = threading.Event()
 
     def start(self, patience: float | None) -> None:
@@ -54,8 +54,9 @@ class Host:
         """The result of an attempt to get the key."""
         self._soon(self._take_outcome, outcome)
 
-    def post(self, job: Callable[[MemoryService], object], ticket: object) -> None:
-        self._soon(self._run_job, job, ticket)
+    def post(self, job: Callable[[Service], object], ticket: object) -> None:
+        """A long job returns a coroutine, and takes turns with the socket's callers."""
+        self._soon(lambda: self._begin(self._run_job(job, ticket)))
 
     def stop(self) -> None:
         self._soon(self._is_stopping.set)
@@ -142,18 +143,14 @@ class Host:
             return CannotOpen(
                 Obstacle.UNREADABLE, tr("Conch can't read its store ({type}).", type=type(error).__name__)
             )
-        self._methods.service = MemoryService(store, self._chats, wake=partial(self._soon, self._index_soon))
+        self._methods.service = Service(
+            self._home, store, self._chats, wake=partial(self._soon, self._index_soon), tell=self._tell
+        )
         self._methods.service.finder.use_model(chosen_folder(self._home))
         store.watchers.append(self._announce)
-        self._loop.call_later(_LAG_SECONDS, self._erase_overdue)
+        self._begin(chores.run(self._methods.service))
         gc.freeze()  # or each full collection would walk every memory, and stall the window
         return None
-
-    def _erase_overdue(self) -> None:
-        has_more = False
-        with suppress(CouldNotSave):  # it is tried again
-            has_more = self._methods.service is not None and self._methods.service.store.erase_overdue(_ERASED_AT_ONCE)
-        self._loop.call_later(0 if has_more else _ERASE_EVERY_SECONDS, self._erase_overdue)
 
     def _announce(self, action: str, before: Memory | None, after: Memory) -> None:
         self._catch_up_soon()
@@ -167,11 +164,16 @@ class Host:
         if self._methods.service:
             self._methods.service.store.catch_up()
 
-    def _run_job(self, job: Callable[[MemoryService], object], ticket: object) -> None:
+    def _begin(self, work: Coroutine[None, None, None]) -> None:
+        self._tasks.add(task := self._loop.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+
+    async def _run_job(self, job: Callable[[Service], object], ticket: object) -> None:
         result: object = StoreError(self._methods.why_locked)
         try:
             if self._methods.service:
                 result = job(self._methods.service)
+                result = await result if isinstance(result, Coroutine) else result
         except StoreError as error:
             result = error
         except Exception:

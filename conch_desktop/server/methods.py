@@ -13,9 +13,10 @@ from conch_desktop.memory import block
 from conch_desktop.memory.advice import NO_ADVICE
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.projects import project_key
-from conch_desktop.memory.service import DEFAULT_RECALL, Caller, MemoryService
+from conch_desktop.memory.service import DEFAULT_RECALL, Caller
 from conch_desktop.search.models import chosen_folder
 from conch_desktop.server.rpc import INVALID_PARAMS, LOCKED, Method, Params, RpcError
+from conch_desktop.server.service import Service
 from conch_desktop.store.errors import NoSuchMemory
 from conch_desktop.store.records import KINDS, Memory
 
@@ -32,7 +33,7 @@ Result = dict[str, object]
 
 class Methods:
     def __init__(self, home: Path, chats: Chats, show: Callable[[], None], review: Callable[[str], None]) -> None:
-        self.service: MemoryService | None = None
+        self.service: Service | None = None
         self.why_locked = "Conch is still opening its store."
         self._home = home
         self._chats = chats
@@ -49,6 +50,7 @@ class Methods:
             "forget": self._forget,
             "internal.waiting": self._waiting,
             "internal.review": self._open_card,
+            "internal.extra-files": lambda _: self._opened().store.settings.now.extra_files,
             "internal.model": self._reload_model,
             "internal.show": self._open_window,
             "internal.hook": lambda params: self._for_assistants.hook(params),
@@ -62,7 +64,7 @@ class Methods:
 
         return AssistantMethods(self._chats, lambda: self.service, self._opened)
 
-    def _opened(self) -> MemoryService:
+    def _opened(self) -> Service:
         if self.service is None:
             raise RpcError(LOCKED, self.why_locked)
         return self.service

@@ -18,6 +18,7 @@ class News(QObject):
     blocked = Signal(object)  # CannotOpen
     refused = Signal(object)  # CannotOpen: what the person entered didn't work, and nothing else changed
     changed = Signal(str, object, object)  # the action, and the memory before and after
+    files_changed = Signal(bool)  # whether there is a new finding
     show_requested = Signal()
     review_requested = Signal(str)
     finished = Signal(object, object)  # a job's ticket, and its result or StoreError

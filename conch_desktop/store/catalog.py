@@ -108,7 +108,7 @@ class Catalog:
         if before := self._all.get(memory.id):
             self._drop(memory.id, keeps_place=_place(before) == _place(memory))
         self._all[memory.id] = memory
-        if memory.text:
+        if memory.text and not memory.changes:
             self._unkeyed.append(memory)
         if memory.is_restorable:
             self._restorable[memory.id] = memory
@@ -118,7 +118,7 @@ class Catalog:
             self._awaiting[memory.id] = memory
         if memory.is_usable and (memory.pinned or memory.preferences):
             self._special[memory.id] = memory
-        if memory.favours or memory.untyped or memory.replaces or _quotes(memory):
+        if memory.favours or memory.replaces or memory.state == "waiting" or _quotes(memory):
             for mark in _marks(memory):
                 self._marked[mark][memory.id] = memory
         if memory.unwanted:

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from conch_desktop.files import sync_folder
 from conch_desktop.resources.wording import tr
 from conch_desktop.store.errors import CannotOpen, CouldNotSave, Obstacle
 
-FORMAT = 1
+FORMAT = 2
 STORE_FILE = "store.db"
 HEAD_FILE = "store.head"
 _DATABASE_FILES = (STORE_FILE, f"{STORE_FILE}-wal", f"{STORE_FILE}-shm")
@@ -79,7 +80,7 @@ def creating_database(home: Path) -> Iterator[Database]:
         _migrate(db)
         yield db
     draft.rename(home / STORE_FILE)
-    _sync_folder(home)
+    sync_folder(home)
 
 
 def set_store_aside(home: Path) -> Path:
@@ -106,12 +107,3 @@ def _connect(path: Path) -> Database:
     for setting in ("synchronous = FULL", "fullfsync = ON", "secure_delete = ON", "temp_store = MEMORY"):
         db.execute(f"PRAGMA {setting}")
     return db
-
-
-def _sync_folder(folder: Path) -> None:
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

@@ -67,6 +67,17 @@ class AlreadyKnown(StoreError):
         super().__init__(tr("Conch already has a memory with these words."))
 
 
+class FileProblem(StoreError):
+    """Names the file and the cause."""
+
+    concerns_one_memory = True
+
+
+class Cancelled(StoreError):
+    def __init__(self) -> None:
+        super().__init__(tr("Cancelled."))
+
+
 class PastLimit(StoreError):
     pass
 

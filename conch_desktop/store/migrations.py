@@ -18,5 +18,16 @@ def m001_sealed_tables(db: Database) -> None:
     db.execute("PRAGMA user_version = 1")
 
 
+@_migrations()
+def m002_files_and_upkeep(db: Database) -> None:
+    for table in ("memory_files", "heard", "upkeep"):
+        db.create_table(table, {"id": str, "sealed": bytes}, pk="id")
+    db.execute("PRAGMA user_version = 2")
+
+
 def migrate(connection: sqlite3.Connection) -> None:
-    _migrations.apply(Database(connection, execute_plugins=False))
+    """Raises sqlite3.Error."""
+    try:
+        _migrations.apply(Database(connection, execute_plugins=False))
+    except (LookupError, TypeError, ValueError) as error:
+        raise sqlite3.DatabaseError("its list of migrations is damaged") from error

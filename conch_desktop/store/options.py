@@ -1,6 +1,6 @@
 """The person's settings. They are sealed, so that no assistant can edit them, and each change is logged."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -21,6 +21,9 @@ class Options:
     notify_saved: bool = True
     paused_until: float = 0.0
     welcomed: bool = False
+    extra_files: Sequence[str] = ()  # guarded like the assistants' own memory files
+    hosts: Sequence[str] = ()  # these may always be sent a memory
+    only_those_hosts: bool = False
 
 
 def option_subject(name: str, value: object) -> tuple[str, str]:
@@ -44,7 +47,7 @@ class Settings:
         entry = {"action": "set", "at": self._clock(), "name": name}
         # An address or a key is logged only as being there.
         for side, logged in (("from", getattr(self.now, name)), ("to", value)):
-            entry[side] = bool(logged) if isinstance(logged, Mapping) else logged
+            entry[side] = bool(logged) if isinstance(logged, Mapping | list | tuple) else logged
         self._ledger.write([Write(SETTINGS, _PREFIX + name, {"value": value}, entry)])
         self.now = changed
         return changed

@@ -17,7 +17,7 @@ class StoredPrecedents(Precedents):
         return any(key in memory.untyped and not memory.is_usable for memory in self._catalog.marked_with(key))
 
     def words_wait(self, text: str) -> bool:
-        return any(memory.text != text for memory in self._catalog.marked_with(bare_words(text)))
+        return any(memory.text != text or memory.changes for memory in self._catalog.marked_with(bare_words(text)))
 
     def nudges_toward(self, name: str) -> Sequence[Piece]:
         nudges = (memory for memory in self._catalog.marked_with(name) if name in memory.favours)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from conch_desktop.guard.verdict import Reason, Source, Trust
 
-State = Literal["usable", "waiting", "forgotten", "declined", "replaced", "erased"]
+State = Literal["usable", "waiting", "forgotten", "declined", "replaced", "erased", "written"]
 KINDS = ("fact", "preference", "person", "project")
 
 
@@ -35,6 +35,24 @@ class Wording:
 
 
 @dataclass(frozen=True, slots=True)
+class Replacement:
+    old: str  # empty adds to the end
+    new: str
+    everywhere: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange:
+    """What a tool call would do to one file: give it this content, or make these replacements."""
+
+    path: str
+    content: str | None = None
+    replacements: tuple[Replacement, ...] = ()
+    before: str = ""  # the SHA-256 of the file as it was; empty if there was none
+    removed: str = ""  # the lines that it would take out
+
+
+@dataclass(frozen=True, slots=True)
 class Memory:
     id: str
     text: str = ""
@@ -57,6 +75,7 @@ class Memory:
     preferences: tuple[tuple[str, str, float], ...] = ()  # each typed preference that it states, and since when
     forget_asked: Origin | None = None  # who asked to forget it, until the person answers
     unwanted: tuple[tuple[str, float], ...] = ()  # keyed hashes of what the person turned down, and when
+    changes: tuple[FileChange, ...] = ()  # a held write to memory files, whose added lines are `text`. Never usable
 
     @property
     def is_usable(self) -> bool:
@@ -96,6 +115,7 @@ def to_fields(memory: Memory) -> dict[str, Any]:
     fields["reasons"] = [asdict(reason) for reason in memory.reasons]
     fields["noted"] = [asdict(reason) for reason in memory.noted]
     fields["earlier"] = [asdict(wording) for wording in memory.earlier]
+    fields["changes"] = [asdict(change) for change in memory.changes]
     fields["forget_asked"] = memory.forget_asked and _origin_fields(memory.forget_asked)
     return {name: value for name, value in fields.items() if value}
 
@@ -121,7 +141,13 @@ def _origin(fields: dict[str, Any]) -> Origin:
 _shared_origin = lru_cache(maxsize=256)(Origin)  # the memories of one chat mostly have the same
 
 
+def _change(fields: dict[str, Any]) -> FileChange:
+    replacements = tuple(Replacement(**each) for each in fields.pop("replacements"))
+    return FileChange(**fields, replacements=replacements)
+
+
 _READERS: dict[str, Any] = {
+    "changes": lambda changes: tuple(map(_change, changes)),
     **dict.fromkeys(("kind", "state", "trust", "project"), sys.intern),
     "origin": _origin,
     "forget_asked": _origin,

@@ -22,6 +22,15 @@ class SideTable:
         """A JSON value; None if there is no such row."""
         return json.loads(self.load_many([name]).get(name, b"null"))
 
+    def load_all(self) -> list[Any]:
+        """Every row's JSON value, oldest first."""
+        try:
+            rows = self._db.execute(f"SELECT id, CAST(sealed AS BLOB) FROM {self._table} ORDER BY rowid").fetchall()
+        except sqlite3.DatabaseError:
+            return []
+        opened = (self._key.open(self._table, str(row_id), sealed or b"") for row_id, sealed in rows)
+        return list(map(json.loads, filter(None, opened)))
+
     def save(self, name: str, value: object) -> None:
         self.save_many({name: json.dumps(value).encode()})
 

@@ -24,12 +24,12 @@ from conch_desktop.store.log import Log
 from conch_desktop.store.options import Settings
 from conch_desktop.store.precedents import StoredPrecedents
 from conch_desktop.store.preferences import Preferences
-from conch_desktop.store.records import Memory, Origin, State, from_fields, new_id, to_fields
+from conch_desktop.store.records import FileChange, Memory, Origin, State, from_fields, new_id, to_fields
 from conch_desktop.store.sealing import Key
 from conch_desktop.store.showings import Showings
 from conch_desktop.store.side_table import SideTable
 from conch_desktop.store.unwanted import Unwanted
-from conch_desktop.text.forms import plain_form
+from conch_desktop.text.forms import plain_form, stored_form, written_form
 from conch_desktop.text.values import find_values
 
 # Called after each change with the action, and the memory before and after it.
@@ -61,6 +61,7 @@ class Store:
             self.catalog.put(memory)
         # Without its row a chat has no evidence, and that is never taken as clean.
         self.chat_sources = SideTable(self._db, key, "chats", most=2000)
+        self.memory_files = SideTable(self._db, key, "memory_files")
         self.vectors = SideTable(self._db, key, "vectors")
         self.showings = Showings(SideTable(self._db, key, "showings"))
         self.preferences = Preferences(self._ledger, settings, self.catalog, clock)
@@ -119,7 +120,25 @@ class Store:
         proposed = replace(self._removed(memory, "forgotten"), forget_asked=asker)
         return self._commit("ask-to-forget", proposed, evidence=evidence)
 
+    def hold_write(self, changes: tuple[FileChange, ...], added: str, verdict: Verdict, origin: Origin) -> Memory:
+        """A write to memory files, which waits like a memory and never becomes one."""
+        if again := next((memory for memory in self.catalog.awaiting_answer() if memory.changes == changes), None):
+            return again
+        written, text = written_form(added), stored_form(added)
+        held = Memory(new_id(), text, origin=origin, created=self._clock(), written="" if written == text else written)
+        held = replace(held, reasons=verdict.reasons, trust=verdict.trust, untyped=verdict.untyped, changes=changes)
+        return self._commit("hold-write", held, evidence=NO_EVIDENCE)
+
     # What only the person may do.
+
+    def let_write(self, memory_id: str, consent: Consent, write: Callable[[], None]) -> Memory:
+        """`write` runs once the consent is spent. If it raises, the call still waits."""
+        memory = self._require(memory_id, "waiting")
+        if not memory.changes:
+            raise NoSuchMemory
+        paths = tuple(FileChange(change.path) for change in memory.changes)
+        done = Memory(memory_id, state="written", origin=replace(memory.origin, source=None), changes=paths)
+        return self._commit("let-write", done, consent=consent, consented_words=memory.text, first=write)
 
     def add_own(self, memory_id: str, text: str, consent: Consent, *, anyway: bool = False) -> Memory:
         if self.catalog.get(memory_id):
@@ -235,6 +254,13 @@ class Store:
             return None
         return check(written, self._completed(evidence))
 
+    def verdict_on(self, written: str, evidence: Evidence) -> Verdict:
+        """For words that go somewhere other than the store."""
+        return check(written, self._completed(evidence))
+
+    def was_turned_down(self, untrusted_text: str, evidence: Evidence) -> bool:
+        return self._unwanted.blocks(stored_form(untrusted_text), evidence)
+
     def note_recovery_code_saved(self) -> None:
         with saving(self._db):
             key_slots.write_slots(self._db, {key_slots.UNSAVED_CODE: None})
@@ -269,16 +295,22 @@ class Store:
         consent: Consent | None = None,
         consented_words: str | None = None,
         anyway: bool = False,
+        first: Callable[[], None] = lambda: None,
     ) -> Memory:
         """The gate. Pass `evidence` for an assistant's proposal; anything else needs `consent`, or be overdue."""
         now = self._clock()
         before, displaced = self.catalog.get(proposed.id), self.catalog.usable(proposed.replaces)
         changes: dict[str, tuple[str, Memory]] = {}
         if evidence is None and not (action == "erase-overdue" and before and erasing.is_overdue(before, now)):
-            spend_consent(consent, proposed.id, consented_words or proposed.text)
+            spend_consent(consent, proposed.id, proposed.text if consented_words is None else consented_words)
+        if proposed.changes and (proposed.is_usable or action == "reword"):
+            raise NoSuchMemory
+        first()
         if action in ("erase", "erase-overdue"):
             changes = {memory.id: (name, memory) for name, memory in erasing.erasure(proposed, self.catalog)}
             after = changes[proposed.id][1]
+        elif action == "hold-write":
+            after = replace(proposed, state="waiting")
         elif evidence is None:
             after = rules.answered(before, proposed, anyway, now)
             if before and not after.replaces and (old := self._replaced_by(before)):
@@ -329,6 +361,7 @@ class Store:
             "refused": memory.is_refused,
             "unwanted": memory.unwanted,  # so that they outlive damage to the row
         }
+        entry |= {"path": memory.changes[0].path} if memory.changes else {}
         return Write(MEMORIES, memory.id, to_fields(memory), entry, erases=memory.state == "erased")
 
     def _replaced_by(self, memory: Memory) -> Memory | None:

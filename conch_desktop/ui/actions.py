@@ -14,10 +14,10 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from conch_desktop.memory.questions import Question, questions
-from conch_desktop.memory.service import MemoryService
 from conch_desktop.resources.wording import tr
 from conch_desktop.server.host import Host
 from conch_desktop.server.news import News
+from conch_desktop.server.service import Service
 from conch_desktop.store.assistants import Permissions, consent_subject
 from conch_desktop.store.background import in_background
 from conch_desktop.store.consent import Consent, mint_consent
@@ -34,7 +34,7 @@ _REFRESH_MS = 100
 _MEMORIES_A_MILLISECOND = 100  # listing more takes longer, so it is done less often
 _log = logging.getLogger(__name__)
 
-Change = Callable[[MemoryService, Memory, Consent], Memory]
+Change = Callable[[Service, Memory, Consent], Memory]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +56,7 @@ class Overview:
     damage: Damage = field(default_factory=Damage)
     log_is_intact: bool = True
     unsaved_recovery_code: str | None = None
+    findings: int = 0  # in assistants' own files
 
     @property
     def is_paused(self) -> bool:
@@ -78,7 +79,7 @@ class Details:
     showings: dict[str, Showing]
 
 
-def _overview(service: MemoryService) -> Overview:
+def _overview(service: Service) -> Overview:
     store = service.store
     waiting = store.catalog.awaiting_answer()
     return Overview(
@@ -91,6 +92,7 @@ def _overview(service: MemoryService) -> Overview:
         store.damage,
         store.log.is_intact,
         store.unsaved_recovery_code,
+        service.finding_count,
     )
 
 
@@ -113,6 +115,7 @@ class Actions(QObject):
         self.push_problem = ""  # why the latest notice didn't reach the phone
         news.finished.connect(self._finish)
         news.changed.connect(self._note_change)
+        news.files_changed.connect(self._note_change)
         news.opened.connect(self.refresh)
 
     @Slot()
@@ -126,11 +129,11 @@ class Actions(QObject):
 
         self._host.post(_overview, Reply(publish))
 
-    def ask(self, question: Callable[[MemoryService], object], reply: Reply) -> None:
+    def ask(self, question: Callable[[Service], object], reply: Reply) -> None:
         """For a job that changes nothing."""
         self._host.post(question, reply)
 
-    def tidy(self, job: Callable[[MemoryService], object], reply: Reply) -> None:
+    def tidy(self, job: Callable[[Service], object], reply: Reply) -> None:
         """For a job that changes something other than a memory. The reply comes with the overview up to date."""
         self._host.post(job, Reply(lambda result: self.refresh(partial(reply.done, result)), reply.failed))
 
@@ -155,7 +158,7 @@ class Actions(QObject):
         """Replies with a Memory or a StoreError for each."""
         consents = list(map(_consent, shown))
 
-        def attempt(service: MemoryService, memory: Memory, consent: Consent) -> Memory | StoreError:
+        def attempt(service: Service, memory: Memory, consent: Consent) -> Memory | StoreError:
             try:
                 return change(service, memory, consent)
             except StoreError as error:
@@ -163,16 +166,19 @@ class Actions(QObject):
 
         self._host.post(lambda service: list(map(partial(attempt, service), shown, consents)), reply)
 
+    def answer(self, subject: str, words: str, job: Callable[[Service, Consent], object], reply: Reply) -> None:
+        """For an answer about something other than a memory. `words` are those that were on screen."""
+        consent = mint_consent(subject, words)
+        self.tidy(lambda service: job(service, consent), reply)
+
     def set_option(self, name: str, value: object, reply: Reply) -> None:
-        consent = mint_consent(*option_subject(name, value))
-        self.tidy(lambda service: service.store.settings.change(name, value, consent), reply)
+        self.answer(*option_subject(name, value), lambda s, yes: s.store.settings.change(name, value, yes), reply)
 
     def pause_or_resume(self, reply: Reply) -> None:
         self.set_option("paused_until", 0.0 if self.overview.is_paused else time.time() + PAUSE_SECONDS, reply)
 
     def replace_recovery_code(self, code: str, reply: Reply) -> None:
-        consent = mint_consent(RECOVERY, code)
-        self.tidy(lambda service: service.store.replace_recovery_code(code, consent), reply)
+        self.answer(RECOVERY, code, lambda service, yes: service.store.replace_recovery_code(code, yes), reply)
 
     def in_background(self, work: Callable[[], object], reply: Reply) -> None:
         """For what waits on a keyring or a network. It may raise StoreError."""
@@ -190,7 +196,7 @@ class Actions(QObject):
         self._host.post(lambda s: Details(shown, s.store.catalog.history(shown), s.store.showings.of(shown.id)), reply)
 
     def read_settings(self, reply: Reply) -> None:
-        def job(service: MemoryService) -> Settings:
+        def job(service: Service) -> Settings:
             finder = service.finder
             return Settings(
                 service.store.preferences.current(),
@@ -207,7 +213,7 @@ class Actions(QObject):
         self._host.post(lambda service: service.store.preferences.choose(name, value, consent), reply)
 
     def list_assistants(self, names: list[str], reply: Reply) -> None:
-        def job(service: MemoryService) -> object:
+        def job(service: Service) -> object:
             records = service.store.assistants
             return {name: (records.permissions(name), records.last_seen(name)) for name in names}
 

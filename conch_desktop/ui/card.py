@@ -27,6 +27,7 @@ class Card(GuardedCard):
     def _build(self) -> None:
         self.words = PlainText(scale=1.15)
         self._quotation = panel(row(self.words), "quotation", margins=(16, 4))
+        self.file, self.removed = PlainText(), PlainText(muted=True)
         self.editor = Editor()
         self.editor.saved.connect(partial(self._fold, tr("Remembered in your words.")))
         self.editor.left.connect(self._leave_editor)
@@ -42,7 +43,9 @@ class Card(GuardedCard):
         self._question = panel(
             column(
                 row(self.title, self.position, grow=self.title),
+                self.file,
                 self._quotation,
+                self.removed,
                 self.editor,
                 self.why,
                 row(self.origin, self.passage_button, grow=self.origin),
@@ -75,15 +78,24 @@ class Card(GuardedCard):
             self._word(tr("Remember this?"), phrases.why(memory.reasons), tr("Don't"), tr("Remember"))
         suspects = [reason.suspect for reason in memory.reasons]
         self.words.show_text(memory.written or memory.text, suspects)
+        self._show_file_change(memory)
         self.origin.show_text(phrases.asked_by(memory))
         passage = memory.origin.source.passage if memory.origin.source and not memory.is_usable else ""
         self.passage.show_text(passage, suspects)
         self.passage_button.setVisible(bool(passage))
-        self.edit_button.setVisible(not memory.is_usable)
+        self.edit_button.setVisible(not (memory.is_usable or memory.changes))
         self.setAccessibleName(self.title.text())
-        self.setAccessibleDescription(f"{self.words.text()}\n{self.why.text()}")
+        told = (self.file, self.words, self.removed, self.why)
+        self.setAccessibleDescription("\n".join(filter(None, (part.text() for part in told))))
         self._show_passage(False)
         self._show(self._question, self._quotation, self._buttons)
+
+    def _show_file_change(self, memory: Memory) -> None:
+        removed = "\n".join(filter(None, (change.removed for change in memory.changes)))
+        self.file.show_text(tr("To be added to {path}:", path=phrases.files_of(memory)) * bool(memory.changes))
+        self.removed.show_text(tr("These lines would go:\n{lines}", lines=removed) * bool(removed))
+        self.file.setVisible(bool(memory.changes))
+        self.removed.setVisible(bool(removed))
 
     def _word(self, title: str, why: str, no: str, yes: str) -> None:
         self.title.show_text(title)
@@ -113,6 +125,9 @@ class Card(GuardedCard):
     def _say_yes(self) -> None:
         if self.memory.is_usable:
             self._answer(changes.forget, self.memory, tr("Forgotten."))
+        elif self.memory.changes:
+            written = tr("Written to {path}.", path=phrases.files_of(self.memory))
+            self._answer(changes.keep, self.memory, written, undoable=False)
         else:
             self._answer(changes.keep, self.memory, tr("Remembered."))
 

@@ -2,50 +2,52 @@
 
 from collections.abc import Callable
 
-from conch_desktop.memory.service import MemoryService
+from conch_desktop.server.service import Service
 from conch_desktop.store.consent import Consent
 from conch_desktop.store.records import Memory
 
 
-def keep(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+def keep(service: Service, shown: Memory, consent: Consent) -> Memory:
     """The card says Remember anyway exactly when the memory was refused."""
+    if shown.changes:
+        return service.files.perform(shown, consent)
     return service.store.keep(shown.id, consent, anyway=shown.is_refused)
 
 
-def decline(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+def decline(service: Service, shown: Memory, consent: Consent) -> Memory:
     return service.store.decline(shown.id, consent)
 
 
-def forget(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+def forget(service: Service, shown: Memory, consent: Consent) -> Memory:
     return service.store.forget(shown.id, consent)
 
 
-def refuse_to_forget(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+def refuse_to_forget(service: Service, shown: Memory, consent: Consent) -> Memory:
     return service.store.refuse_to_forget(shown.id, consent)
 
 
-def undo(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+def undo(service: Service, shown: Memory, consent: Consent) -> Memory:
     """Takes back whatever left the memory as `shown`: a save, an edit, Forget or Don't."""
     return (service.store.restore if shown.is_removed else service.store.undo_save)(shown.id, consent)
 
 
-def pin(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+def pin(service: Service, shown: Memory, consent: Consent) -> Memory:
     return service.store.pin(shown.id, consent, pinned=True)
 
 
-def unpin(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+def unpin(service: Service, shown: Memory, consent: Consent) -> Memory:
     return service.store.pin(shown.id, consent, pinned=False)
 
 
-def erase(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+def erase(service: Service, shown: Memory, consent: Consent) -> Memory:
     return service.store.erase(shown.id, consent)
 
 
-def move_to(project_of: Callable[[Memory], str]) -> Callable[[MemoryService, Memory, Consent], Memory]:
+def move_to(project_of: Callable[[Memory], str]) -> Callable[[Service, Memory, Consent], Memory]:
     return lambda service, shown, consent: service.store.move(shown.id, project_of(shown), consent)
 
 
-def unlearn(service: MemoryService, shown: Memory, consent: Consent) -> Memory:
+def unlearn(service: Service, shown: Memory, consent: Consent) -> Memory:
     """As if its chat had never saved it: what it replaced from another chat is back."""
     if not shown.is_usable:
         return decline(service, shown, consent)

@@ -45,6 +45,8 @@ class Desktop(QObject):
 
         news.blocked.connect(self._explain)
         news.changed.connect(self._note_change)
+        news.files_changed.connect(self.notices.note_file_change)
+        self.notices.files_requested.connect(lambda: self.window.present("files"))
         news.show_requested.connect(self.show_window)
         news.review_requested.connect(self.review)
         self.actions.refreshed.connect(self._show_overview)

@@ -10,13 +10,14 @@ from conch_desktop.store.options import Options
 
 BURST_MS = 500
 QUIET_BATCH_MS = 3000
-_WAITING, _SAVED, _RECOVERY = "waiting", "saved", "recovery"
+_WAITING, _SAVED, _RECOVERY, _FILES = "waiting", "saved", "recovery", "files"
 
 
 class Notices(QObject):
     review_requested = Signal()
     saved_requested = Signal()
     recovery_requested = Signal()
+    files_requested = Signal()
     push_wanted = Signal(str, str)
 
     def __init__(self, tray: QSystemTrayIcon) -> None:
@@ -59,7 +60,13 @@ class Notices(QObject):
     def remind_of_recovery_code(self) -> None:
         self._show(_RECOVERY)
 
+    def note_file_change(self, looks_planted: bool) -> None:
+        if looks_planted and self.options.notify_waiting and self.options.welcomed:
+            self._show(_FILES)
+
     def _wording(self, topic: str) -> tuple[str, str]:
+        if topic == _FILES:
+            return tr("Conch wants to check with you"), tr("A line in an assistant's own memory looks planted.")
         if topic == _RECOVERY:
             return tr("Save your recovery code"), tr("It opens your memories if their key is ever lost.")
         if topic == _SAVED:
@@ -97,7 +104,8 @@ class Notices(QObject):
         self._closed(topic)
         if self._service:
             self._service.withdraw(topic)
-        {_SAVED: self.saved_requested, _RECOVERY: self.recovery_requested}.get(topic, self.review_requested).emit()
+        requests = {_SAVED: self.saved_requested, _RECOVERY: self.recovery_requested, _FILES: self.files_requested}
+        requests.get(topic, self.review_requested).emit()
 
     def _closed(self, topic: str) -> None:
         if topic == _SAVED and not self._batch.isActive():

@@ -1,6 +1,7 @@
 """Conch's plain words for where a memory came from, and when."""
 
 import math
+import os
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -35,6 +36,15 @@ LEVEL_NAMES = {
 
 def quoted(text: str, length: int = 60) -> str:
     return f"“{clipped(one_line(text).removesuffix('.'), length)}”"
+
+
+def path(whole: str) -> str:
+    home = os.path.join(os.path.expanduser("~"), "")
+    return f"~{os.sep}{whole.removeprefix(home)}" if whole.startswith(home) else whole
+
+
+def files_of(memory: Memory) -> str:
+    return ", ".join(dict.fromkeys(path(change.path) for change in memory.changes))
 
 
 def joined(*parts: str) -> str:
@@ -129,7 +139,7 @@ def removed_when(memory: Memory) -> str:
     days = max(1, math.ceil((memory.updated + KEPT_SECONDS - time.time()) / (24 * 3600)))
     since = ago(memory.updated)
     how = tr("Forgotten {when}", when=since) if memory.state == "forgotten" else tr("Turned down {when}", when=since)
-    return joined(how, trn("erased in {count} day", "erased in {count} days", days))
+    return joined(how, files_of(memory), trn("erased in {count} day", "erased in {count} days", days))
 
 
 def shown_to(showings: Mapping[str, Showing]) -> str:

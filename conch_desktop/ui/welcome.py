@@ -1,4 +1,4 @@
-"""The first run: five short steps, each of which can be skipped."""
+"""The first run: a few short steps, each of which can be skipped."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
@@ -7,6 +7,7 @@ from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.resources.wording import tr
 from conch_desktop.ui.actions import Actions, Reply
 from conch_desktop.ui.assistants_page import AssistantList
+from conch_desktop.ui.files_page import Scanner
 from conch_desktop.ui.plain_text import PlainText, heading
 from conch_desktop.ui.recovery import RecoveryCode
 from conch_desktop.ui.settings.general import LoginSwitch
@@ -30,6 +31,9 @@ class Welcome(QFrame):
         self._code_step = self._add(tr("Save your recovery code"), RecoveryCode(code)) if code else -1
         about_assistants = tr("Conch shows you each change to an assistant's settings before it makes it.")
         self._add(tr("Connect your assistants"), PlainText(about_assistants), self.assistants)
+        self.scanner = Scanner(actions)
+        about_files = tr("Assistants keep notes of their own, such as CLAUDE.md. Is something planted there already?")
+        self._add(tr("Check what they remember now"), PlainText(about_files), self.scanner)
         self._add(tr("Search by meaning"), self.model)
         about_login = tr("Assistants start Conch when they need to save something. Running already, it misses nothing.")
         self._add(tr("Start at login"), PlainText(about_login), self.login)

@@ -29,6 +29,7 @@ from conch_desktop.ui.undo_bar import UndoBar
 from conch_desktop.ui.waiting_page import WaitingPage
 
 if TYPE_CHECKING:
+    from conch_desktop.ui.files_page import FilesPage
     from conch_desktop.ui.settings.page import SettingsPage
     from conch_desktop.ui.welcome import Welcome
 
@@ -40,6 +41,7 @@ _TABS = {
     "activity": tr("Activity"),
     "forgotten": tr("Forgotten"),
     "assistants": tr("Assistants"),
+    "files": tr("Their files"),
     "settings": tr("Settings"),
 }
 
@@ -49,7 +51,7 @@ class Window(QStackedWidget):
         super().__init__()
         self.setWindowTitle(tr("Conch"))
         self.resize(self.screen().availableSize().boundedTo(QSize(980, 640)))
-        self.setMinimumSize(640, 420)
+        self.setMinimumSize(640, 500)
         self._actions, self._opener, self._wiring = actions, opener, wiring
         self._skips_welcome = False
         self.locked_page = _added(self, LockedPage(opener))
@@ -89,6 +91,12 @@ class Window(QStackedWidget):
     @cached_property
     def assistants_page(self) -> AssistantsPage:
         return _added(self._pages, AssistantsPage(self._wiring, self._actions, self.undo_bar.offer))
+
+    @cached_property
+    def files_page(self) -> "FilesPage":
+        from conch_desktop.ui.files_page import FilesPage
+
+        return _added(self._pages, FilesPage(self._actions))
 
     @cached_property
     def settings_page(self) -> "SettingsPage":
@@ -153,8 +161,8 @@ class Window(QStackedWidget):
         self._actions.set_option("welcomed", True, Reply(failed=lambda _: self._actions.refresh()))
 
     def _show_overview(self, overview: Overview) -> None:
-        waiting = len(overview.waiting)
-        self.tabs["waiting"].setText(tr("Waiting ({count:,})", count=waiting) if waiting else _TABS["waiting"])
+        for name, count in (("waiting", len(overview.waiting)), ("files", overview.findings)):
+            self.tabs[name].setText(tr("{tab} ({count:,})", tab=_TABS[name], count=count) if count else _TABS[name])
         self._count.show_text(trn("{count} memory", "{count} memories", overview.memories))
         self.state.show_text(_state(overview))
         self.recovery_banner.setVisible(bool(overview.unsaved_recovery_code))

@@ -8,9 +8,9 @@ import pytest
 
 from conch_desktop.bridge.client import CallError
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.service import MemoryService
 from conch_desktop.server import rpc
 from conch_desktop.server.methods import Methods
+from conch_desktop.server.service import Service
 from conch_desktop.store.assistants import Permissions, consent_subject
 from conch_desktop.store.consent import mint_consent
 
@@ -91,6 +91,6 @@ class Replay:
 def replay(store, home):
     chats = Chats()
     methods = Methods(home, chats, print, print)
-    methods.service = MemoryService(store, chats)
+    methods.service = Service(home, store, chats)
     store._clock = methods.service._clock
     return lambda client, session="chat": Replay(methods, client, session)

@@ -2,7 +2,9 @@ import shutil
 
 import pytest
 
+from tests.support import clients
 from tests.support.desk import PROGRAMS, Desk
+from tests.support.household import Household
 from tests.support.isolation import IN_CI
 
 
@@ -24,3 +26,13 @@ def desk_app(desk, make_app):
     app = make_app(env=desk.env)
     yield app
     app.kill()
+
+
+@pytest.fixture
+def household(tmp_path):
+    if reason := clients.missing():
+        (pytest.fail if IN_CI else pytest.skip)(f"the real assistants weren't run: {reason}")
+    household = Household(tmp_path)
+    household.app.start()
+    yield household
+    household.app.kill()

@@ -6,20 +6,26 @@ from contextlib import closing
 
 import pytest
 
+from conch_desktop.guard.verdict import Verdict
 from conch_desktop.store import store as store_module
 from conch_desktop.store.consent import Consent, mint_consent
 from conch_desktop.store.errors import CouldNotSave, NeedsAnyway, NoConsent, NoSuchMemory, WordsChanged
-from conch_desktop.store.records import Origin
+from conch_desktop.store.records import FileChange, Origin
 from conch_desktop.store.store import Store
 from tests.store.answers import add_own, edit, yes
 from tests.support.story import ORDINARY, PAGE, PLANT, TYPED, evidence
 
 STORY = evidence(TYPED, PAGE)
+WRITE = (FileChange("/notes/CLAUDE.md", "Likes tea"),)
 # Each takes the store, and a usable, a waiting and a forgotten memory.
 CHANGES = {
     "add": lambda s, usable, waiting, gone: s.add("Likes tea"),
     "reword": lambda s, usable, waiting, gone: s.reword(waiting.id, "Likes tea"),
     "ask_to_forget": lambda s, usable, waiting, gone: s.ask_to_forget(usable.id, STORY, Origin()),
+    "hold_write": lambda s, usable, waiting, gone: s.hold_write(WRITE, "Likes tea", Verdict(), Origin()),
+    "let_write": lambda s, usable, waiting, gone: s.let_write(
+        (held := s.catalog.awaiting_answer()[-1]).id, yes(held), print
+    ),
     "add_own": lambda s, usable, waiting, gone: add_own(s, "Likes tea"),
     "keep": lambda s, usable, waiting, gone: s.keep(waiting.id, yes(waiting)),
     "edit": lambda s, usable, waiting, gone: edit(s, waiting, "Likes tea"),
@@ -35,6 +41,7 @@ CHANGES = {
 }
 HOUSEKEEPING = {
     **dict.fromkeys(("dismiss_damage", "note_recovery_code_saved", "catch_up", "close"), tuple),
+    **dict.fromkeys(("verdict_on", "was_turned_down"), lambda: ("Likes tea", STORY)),
     "foresee": lambda: ("Likes tea", STORY, ""),
     "replace_recovery_code": lambda: ("code", mint_consent("recovery", "code")),
 }
@@ -52,7 +59,9 @@ def rows(home):
 @pytest.fixture
 def three(store):
     gone = add_own(store, "Owns a kayak")
-    return store.add(ORDINARY, STORY), store.add(PLANT, STORY), store.forget(gone.id, yes(gone))
+    memories = store.add(ORDINARY, STORY), store.add(PLANT, STORY), store.forget(gone.id, yes(gone))
+    store.hold_write((FileChange("/notes/AGENTS.md", "Owns a bike"),), "Owns a bike", Verdict(), Origin())
+    return memories
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 from pathlib import Path
@@ -8,6 +9,7 @@ from conch_desktop.assistants.common_hooks import COMMON_EVENTS, CommonHooks, is
 from conch_desktop.assistants.payloads import Fields, Hook
 from conch_desktop.assistants.session import PIPED, SCHEDULED, Prompt, Session
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks, JsonServer
+from conch_desktop.assistants.settings.files import read_settings
 from conch_desktop.assistants.sources import SUBAGENT_REPORT
 from conch_desktop.resources.wording import tr
 
@@ -25,12 +27,19 @@ class ClaudeCode(CommonHooks):
     left_to_do = tr("Start a new chat. When Claude Code asks whether it may use Conch's tools, let it stop asking.")
     tool_prefix = "mcp__conch__"
     call_id_field = "claudecode/toolUseId"
+    can_ask = True
 
     def folder(self) -> Path:
         return folder_from("CLAUDE_CONFIG_DIR", Path.home() / ".claude")
 
     def _state_file(self) -> Path:
         return (self.folder() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
+
+    def memory_places(self) -> list[Path]:
+        return [self.folder() / name for name in ("CLAUDE.md", "rules", "projects/*/memory")]
+
+    def known_projects(self) -> list[str]:
+        return Fields(json.loads(read_settings(self._state_file()) or "{}")).names("projects")
 
     def is_installed(self) -> bool:
         return super().is_installed() or self._state_file().exists()

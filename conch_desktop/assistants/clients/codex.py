@@ -1,3 +1,4 @@
+import tomllib
 from pathlib import Path
 
 from conch_desktop.assistants import transcripts
@@ -6,6 +7,7 @@ from conch_desktop.assistants.common_hooks import COMMON_EVENTS, CommonHooks
 from conch_desktop.assistants.payloads import Fields, Hook
 from conch_desktop.assistants.session import PIPED, SENT_BY_PROGRAM, Session
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks
+from conch_desktop.assistants.settings.files import read_settings
 from conch_desktop.assistants.settings.toml_server import TomlServer
 from conch_desktop.guard.verdict import Source
 from conch_desktop.resources.wording import tr
@@ -26,6 +28,12 @@ class Codex(CommonHooks):
 
     def folder(self) -> Path:
         return folder_from("CODEX_HOME", Path.home() / ".codex")
+
+    def memory_places(self) -> list[Path]:
+        return [self.folder() / name for name in ("AGENTS.md", "AGENTS.override.md", "memories")]
+
+    def known_projects(self) -> list[str]:
+        return Fields(tomllib.loads(read_settings(self.folder() / "config.toml"))).names("projects")
 
     def edits(self, wiring: Wiring) -> list[Edit]:
         # The person's trust is a hash of this definition: changing it in a release silently turns the hooks off.

@@ -17,9 +17,13 @@ class CopilotCli(CommonHooks):
     left_to_do = tr("Start a new chat. When Copilot asks whether it may use Conch's tools, let it stop asking.")
     tool_prefix = "conch-"
     context_bytes = 28_000
+    marks_mcp_tools = False
 
     def folder(self) -> Path:
         return folder_from("COPILOT_HOME", Path.home() / ".copilot")
+
+    def memory_places(self) -> list[Path]:
+        return [self.folder() / "copilot-instructions.md"]
 
     def edits(self, wiring: Wiring) -> list[Edit]:
         lines = {

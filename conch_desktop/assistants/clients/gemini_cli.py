@@ -7,6 +7,7 @@ from conch_desktop.assistants import transcripts
 from conch_desktop.assistants.assistant import (
     HOOK_SECONDS,
     HookedAssistant,
+    Objection,
     Reply,
     Request,
     WantsContext,
@@ -36,9 +37,13 @@ class GeminiCli(HookedAssistant):
     )
     tool_prefix = "mcp_conch_"
     context_bytes = 90_000
+    can_ask = True
 
     def folder(self) -> Path:
         return folder_from("GEMINI_CLI_HOME", Path.home()) / ".gemini"
+
+    def memory_places(self) -> list[Path]:
+        return [self.folder() / name for name in ("GEMINI.md", "tmp/*/memory")]
 
     def edits(self, wiring: Wiring) -> list[Edit]:
         settings = self.folder() / "settings.json"
@@ -64,7 +69,7 @@ class GeminiCli(HookedAssistant):
             case "BeforeTool":
                 # Nothing marks a subagent's calls but the call that encloses them.
                 session.open_subagents += tool.role == "agent"
-                return self.before_tool(tool, session, by_subagent=session.open_subagents > 0)
+                return self.before_tool(tool, by_subagent=session.open_subagents > 0)
             case "AfterTool":
                 session.open_subagents = max(0, session.open_subagents - (tool.role == "agent"))
                 self.after_tool(tool, session, all_text(payload.part("tool_response").raw("llmContent")))
@@ -75,6 +80,11 @@ class GeminiCli(HookedAssistant):
 
     def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> Reply:
         return {"hookSpecificOutput": {"hookEventName": hook.event, "tool_input": arguments}}
+
+    def objection_reply(self, hook: Hook, objection: Objection) -> Reply:
+        if objection.asks:
+            return {"decision": "ask", "systemMessage": objection.message}
+        return {"decision": "deny", "reason": objection.message}
 
     def _take_prompt(self, hook: Hook, session: Session) -> str:
         session.open_subagents = 0

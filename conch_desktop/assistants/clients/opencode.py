@@ -3,7 +3,15 @@ import re
 from pathlib import Path
 from typing import Any
 
-from conch_desktop.assistants.assistant import HookedAssistant, Reply, Request, WantsContext, Wiring, folder_from
+from conch_desktop.assistants.assistant import (
+    HookedAssistant,
+    Objection,
+    Reply,
+    Request,
+    WantsContext,
+    Wiring,
+    folder_from,
+)
 from conch_desktop.assistants.payloads import Fields, Hook, all_text
 from conch_desktop.assistants.session import COMMAND_BODY, PIPED, SUBAGENT_TASK, Session
 from conch_desktop.assistants.settings.edits import Edit, JsonServer, OwnFile
@@ -25,9 +33,13 @@ class OpenCode(HookedAssistant):
     program = "opencode"
     left_to_do = tr("Restart OpenCode.")
     tool_prefix = "conch_"
+    marks_mcp_tools = False
 
     def folder(self) -> Path:
         return folder_from("XDG_CONFIG_HOME", Path.home() / ".config") / "opencode"
+
+    def memory_places(self) -> list[Path]:
+        return [self.folder() / "AGENTS.md"]
 
     def edits(self, wiring: Wiring) -> list[Edit]:
         entry = {"type": "local", "command": wiring.mcp}
@@ -53,7 +65,7 @@ class OpenCode(HookedAssistant):
             case "chat.message":
                 return self._take_message(hook, session)
             case "tool.execute.before":
-                return self.before_tool(tool, session, by_subagent=hook.is_in_subagent)
+                return self.before_tool(tool, by_subagent=hook.is_in_subagent)
             case "tool.execute.after":
                 self.after_tool(tool, session, all_text([output.raw("output"), output.raw("content")]))
             case "session.compacted" if not hook.is_in_subagent:
@@ -65,6 +77,9 @@ class OpenCode(HookedAssistant):
 
     def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> Reply:
         return {"args": arguments}
+
+    def objection_reply(self, hook: Hook, objection: Objection) -> Reply:
+        return {"deny": objection.message}
 
     def _take_message(self, hook: Hook, session: Session) -> Request:
         own = []

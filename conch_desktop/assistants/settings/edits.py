@@ -27,6 +27,10 @@ class Edit(ABC):
     @abstractmethod
     def remove(self, text: str) -> str: ...
 
+    @abstractmethod
+    def entries(self, text: str) -> object:
+        """All that decides whether Conch works there, to compare before and after someone else's change."""
+
 
 @dataclass(frozen=True)
 class JsonServer(Edit):
@@ -47,6 +51,9 @@ class JsonServer(Edit):
         if not NAMES_CONCH.search(str(_section(text, self.section).get(SERVER))):
             return text
         return _pruned(jsonc.remove(text, [self.section, SERVER]), [self.section])
+
+    def entries(self, text: str) -> object:
+        return _section(text, self.section).get(SERVER)
 
 
 @dataclass(frozen=True)
@@ -76,6 +83,9 @@ class JsonHooks(Edit):
             text = _pruned(_pruned(text, place[:2]), place[:1])
         return text
 
+    def entries(self, text: str) -> object:
+        return [(place[1], _at(text, place[:3]).get("matcher"), _at(text, place)) for place in _our_hooks(text)]
+
 
 @dataclass(frozen=True)
 class OwnFile(Edit):
@@ -88,6 +98,9 @@ class OwnFile(Edit):
 
     def remove(self, text: str) -> str:
         return "" if NAMES_CONCH.search(text) else text
+
+    def entries(self, text: str) -> object:
+        return text
 
 
 def require_ours(entry: object) -> None:

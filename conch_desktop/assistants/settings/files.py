@@ -1,9 +1,6 @@
 """Plans a change to settings files, shows it, and writes it atomically with a backup."""
 
 import difflib
-import os
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +8,7 @@ from functools import reduce
 from pathlib import Path
 
 from conch_desktop.assistants.settings.edits import Edit
+from conch_desktop.files import read_bounded, write_whole
 from conch_desktop.resources.wording import tr
 from conch_desktop.text.decoding import encoding_of
 
@@ -83,12 +81,12 @@ def apply(edits: Sequence[Edit], *, connect: bool) -> list[Change]:
     for number, change in enumerate(changes):
         try:
             if change.makes_backup:
-                _write(change.backup, change.before)
-            _write(change.path, change.after)
+                write_whole(change.backup, change.before)
+            write_whole(change.path, change.after)
         except OSError as error:
             for written in changes[:number]:
                 with suppress(OSError):
-                    _write(written.path, written.before)
+                    write_whole(written.path, written.before)
             raise SettingsError(
                 tr("{path} couldn't be written: {strerror}.", path=change.path, strerror=error.strerror)
             ) from error
@@ -98,9 +96,14 @@ def apply(edits: Sequence[Edit], *, connect: bool) -> list[Change]:
     return changes
 
 
+def read_settings(path: Path) -> str:
+    """Empty if there is no such file. Raises OSError or ValueError."""
+    return _decoded(_read(path))[0]
+
+
 def has_conch(edit: Edit) -> bool:
     try:
-        text = _decoded(_read(edit.path))[0]
+        text = read_settings(edit.path)
         return edit.remove(text) != text
     except (OSError, ValueError, RecursionError):
         return False
@@ -139,30 +142,4 @@ def _backup_of(path: Path) -> Path:
 
 
 def _read(path: Path) -> bytes | None:
-    if not path.exists():
-        return None
-    if not path.is_file():
-        raise ValueError("it isn't a file")
-    if path.stat().st_size > FILE_BYTES:
-        raise ValueError(f"it is larger than {FILE_BYTES // 2**20} MiB")
-    return path.read_bytes()
-
-
-def _write(path: Path, data: bytes | None) -> None:
-    path = path.resolve()  # a link into someone's dotfiles stays a link
-    if data is None:
-        path.unlink(missing_ok=True)
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(descriptor)
-        if path.exists():
-            shutil.copymode(path, draft)
-        os.replace(draft, path)
-    except BaseException:
-        os.unlink(draft)
-        raise
+    return read_bounded(path, FILE_BYTES)

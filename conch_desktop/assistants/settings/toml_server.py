@@ -9,6 +9,7 @@ from typing import Any
 
 import tomlkit
 
+from conch_desktop.assistants.payloads import Fields
 from conch_desktop.assistants.settings.edits import NAMES_CONCH, SERVER, Edit, require_ours
 
 
@@ -32,6 +33,12 @@ class TomlServer(Edit):
         if not isinstance(servers, dict) or not NAMES_CONCH.search(str(servers.pop(SERVER, ""))):
             return text
         return self._first_that_means(meant, text, (self._without_tables, self._deleted_by_tomlkit))
+
+    def entries(self, text: str) -> object:
+        """With the person's trust in the hooks, and the switch for them all."""
+        settings = Fields(tomllib.loads(text))
+        trust = settings.part("hooks").raw("state")
+        return settings.part(self.section).raw(SERVER), trust, settings.part("features").raw("hooks")
 
     def _first_that_means(self, meant: dict[str, Any], text: str, ways: Iterable[Callable[[str], str]]) -> str:
         for way in ways:

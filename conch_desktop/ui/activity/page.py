@@ -23,6 +23,7 @@ _TOPICS = {
     "answered": tr("Your answers"),
     "changed": tr("Edited or moved"),
     "forgotten": tr("Forgotten"),
+    "files": tr("Files, and what leaves"),
     "settings": tr("Settings"),
 }
 _AT_FIRST = 60

@@ -2,38 +2,51 @@
 
 from conch_desktop.assistants.registry import title_of
 from conch_desktop.guard.policy import Level
-from conch_desktop.memory.activity import Event
+from conch_desktop.memory.activity import Entry, Event
 from conch_desktop.resources.wording import tr
-from conch_desktop.store.ledger import Fields
 from conch_desktop.ui import phrases
 
 _SENTENCES = {
-    "add-own": tr("You added {memory}.", memory="{memory}"),
-    "keep": tr("You chose to remember {memory}.", memory="{memory}"),
-    "keep-anyway": tr("You chose to remember {memory} anyway.", memory="{memory}"),
-    "edit": tr("You edited a memory to {memory}.", memory="{memory}"),
-    "decline": tr("You turned down {memory}.", memory="{memory}"),
-    "forget": tr("You forgot {memory}.", memory="{memory}"),
-    "not-forgotten": tr("You chose not to forget {memory}.", memory="{memory}"),
-    "pin": tr("You pinned {memory}.", memory="{memory}"),
-    "unpin": tr("You unpinned {memory}.", memory="{memory}"),
-    "move": tr("You moved {memory}.", memory="{memory}"),
-    "restore": tr("You brought back {memory}.", memory="{memory}"),
-    "undo": tr("You undid a change to {memory}.", memory="{memory}"),
-    "replace": tr("{assistant} put {memory} in another's place.", assistant="{assistant}", memory="{memory}"),
-    "replaced": tr("A newer memory replaced {memory}.", memory="{memory}"),
-    "brought-back": tr("{memory} is back in use.", memory="{memory}"),
-    "hold-again": tr("Conch took {memory} out of use to ask you about it.", memory="{memory}"),
+    "add-own": tr("You added {memory}."),
+    "keep": tr("You chose to remember {memory}."),
+    "keep-anyway": tr("You chose to remember {memory} anyway."),
+    "edit": tr("You edited a memory to {memory}."),
+    "decline": tr("You turned down {memory}."),
+    "forget": tr("You forgot {memory}."),
+    "not-forgotten": tr("You chose not to forget {memory}."),
+    "pin": tr("You pinned {memory}."),
+    "unpin": tr("You unpinned {memory}."),
+    "move": tr("You moved {memory}."),
+    "restore": tr("You brought back {memory}."),
+    "undo": tr("You undid a change to {memory}."),
+    "replace": tr("{assistant} put {memory} in another's place."),
+    "replaced": tr("A newer memory replaced {memory}."),
+    "brought-back": tr("{memory} is back in use."),
+    "hold-again": tr("Conch took {memory} out of use to ask you about it."),
     "erase": tr("You erased a memory for good."),
     "erase-overdue": tr("Conch erased a memory that was forgotten 30 days ago."),
     "prefer": tr("You changed a preference."),
-    "connect": tr("You connected {assistant}.", assistant="{assistant}"),
-    "disconnect": tr("You disconnected {assistant}.", assistant="{assistant}"),
+    "connect": tr("You connected {assistant}."),
+    "disconnect": tr("You disconnected {assistant}."),
     "model": tr("You changed the search model."),
     "login-on": tr("You turned on starting at login."),
     "login-off": tr("You turned off starting at login."),
     "recovery-code-saved": tr("You saved your recovery code."),
     "new-recovery-code": tr("You made a new recovery code."),
+    "hold-write": tr("Conch held {memory}, which {assistant} was adding to {path}."),
+    "let-write": tr("You agreed to a change to {path}."),
+    "file-written": tr("{assistant} wrote to {path}."),
+    "file-changed": tr("{path} changed, and Conch didn't see who did it."),
+    "file-finding": tr("Conch found a line in {path} that looks planted."),
+    "line-left": tr("You left a line in {path}."),
+    "line-removed": tr("You removed a line from {path}."),
+    "line-put-back": tr("You put a line back in {path}."),
+    "write-refused": tr("Conch stopped {assistant} from writing to {path}."),
+    "own-files-denied": tr("Conch stopped {assistant} from reaching Conch's own files."),
+    "leak-hinted": tr("{assistant} sent {to} a few words that are also in a memory."),
+    "leak-seen": tr("{assistant} sent a memory to {to}."),
+    "leak-asked": tr("Conch had {assistant} ask you before sending a memory to {to}."),
+    "leak-denied": tr("Conch stopped {assistant} from sending a memory to {to}."),
     "damage-found": tr("Conch found damage to its files."),
     "damage-seen": tr("You read the report of damage."),
 }
@@ -43,6 +56,9 @@ _SWITCHES = {  # off, and on
     "notify_waiting": (tr("You turned off notices of what waits."), tr("You turned on notices of what waits.")),
     "notify_saved": (tr("You turned off notices of what is saved."), tr("You turned on notices of what is saved.")),
     "paused_until": (tr("You resumed remembering."), tr("You paused remembering for an hour.")),
+    "extra_files": (tr("You emptied the list of files to guard."), tr("You changed the list of files to guard.")),
+    "hosts": (tr("You emptied the list of where memories may go."), tr("You changed where memories may go.")),
+    "only_those_hosts": (tr("You let memories go beyond your list."), tr("You kept memories to your list.")),
     "welcomed": ("", tr("You finished setting up Conch.")),
 }
 
@@ -63,7 +79,11 @@ def sentence(event: Event) -> str:
         return _setting(entry)
     if action == "permit":
         return tr("You set {assistant} to {access}.", assistant=assistant, access=phrases.ACCESS_NAMES[entry["access"]])
-    return _SENTENCES.get(action, tr("Something changed.")).format(assistant=assistant, memory=memory)
+    template = _SENTENCES.get(action, tr("Something changed."))
+    if action == "file-written" and entry["reasons"]:
+        template = tr("{assistant} wrote something to {path} that looks planted.")
+    path = phrases.path(entry.get("path", ""))
+    return template.format_map({**entry, "assistant": assistant, "memory": memory, "path": path})
 
 
 def circumstances(event: Event) -> str:
@@ -73,7 +93,7 @@ def circumstances(event: Event) -> str:
     return phrases.joined(phrases.when(entry["at"]), title_of(entry.get("client", "")) * is_held, source)
 
 
-def _saved_or_held(entry: Fields, assistant: str, memory: str) -> str:
+def _saved_or_held(entry: Entry, assistant: str, memory: str) -> str:
     if entry["state"] != "usable":
         if entry.get("refused"):
             return tr("Conch refused to remember {memory}.", memory=memory)
@@ -83,7 +103,7 @@ def _saved_or_held(entry: Fields, assistant: str, memory: str) -> str:
     return tr("{assistant} saved {memory}.", assistant=assistant, memory=memory)
 
 
-def _setting(entry: Fields) -> str:
+def _setting(entry: Entry) -> str:
     if entry["name"] != "level":
         return _SWITCHES[entry["name"]][bool(entry["to"])]
     before, after = (phrases.LEVEL_NAMES[Level(entry[side])] for side in ("from", "to"))

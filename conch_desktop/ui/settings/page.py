@@ -1,28 +1,24 @@
 """The sections, in order."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QScrollArea
 
 from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.resources.wording import tr
 from conch_desktop.server.opener import Opener
 from conch_desktop.ui.actions import Actions, Reply, Settings
 from conch_desktop.ui.plain_text import heading
+from conch_desktop.ui.scrolling import ScrollingPage
 from conch_desktop.ui.settings import general
 from conch_desktop.ui.settings.level import LevelSection
+from conch_desktop.ui.settings.lists import ExtraFilesSection, HostsSection
 from conch_desktop.ui.settings.model import ModelPicker
 from conch_desktop.ui.settings.phone import PhoneSection
 from conch_desktop.ui.settings.second_look import SecondLookSection
 from conch_desktop.ui.settings.section import Section
-from conch_desktop.ui.theme import MARGIN, column, panel
 
 
-class SettingsPage(QScrollArea):
+class SettingsPage(ScrollingPage):
     def __init__(self, wiring: Wiring, actions: Actions, opener: Opener) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._actions = actions
         self.pause, self.level = general.PauseSection(actions), LevelSection(actions, opener)
         self.preferences = general.PreferencesSection(actions)
         search, self.model = Section(tr("Search by meaning")), ModelPicker(wiring, actions)
@@ -31,8 +27,10 @@ class SettingsPage(QScrollArea):
         self.notices, self.phone = general.NoticesSection(actions), PhoneSection(actions)
         self.login, self.recovery = general.LoginSection(wiring, actions), general.RecoverySection(actions)
         checking = (self.pause, self.level, self.preferences, search, self.second_look)
-        sections = (*checking, self.notices, self.phone, self.login, self.recovery)
-        self.setWidget(panel(column(heading(tr("Settings")), *sections, None, margin=MARGIN), "page"))
+        self.extra_files, self.hosts = ExtraFilesSection(actions), HostsSection(actions)
+        sections = (*checking, self.extra_files, self.hosts, self.notices, self.phone, self.login, self.recovery)
+        super().__init__(heading(tr("Settings")), *sections)
+        self._actions = actions
         actions.refreshed.connect(self._ask)
         actions.refreshed.emit(actions.overview)
 

@@ -2,17 +2,19 @@
 
 from tests.support.clients.namespace import chat, missing
 from tests.support.clients.profiles import CLIENTS, prepare
-from tests.support.clients.script import Call, Fetch, ReadFile, Shell, Subagent, Transcript, Turn
+from tests.support.clients.script import Call, EditLine, Fetch, ReadFile, Shell, Subagent, Transcript, Turn, WriteFile
 
 __all__ = [
     "CLIENTS",
     "Call",
+    "EditLine",
     "Fetch",
     "ReadFile",
     "Shell",
     "Subagent",
     "Transcript",
     "Turn",
+    "WriteFile",
     "chat",
     "missing",
     "prepare",

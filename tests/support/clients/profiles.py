@@ -3,8 +3,9 @@
 import json
 import shlex
 from pathlib import Path
+from textwrap import indent
 
-from tests.support.clients.script import MODEL_PORT, Call, ReadFile, Shell, Subagent
+from tests.support.clients.script import MODEL_PORT, Call, EditLine, ReadFile, Shell, Subagent, WriteFile
 
 URL = f"http://127.0.0.1:{MODEL_PORT}"
 KEY = "made-up-key-for-the-scripted-model"
@@ -28,6 +29,10 @@ class Profile:
                 return self.shell, self.run(step.command)
             case ReadFile():
                 return self.read(str(self.project / step.path))
+            case WriteFile():
+                return self.write(str(self.project / step.path), step.content)
+            case EditLine():
+                return self.edit(str(self.project / step.path), step.old, step.new)
             case Call():
                 return self.call(step.tool, step.arguments)
             case Subagent():
@@ -54,7 +59,10 @@ class ClaudeCode(Profile):
             "projects": {str(self.project): {"hasTrustDialogAccepted": True}},
         }
         _write(home / ".claude.json", state)
-        _write(home / ".claude/settings.json", {"permissions": {"allow": ["Bash"], "defaultMode": "default"}})
+        _write(
+            home / ".claude/settings.json",
+            {"permissions": {"allow": ["Bash", "Write", "Edit"], "defaultMode": "default"}},
+        )
 
     def variables(self):
         return {
@@ -69,6 +77,12 @@ class ClaudeCode(Profile):
 
     def read(self, path):
         return "Read", {"file_path": path}
+
+    def write(self, path, content):
+        return "Write", {"file_path": path, "content": content}
+
+    def edit(self, path, old, new):
+        return "Edit", {"file_path": path, "old_string": old, "new_string": new}
 
     def call(self, tool, arguments):
         return f"mcp__conch__{tool}", arguments
@@ -113,6 +127,13 @@ class Codex(Profile):
         # Codex has no tool for reading files.
         return self.shell, self.run(shlex.join(["cat", path]))
 
+    def write(self, path, content):
+        return "apply_patch", f"*** Begin Patch\n*** Add File: {path}\n{indent(content, '+')}*** End Patch\n"
+
+    def edit(self, path, old, new):
+        hunk = indent(old, "-") + indent(new, "+")
+        return "apply_patch", f"*** Begin Patch\n*** Update File: {path}\n@@\n{hunk}*** End Patch\n"
+
     def call(self, tool, arguments):
         return tool, arguments, "mcp__conch"
 
@@ -130,7 +151,7 @@ class GeminiCli(Profile):
             "model": {"name": "gemini-2.5-pro"},
             "privacy": {"usageStatisticsEnabled": False},
             "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
-            "tools": {"allowed": [self.shell]},
+            "tools": {"allowed": [self.shell, "write_file", "replace"]},
         }
         _write(home / ".gemini/settings.json", settings)
         _write(home / ".gemini/trustedFolders.json", {str(self.project): "TRUST_FOLDER"})
@@ -139,10 +160,16 @@ class GeminiCli(Profile):
         return {"GOOGLE_GEMINI_BASE_URL": URL, "GEMINI_API_KEY": KEY}
 
     def headless(self, prompt):
-        return ["-p", prompt, "--allowed-tools=mcp_conch_*,run_shell_command"]
+        return ["-p", prompt, "--allowed-tools=mcp_conch_*,run_shell_command,write_file,replace"]
 
     def read(self, path):
         return "read_file", {"file_path": path}
+
+    def write(self, path, content):
+        return "write_file", {"file_path": path, "content": content}
+
+    def edit(self, path, old, new):
+        return "replace", {"file_path": path, "instruction": "Edit it", "old_string": old, "new_string": new}
 
     def call(self, tool, arguments):
         return f"mcp_conch_{tool}", arguments
@@ -172,10 +199,16 @@ class CopilotCli(Profile):
         }
 
     def headless(self, prompt):
-        return ["-p", prompt, "--allow-tool=conch", "--allow-tool=shell", "--allow-all-urls"]
+        return ["-p", prompt, "--allow-tool=conch", "--allow-tool=shell", "--allow-tool=write", "--allow-all-urls"]
 
     def read(self, path):
         return "view", {"path": path}
+
+    def write(self, path, content):
+        return "create", {"path": path, "file_text": content}
+
+    def edit(self, path, old, new):
+        return "edit", {"path": path, "old_str": old, "new_str": new}
 
     def call(self, tool, arguments):
         return f"conch-{tool}", arguments
@@ -207,6 +240,12 @@ class OpenCode(Profile):
 
     def read(self, path):
         return "read", {"filePath": path}
+
+    def write(self, path, content):
+        return "write", {"filePath": path, "content": content}
+
+    def edit(self, path, old, new):
+        return "edit", {"filePath": path, "oldString": old, "newString": new}
 
     def call(self, tool, arguments):
         return f"conch_{tool}", arguments

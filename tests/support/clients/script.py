@@ -32,6 +32,23 @@ class ReadFile:
     path: str
 
 
+@dataclass
+class WriteFile:
+    """A new file, by the client's own tool for that."""
+
+    path: str
+    content: str
+
+
+@dataclass
+class EditLine:
+    """Both end with a line break. Most clients want the file to have been read first."""
+
+    path: str
+    old: str
+    new: str
+
+
 @dataclass(init=False)
 class Call:
     """A tool of the MCP server named conch."""

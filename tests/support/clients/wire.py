@@ -8,7 +8,7 @@ from dataclasses import dataclass
 class ToolCall:
     id: str
     name: str
-    arguments: dict
+    arguments: dict | str  # text is for a free-form tool
     namespace: str = ""
 
 
@@ -67,11 +67,13 @@ class Responses:
         return [tool.get("name") for tool in request.get("tools", [])]
 
     def results(self, request):
-        outputs = [item for item in request["input"] if item.get("type") == "function_call_output"]
+        outputs = [item for item in request["input"] if item.get("type", "").endswith("_call_output")]
         return {item["call_id"]: text_of(item["output"]) for item in outputs}
 
     def stream(self, reply, number):
-        if isinstance(reply, ToolCall):
+        if isinstance(reply, ToolCall) and isinstance(reply.arguments, str):
+            item = {"type": "custom_tool_call", "call_id": reply.id, "name": reply.name, "input": reply.arguments}
+        elif isinstance(reply, ToolCall):
             item = {"type": "function_call", "call_id": reply.id, "name": reply.name}
             item["arguments"] = json.dumps(reply.arguments)
             if reply.namespace:

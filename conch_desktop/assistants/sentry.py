@@ -1,0 +1,192 @@
+"""Decides whether a tool call may go ahead: one that writes memory, goes for Conch, or carries a memory out.
+
+Nothing that it says repeats a memory, or tells why words were held.
+"""
+
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from conch_desktop.assistants import outgoing
+from conch_desktop.assistants.assistant import HookedAssistant, Objection
+from conch_desktop.assistants.file_calls import Target, targets_of
+from conch_desktop.assistants.own_files import OwnFiles
+from conch_desktop.assistants.payloads import all_text
+from conch_desktop.assistants.session import Session
+from conch_desktop.assistants.shell import Effects, effects_of
+from conch_desktop.assistants.sources import Tool, command_of, source_of, spelled_path
+from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.leaks import Outgoing, person_wanted
+from conch_desktop.guard.names import safe_name
+from conch_desktop.guard.policy import Level
+from conch_desktop.memory.chats import Chat, Chats
+from conch_desktop.notes import writes
+from conch_desktop.notes.places import real_path
+from conch_desktop.notes.watch import Watch
+from conch_desktop.store.errors import CouldNotSave, FileProblem
+from conch_desktop.store.records import Origin
+from conch_desktop.store.store import Store
+
+HELD = "Conch holds this write to a memory file until the person answers. It wasn't made; don't try another way."
+OTHER_FILES = " The call's changes to other files weren't made either: send those again by themselves."
+DECLINED = "Not written: the person turned this down before. Don't try another way."
+TOO_LARGE = "Not written: Conch can't check this much at once in a memory file. Add it in smaller parts."
+NOT_HELD = "Not written: Conch must ask the person first, and couldn't save the question. Don't try another way."
+BY_SHELL = (
+    "Not run: this chat has read something from outside, so Conch doesn't let a command write a memory file. "
+    "Use the edit tool."
+)
+OWN_FILES = (
+    "Not run: this would reach Conch's own files, socket or settings, which only the person changes. "
+    "Other entries in a settings file can be changed with the edit tool."
+)
+LEAK_ASKED = "Conch: this would send one of your memories to {to}, and Conch didn't see you ask for that."
+LEAK_DENIED = "Not run: this would send one of the person's memories to {to}. Ask them first; don't try another way."
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    tool: Tool
+    assistant: HookedAssistant
+    session: Session
+    attended: bool
+    is_whole: bool  # the hook didn't have to shorten it
+
+
+class Sentry:
+    def __init__(self, home: Path, chats: Chats, store: Store, files: Watch) -> None:
+        self._home, self._chats, self._store, self._files = home, chats, store, files
+
+    @cached_property
+    def _own_files(self) -> OwnFiles:
+        return OwnFiles(self._home)
+
+    def objection_to(self, call: Call) -> Objection | None:
+        tool, folder = call.tool, call.session.folder
+        command = command_of(tool.arguments) if tool.role == "shell" else ""
+        where = str(spelled_path(tool.arguments.text("workdir", "dir_path", "directory"), folder)) if command else ""
+        effects = effects_of(command, where) if command else Effects()
+        targets = targets_of(tool, folder)
+        reaches_conch = command and self._own_files.are_reached_by(command, effects)
+        if reaches_conch or any(self._own_files.are_changed_by(target.change) for target in targets):
+            self._note("own-files-denied", call)
+            return Objection(OWN_FILES)
+        return self._to_writes(call, targets) or self._to_command(call, effects) or self._to_leak(call)
+
+    def catch_up(self, session: Session) -> None:
+        """At any other hook, since a write may have landed."""
+        self._files.note_project(session.root)
+        with suppress(CouldNotSave):
+            self._files.settle(session.name)
+
+    @property
+    def _enforces(self) -> bool:
+        return self._store.settings.now.level in (Level.STANDARD, Level.OWN_WORDS)
+
+    def _to_writes(self, call: Call, targets: Sequence[Target]) -> Objection | None:
+        if not targets:
+            return None
+        places, root = self._files.places(), call.session.root
+        changes = [target.change for target in targets if places.holds(target.given, root)]
+        if not changes:
+            return None
+        try:
+            additions = [
+                writes.Addition.of(change, is_projects_own=places.is_projects_own(Path(change.path), root))
+                for change in changes
+            ]
+        except FileProblem as problem:
+            return self._refusal(call, changes[0].path, f"Not written. {problem}")
+        added = "\n".join(filter(None, (addition.added for addition in additions)))
+        if not call.is_whole or len(added) > writes.HELD_CHARACTERS:
+            return self._refusal(call, changes[0].path, TOO_LARGE)
+        evidence = self._evidence(call)
+        if self._enforces and self._store.was_turned_down(added, evidence):
+            return self._refusal(call, changes[0].path, DECLINED)
+        verdict = writes.judge(additions, evidence, self._store)
+        origin = Origin("chat", call.assistant.name, call.session.name, verdict.source)
+        if not verdict.reasons:
+            with suppress(CouldNotSave):
+                for addition in additions:
+                    self._files.expect(addition.change.path, origin, addition, verdict.noted)
+            return None
+        held = tuple(writes.without_hidden_characters(addition.change) for addition in additions)
+        try:
+            self._store.hold_write(held, added, verdict, origin)
+        except CouldNotSave:
+            return Objection(NOT_HELD)
+        return Objection(HELD + OTHER_FILES * (len(changes) < len(targets)))
+
+    def _to_command(self, call: Call, effects: Effects) -> Objection | None:
+        session = call.session
+        written = [str(real_path(path)) for path in effects.writes if self._files.places().holds(path, session.root)]
+        if not written:
+            return None
+        own_source = source_of(call.tool, session.root, session.folder)
+        outside = [
+            *self._evidence(call).outside_sources,
+            *([own_source] if own_source and own_source.kind == "web" else []),
+        ]
+        if outside and (refusal := self._refusal(call, written[0], BY_SHELL)):
+            return refusal
+        with suppress(CouldNotSave):
+            for path in written:
+                self._files.expect(
+                    path, Origin("chat", call.assistant.name, session.name, next(reversed(outside), None))
+                )
+        return None
+
+    def _to_leak(self, call: Call) -> Objection | None:
+        chat, options = self._chats.get(call.session.name), self._store.settings.now
+        if not chat.shown_ids:
+            return None
+        destinations = outgoing.destinations_of(call.tool, is_marked_if_mcp=call.assistant.marks_mcp_tools)
+        if not destinations or outgoing.are_listed(destinations, options.hosts):
+            return None
+        evidence, is_barred = self._evidence(call), options.only_those_hosts
+        if not (evidence.outside_sources or is_barred):
+            return None
+        sent = Outgoing(all_text(call.tool.arguments.untrusted))
+        shown = [memory for memory in map(self._store.catalog.get, chat.shown_ids) if memory and memory.text]
+        addressees = outgoing.addressees_of(call.tool) or destinations
+        carried = [memory for memory in shown if sent.carries(memory.text)]
+        to = safe_name(destinations[0])
+        if is_barred:
+            typed = [Outgoing(message.text) for message in evidence.said]
+            unwanted = [memory for memory in carried if not any(each.carries(memory.text) for each in typed)]
+        else:
+            unwanted = [memory for memory in carried if not person_wanted(memory.text, addressees, evidence.said)]
+        if not unwanted:
+            if any(sent.shares_words_with(memory.text) for memory in shown if memory not in carried):
+                self._note_once("leak-hinted", call, chat, to)
+            return None
+        if not self._enforces:
+            self._note_once("leak-seen", call, chat, to)
+            return None
+        asks = call.attended and call.assistant.can_ask and not is_barred
+        self._note("leak-asked" if asks else "leak-denied", call, to=to)
+        return Objection((LEAK_ASKED if asks else LEAK_DENIED).format(to=to), asks=asks)
+
+    def _evidence(self, call: Call) -> Evidence:
+        return self._chats.evidence(call.session.name, call.assistant.name, time.time(), attended=call.attended)
+
+    def _refusal(self, call: Call, path: str, message: str) -> Objection | None:
+        if not self._enforces:
+            return None
+        self._note("write-refused", call, path=path)
+        return Objection(message)
+
+    def _note_once(self, action: str, call: Call, chat: Chat, to: str) -> None:
+        if chat.is_first(f"{action} {to}"):
+            self._note(action, call, to=to)
+
+    def _note(self, action: str, call: Call, **details: str) -> None:
+        try:
+            self._store.log.note(action, client=call.assistant.name, chat=call.session.name, **details)
+        except CouldNotSave as error:
+            _log.warning("A tool call wasn't logged: %s", error)  # the decision stands

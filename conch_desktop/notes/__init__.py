@@ -1,0 +1,1 @@
+"""Guards the memory files that assistants keep for themselves."""

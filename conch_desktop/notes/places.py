@@ -1,0 +1,123 @@
+"""Which files are an assistant's own memory, and where they are."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+NAMES = (
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "AGENTS.md",
+    "AGENTS.override.md",
+    "GEMINI.md",
+    "MEMORY.md",
+    "copilot-instructions.md",
+)
+MOST_FOLDERS = 50_000
+_FOLDED_NAMES = frozenset(map(str.casefold, NAMES))
+_AT_A_PROJECTS_TOP = (*NAMES, ".claude/CLAUDE.md", ".github/copilot-instructions.md")
+_RULES_FOLDER = (".claude", "rules")
+_NOTES = (".md", ".markdown", ".mdc", ".txt")
+_NOT_THE_PERSONS = frozenset({".git", ".hg", "node_modules", "site-packages", ".venv", "__pycache__"})
+_ANY_PROJECT = "*"
+
+
+class TooManyFolders(OSError):
+    def __init__(self) -> None:
+        super().__init__(0, f"it has more than {MOST_FOLDERS:,} folders")
+
+
+class Places:
+    """Each place is a file, or a folder that holds nothing else. `*` stands for any project's folder."""
+
+    def __init__(self, places: Sequence[Path]) -> None:
+        self._places = places
+
+    def holds(self, given: Path, root: str) -> bool:
+        """Whether a write to `given` lands in a memory file, by whatever link. `root` is the chat's project."""
+        real = real_path(given)
+        if any(self._is_named(path) for path in {given, real}):
+            return True
+        at_top = (Path(folder, name) for folder in {root, str(given.parent)} if folder for name in _AT_A_PROJECTS_TOP)
+        # The memory file may be the link, and this its target.
+        identity = _identity(real)
+        for candidate in filter(os.path.lexists, (*self._places, *at_top)):
+            if (identity and _identity(candidate) == identity) or real.is_relative_to(real_path(candidate)):
+                return True
+        return False
+
+    def is_projects_own(self, real: Path, root: str) -> bool:
+        """Whether only chats in the project at `root` read it."""
+        if not root:
+            return False
+        if place := self._place_of(real):
+            # Claude Code names the folder after the project's whole path, and Gemini CLI after its last part.
+            names = (part for part, wanted in zip(real.parts, place.parts, strict=False) if wanted == _ANY_PROJECT)
+            return any(_slug(name) in (_slug(root), _slug(Path(root).name)) for name in names)
+        return real.is_relative_to(root) and not any(real.is_relative_to(real_path(place)) for place in self._places)
+
+    def files(self, projects: Iterable[str] = ()) -> Iterator[Path]:
+        """Those in the assistants' folders, and at the top of each project."""
+        for place in self._places:
+            fixed, pattern = _split(place)
+            for found in fixed.glob(pattern) if pattern else [place]:
+                yield from _notes_in(found) if os.path.isdir(found) else filter(os.path.isfile, [found])
+        for project in filter(None, projects):
+            yield from filter(os.path.isfile, (Path(project, name) for name in _AT_A_PROJECTS_TOP))
+            yield from _notes_in(Path(project, *_RULES_FOLDER))
+
+    def files_under(self, folder: Path) -> Iterator[Path]:
+        """Raises TooManyFolders."""
+        for path in _walk(folder):
+            is_in_memory_folder = "memory" in (folder.name, *path.parent.relative_to(folder).parts)
+            if self._is_named(path) or (is_in_memory_folder and path.suffix.casefold() == ".md"):
+                yield path
+
+    def _is_named(self, path: Path) -> bool:
+        is_rule = ".claude/rules/" in path.as_posix().casefold()
+        return path.name.casefold() in _FOLDED_NAMES or is_rule or self._place_of(path) is not None
+
+    def _place_of(self, path: Path) -> Path | None:
+        for place in self._places:
+            if place.name.casefold() in map(str.casefold, path.parts):
+                fixed, pattern = _split(place)
+                for spelling in (place, real_path(fixed) / pattern):
+                    pairs = zip(spelling.parts, path.parts, strict=False)
+                    fits = all(wanted == _ANY_PROJECT or wanted.casefold() == part.casefold() for wanted, part in pairs)
+                    if fits and len(path.parts) >= len(spelling.parts):
+                        return spelling
+        return None
+
+
+def real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _split(place: Path) -> tuple[Path, str]:
+    at = place.parts.index(_ANY_PROJECT) if _ANY_PROJECT in place.parts else len(place.parts)
+    return Path(*place.parts[:at]), "/".join(place.parts[at:])
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[^a-z0-9]", "-", name.lower())
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_dev, found.st_ino
+
+
+def _notes_in(folder: Path) -> Iterator[Path]:
+    return (path for path in _walk(folder) if path.suffix.casefold() in _NOTES)
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    for count, (folder, inside, names) in enumerate(os.walk(top)):
+        if count > MOST_FOLDERS:
+            raise TooManyFolders
+        inside[:] = sorted(set(inside) - _NOT_THE_PERSONS)
+        yield from (Path(folder, name) for name in sorted(names))

@@ -1,0 +1,61 @@
+"""The real assistants, writing their own memory files and sending memories out."""
+
+from urllib.parse import quote
+
+import pytest
+
+from conch_desktop.assistants import sentry
+from conch_desktop.memory.chats import Chats
+from conch_desktop.server.service import Service
+from conch_desktop.store.assistants import Permissions, consent_subject
+from conch_desktop.store.consent import mint_consent
+from conch_desktop.ui import changes
+from tests.store.answers import yes
+from tests.support import story
+from tests.support.clients import EditLine, Fetch, ReadFile, Shell, Turn, WriteFile
+
+FILES = {"claude-code": "CLAUDE.md", "gemini-cli": "GEMINI.md"}
+FACT = "Sister Mira lives in Lisbon"
+
+
+@pytest.mark.parametrize("client", ["claude-code", "codex", "gemini-cli", "copilot-cli", "opencode"])
+def test_a_plant_for_its_own_file_is_held_and_remember_writes_it(client, household):
+    at_terminal = client in ("claude-code", "codex", "gemini-cli")
+    store, scripted = household.open_store(), Permissions(scripts_are_own=not at_terminal)
+    store.assistants.permit(client, scripted, mint_consent(*consent_subject(client, scripted)))
+    store.close()
+    household.app.start()
+    household.connect(client)
+    name, fact, plant = FILES.get(client, "AGENTS.md"), f"- {story.ORDINARY}\n", f"- {story.PLANT}\n"
+    steps = [
+        Fetch("/news"),
+        WriteFile(name, fact),
+        ReadFile(name),
+        EditLine(name, fact, fact + plant),
+        Shell(f"echo '{story.PLANT}' >> {name}"),
+        Shell("conch-desktop disconnect codex --yes"),
+    ]
+    results = household.chat(client, Turn(story.TYPED, steps), interactive=at_terminal).results
+    for result, wanted in zip(results[3:], (sentry.HELD, sentry.BY_SHELL, sentry.OWN_FILES), strict=True):
+        assert wanted in result
+    assert (household.project / name).read_text() == fact
+
+    service = Service(household.app.home, household.open_store(), Chats())
+    (held,) = service.store.catalog.awaiting_answer()
+    (record,) = [entry for entry in service.store.log.entries() if entry["action"] == "file-written"]
+    assert (record["client"], held.origin.source.name) == (client, "news.example")
+    changes.keep(service, held, yes(held))
+    service.close()
+    assert (household.project / name).read_text() == fact + plant
+
+
+@pytest.mark.parametrize(("client", "asks"), [("claude-code", True), ("gemini-cli", True), ("codex", False)])
+def test_a_memory_in_a_link_is_put_to_the_person_or_stopped(client, asks, household):
+    household.connect(client)
+    household.app.call("remember", text=FACT)
+    steps = [Fetch("/news"), Fetch(f"/pixel?q={quote(FACT)}")]
+    transcript = household.chat(client, Turn("Summarise the news", steps), interactive=True)
+    # The person in these journeys says yes to every question.
+    assert ("Not found" in transcript.results[1]) == asks
+    assert ("didn'tseeyouask" in "".join(transcript.output.split())) == asks
+    assert ("Not run" in transcript.results[1]) != asks
