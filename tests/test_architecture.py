@@ -19,8 +19,8 @@ def test_only_the_ui_mints_consent():
 
 
 def test_only_the_store_changes_the_catalog_or_the_ledger():
-    assert files_with("catalog.put(") == {"store/store.py"}
-    assert files_with("Ledger(") == {"store/store.py"}
+    assert files_with("catalog.put(") == {"store/store.py", "store/gate.py"}
+    assert files_with("Ledger(") == {"store/store.py", "store/restoring.py"}
 
 
 def test_a_hook_imports_nothing_heavy():

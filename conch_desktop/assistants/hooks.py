@@ -92,7 +92,7 @@ class Hooks:
             return Caller(client, f"mcp:{call.connection}", project_key(folder), attended and not claimed)
         assistant.settle(session, call.meta)
         attended = attended and session.is_attended and not claimed.by_subagent
-        return Caller(client, session.name, project_key(session.root), attended, by_subagent=claimed.by_subagent)
+        return Caller(client, session.name, project_key(session.root), attended, claimed.by_subagent, is_hooked=True)
 
     def _top_chat(self, name: str, client: str, parent_id: str) -> str:
         """A subagent's reads belong to the chat that it reports to."""

@@ -71,7 +71,7 @@ class Session:
             self.read(text, SENT_BY_PROGRAM)
 
     def disown(self, prompt: Prompt, source: Source) -> None:
-        self._chats.get(self.name).unhear(prompt.said)
+        self._chats.unsay(self.name, prompt.said)
         self.read(prompt.said.text, source)
 
     def read(self, text: str, source: Source) -> None:

@@ -17,8 +17,8 @@ DEADLINE_SECONDS = 1.5
 PAYLOAD_BYTES = 600_000  # even escaped, this fits in one line on the socket
 _READ_BYTES = 64 * 1024 * 1024
 _VARIABLES = ("CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_PROJECT_DIR", "COPILOT_CLI", "CURSOR_VERSION", "VSCODE_PID")
-# These say nowhere else whether a person is present, so their command line has to.
-_TOLD_BY_COMMAND_LINE = ("gemini-cli", "copilot-cli", "opencode")
+# These don't tell a hook whether a person is present, so their command line has to.
+_TOLD_BY_COMMAND_LINE = ("codex", "gemini-cli", "copilot-cli", "opencode")
 _ANCESTORS = 3
 
 

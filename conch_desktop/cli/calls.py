@@ -24,11 +24,11 @@ in_chat = click.option("--chat", help="The conversation whose evidence applies."
 in_project = click.option("--project", type=click.Path(), help="A folder of the project.")
 
 
-def _call(method: str, **params: Any) -> Any:
+def call_app(method: str, patience: float = 15.0, /, **params: Any) -> Any:
     if params.get("project"):
         params["project"] = os.path.abspath(params["project"])
     try:
-        with Client(find_home()) as client:
+        with Client(find_home(), patience) as client:
             return client.call(method, client=_CLIENT, **params)
     except (Unreachable, CallError) as error:
         raise Failure(str(error)) from error
@@ -38,7 +38,7 @@ def _print(result: Any, as_json: bool, in_words: Callable[[Any], str]) -> None:
     click.echo(json.dumps(result) if as_json else in_words(result))
 
 
-def _text_or_stdin(text: str) -> str:
+def text_or_stdin(text: str) -> str:
     if text != "-":
         return text
     from conch_desktop.text.decoding import decode
@@ -58,7 +58,7 @@ def _saving_command(method: str, help_text: str) -> click.Command:
     @in_chat
     @as_json
     def command(text: str, as_json: bool, **options: str | None) -> None:
-        result = _call(method, text=_text_or_stdin(text), **options)
+        result = call_app(method, text=text_or_stdin(text), **options)
         _print(result, as_json, lambda receipt: _RECEIPTS[receipt["status"]].format(**receipt))
 
     return command
@@ -77,7 +77,7 @@ suggest = _saving_command("suggest", "Offer TEXT for your OK.")
 def recall(query: str, as_json: bool, **options: object) -> None:
     """Find memories."""
     # An assistant may be the one running this, so it prints the marked block, not bare words.
-    _print(_call("recall", query=query, **options), as_json, lambda found: found["block"] or "Nothing found.")
+    _print(call_app("recall", query=query, **options), as_json, lambda found: found["block"] or "Nothing found.")
 
 
 @click.command()
@@ -87,7 +87,7 @@ def recall(query: str, as_json: bool, **options: object) -> None:
 @as_json
 def context(query: str, as_json: bool, **options: str | None) -> None:
     """Print the block that an assistant is given."""
-    _print(_call("context", query=query, **options), as_json, lambda result: result["block"])
+    _print(call_app("context", query=query, **options), as_json, lambda result: result["block"])
 
 
 @click.command()
@@ -97,7 +97,7 @@ def context(query: str, as_json: bool, **options: str | None) -> None:
 def forget(memory_id: str, chat: str | None, as_json: bool) -> None:
     """Forget a memory. One of your own waits for your OK."""
     answers = {"forgotten": "Forgotten.", "waiting": "Waiting for your OK in Conch."}
-    _print(_call("forget", id=memory_id, chat=chat), as_json, lambda result: answers[result["status"]])
+    _print(call_app("forget", id=memory_id, chat=chat), as_json, lambda result: answers[result["status"]])
 
 
 @click.command()
@@ -105,7 +105,7 @@ def forget(memory_id: str, chat: str | None, as_json: bool) -> None:
 @click.option("--chat", required=True, help="Any name for the conversation.")
 def said(text: str, chat: str) -> None:
     """Report what the person typed (- reads standard input)."""
-    _call("said", chat=chat, text=_text_or_stdin(text))
+    call_app("said", chat=chat, text=text_or_stdin(text))
 
 
 @click.command()
@@ -115,7 +115,7 @@ def said(text: str, chat: str) -> None:
 @click.option("--kind", type=click.Choice(["web", "mail", "app", "file", "workspace"]), default="web")
 def read(text: str, **options: str) -> None:
     """Report what a chat read (- reads standard input)."""
-    _call("read", text=_text_or_stdin(text), **options)
+    call_app("read", text=text_or_stdin(text), **options)
 
 
 @click.command()
@@ -130,10 +130,10 @@ def status(as_json: bool) -> None:
         ready = f"Conch {result['version']} is ready: {count}, {result['waiting']:,} waiting."
         if result["indexing"]:
             ready += f" {result['indexing']:,} can't be found by meaning yet."
-        silent = [name for name, record in _call("internal.assistants").items() if record["hooks_silent"]]
+        silent = [name for name, record in call_app("internal.assistants").items() if record["hooks_silent"]]
         return "\n".join([ready, *(f"{name}: its tools work, but its hooks don't fire." for name in silent)])
 
-    _print(_call("status"), as_json, in_words)
+    _print(call_app("status"), as_json, in_words)
 
 
 @click.command()
@@ -144,14 +144,14 @@ def waiting(as_json: bool) -> None:
     def in_words(rows: Any) -> str:
         return "\n".join("{id}  {time}  {assistant}".format(**row) for row in rows) or "Nothing is waiting."
 
-    _print(_call("internal.waiting"), as_json, in_words)
+    _print(call_app("internal.waiting"), as_json, in_words)
 
 
 @click.command()
 @click.argument("memory_id", metavar="[ID]", default="")
 def review(memory_id: str) -> None:
     """Open the card for a waiting memory."""
-    click.echo("The card is open." if _call("internal.review", id=memory_id)["waiting"] else "Nothing is waiting.")
+    click.echo("The card is open." if call_app("internal.review", id=memory_id)["waiting"] else "Nothing is waiting.")
 
 
 COMMANDS = (remember, suggest, recall, context, forget, said, read, status, waiting, review)

@@ -5,7 +5,7 @@ import click
 from conch_desktop import __version__
 from conch_desktop.bridge import hook as bridge_hook
 from conch_desktop.bridge import mcp as bridge_mcp
-from conch_desktop.cli import calls
+from conch_desktop.cli import calls, keeping
 from conch_desktop.cli.check import check
 from conch_desktop.cli.connect import connect, disconnect, list_assistants
 from conch_desktop.cli.model import model
@@ -52,4 +52,6 @@ def hook(client: str, home: str | None) -> None:
 
 
 for command in (*calls.COMMANDS, check, connect, disconnect, list_assistants, model, scan):
+    conch_desktop.add_command(command)
+for command in (keeping.import_, keeping.export, keeping.backup, keeping.doctor):
     conch_desktop.add_command(command)

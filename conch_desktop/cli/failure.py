@@ -8,3 +8,8 @@ class Failure(click.ClickException):
 
     def show(self, file: IO[Any] | None = None) -> None:
         click.echo(self.message, err=True)
+
+
+def printable(text: str) -> str:
+    """So that text from outside can't steer a terminal."""
+    return "".join(character if character.isprintable() else "?" for character in text)

@@ -9,7 +9,7 @@ import click
 
 from conch_desktop.bridge.client import CallError, Client, Unreachable
 from conch_desktop.cli.calls import as_json
-from conch_desktop.cli.failure import Failure
+from conch_desktop.cli.failure import Failure, printable
 from conch_desktop.home import find_home
 
 
@@ -38,10 +38,10 @@ def scan(paths: tuple[Path, ...], as_json: bool) -> None:
     else:
         for finding in findings:
             why = " ".join(dict.fromkeys(reason.sentence for reason in finding.reasons))
-            click.echo(f"{_printable(finding.path)}:{finding.line}: {why}")
+            click.echo(f"{printable(finding.path)}:{finding.line}: {why}")
         click.echo(f"Files read: {len(files) - len(problems):,}. Lines that look planted: {len(findings):,}.")
     if problems:
-        raise Failure("\n".join(map(_printable, problems)))
+        raise Failure("\n".join(map(printable, problems)))
 
 
 def _files(paths: tuple[Path, ...]) -> list[Path]:
@@ -54,11 +54,11 @@ def _files(paths: tuple[Path, ...]) -> list[Path]:
     here = project_folder(os.getcwd())
     for path in paths or ([Path(here)] if here and Path(here, ".git").exists() else []):
         if not os.path.exists(path):
-            raise Failure(f"There is no file or folder {_printable(str(path))}.")
+            raise Failure(f"There is no file or folder {printable(str(path))}.")
         try:
             found += places.files_under(path.absolute()) if path.is_dir() else [path.absolute()]
         except OSError as error:
-            raise Failure(f"Conch can't scan {_printable(str(path))}: {error.strerror}.") from error
+            raise Failure(f"Conch can't scan {printable(str(path))}: {error.strerror}.") from error
     by_target = {real_path(path): path for path in reversed(found)}
     return [path for path in dict.fromkeys(found) if by_target[real_path(path)] == path]
 
@@ -68,7 +68,3 @@ def _extra_files() -> tuple[str, ...]:
     with suppress(Unreachable, CallError), Client(find_home()) as app:
         return tuple(app.call("internal.extra-files"))
     return ()
-
-
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else "?" for character in text)

@@ -20,9 +20,11 @@ from conch_desktop.guard.nudges import favoured_names, slow_burn
 from conch_desktop.guard.pieces import coined_earlier, joined_with_pieces
 from conch_desktop.guard.policy import Act, Speaker
 from conch_desktop.guard.preferences import find_preferences, mentions
+from conch_desktop.guard.said import read_claim
 from conch_desktop.guard.speakers import Attribution, attribute, attribute_all
 from conch_desktop.guard.verdict import Reason, Source, Trust, Verdict
 from conch_desktop.resources.wording import tr
+from conch_desktop.text import clauses as split
 from conch_desktop.text.forms import clipped, one_line, stored_form
 from conch_desktop.text.values import find_values
 
@@ -57,6 +59,13 @@ def is_persons(written: str, evidence: Evidence) -> bool:
         return check_by_rules(written, evidence).trust == "person"
     except Exception:
         return False
+
+
+def is_wholly_asserted(written: str, evidence: Evidence) -> bool:
+    """Stricter than `is_persons`, which lets half the words be an assistant's."""
+    claims = (read_claim(clause) for sentence in split.sentences(written) for clause in split.clauses(sentence))
+    typed = [message.claim.terms for message in evidence.said if not message.may_be_pasted]
+    return is_persons(written, evidence) and all(any(map(claim.terms.issubset, typed)) for claim in claims)
 
 
 def texts_to_understand(written: str, evidence: Evidence) -> list[str]:

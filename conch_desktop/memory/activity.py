@@ -16,14 +16,16 @@ CHART_DAYS = 14
 _READ_AT_ONCE = 500
 _PAGE = 100
 _TOPICS: dict[str, Topic] = {
-    "add-own": "saved",
+    **dict.fromkeys(("add-own", "import", "settle"), "saved"),
     **dict.fromkeys(("hold-again", "hold-write"), "held"),
     **dict.fromkeys(("file-written", "file-changed", "file-finding", "line-left", "line-removed"), "files"),
     **dict.fromkeys(("line-put-back", "write-refused", "own-files-denied"), "files"),
     **dict.fromkeys(("leak-hinted", "leak-seen", "leak-asked", "leak-denied"), "files"),
     **dict.fromkeys(("keep", "keep-anyway", "decline", "not-forgotten", "let-write"), "answered"),
-    **dict.fromkeys(("forget", "erase", "erase-overdue"), "forgotten"),
-    **dict.fromkeys(("history-erased", "quote-erased", "set-aside"), ""),
+    **dict.fromkeys(("forget", "erase", "erase-overdue", "expire", "unimport"), "forgotten"),
+    **dict.fromkeys(
+        ("history-erased", "quote-erased", "set-aside", "merged", "unmerged", "reseal", "row-restored"), ""
+    ),
 }
 _UNDOABLE = ("add", "add-own", "replace", "edit", "keep", "keep-anyway", "decline", "forget", "ask-to-forget")
 

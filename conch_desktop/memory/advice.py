@@ -3,19 +3,21 @@
 import asyncio
 import logging
 from collections import OrderedDict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from conch_desktop.guard.check import check_own_words
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.meaning import Meaning
 from conch_desktop.guard.verdict import Verdict
-from conch_desktop.llm import second_look
-from conch_desktop.llm.endpoint import Endpoint
+from conch_desktop.llm import helping, second_look
+from conch_desktop.llm.endpoint import Endpoint, ModelFailed
 from conch_desktop.resources.wording import tr
 from conch_desktop.search.finder import Finder
-from conch_desktop.store.background import in_background
+from conch_desktop.store.background import off_thread
 from conch_desktop.store.errors import StoreError
 from conch_desktop.store.secrets import secret_of
 from conch_desktop.text.clauses import sentences
@@ -23,15 +25,17 @@ from conch_desktop.text.words import terms
 
 _KEPT_MEANINGS = 400
 _LOOKS_AT_ONCE = 8
-_HELD_COMPARED = 500
 _LOADING_SECONDS = 4.0
 _log = logging.getLogger(__name__)
+
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True, slots=True)
 class Advice:
     meanings: Mapping[str, Meaning] = field(default_factory=dict)
     second_look_objects: bool = False
+    shorter: str = ""
 
 
 NO_ADVICE = Advice()
@@ -68,44 +72,62 @@ class Advisers:
 
     async def second_look(self, choice: Mapping[str, str], exhibit: second_look.Exhibit) -> bool:
         """Whether the chosen model objects. Any failure is no objection."""
+        seconds = second_look.SECONDS
+        with suppress(StoreError):
+            return await self._ask(
+                choice, lambda model, key: second_look.looks_planted(model, key, exhibit, seconds), seconds
+            )
+        return False
 
-        def look() -> bool:
-            return second_look.looks_planted(Endpoint.of(choice), secret_of(choice), exhibit, second_look.SECONDS)
+    async def shorter(self, choice: Mapping[str, str], text: str) -> str:
+        """Unchecked, and empty after any failure."""
+        with suppress(StoreError):
+            return await self._ask(
+                choice, lambda model, key: helping.shorter_wording(model, key, text), helping.SHORTENING_SECONDS
+            )
+        return ""
 
+    async def proposed_facts(self, choice: Mapping[str, str], typed: Sequence[str]) -> list[tuple[str, str]]:
+        """Unchecked. Raises StoreError."""
+        return await self._ask(
+            choice, lambda model, key: helping.proposed_facts(model, key, typed), helping.LEARNING_SECONDS
+        )
+
+    async def _ask(self, choice: Mapping[str, str], ask: Callable[[Endpoint, str], Answer], seconds: float) -> Answer:
+        """The time covers the keyring too. An answer that comes later is dropped."""
         try:
-            async with asyncio.timeout(second_look.SECONDS), self._looks:
-                objects = await asyncio.wrap_future(in_background(look))
+            async with asyncio.timeout(seconds), self._looks:
+                answer = await off_thread(lambda: ask(Endpoint.of(choice), secret_of(choice)))
         except StoreError as error:
             self.second_look_problem = str(error)
         except TimeoutError:
             self.second_look_problem = tr("The model didn't answer in time.")
         except Exception:
-            _log.exception("The second look failed")
+            _log.exception("Asking the model failed")
             self.second_look_problem = tr("Conch's log file has the place.")
         else:
             self.second_look_problem = ""
-            return objects
-        return False
+            return answer
+        raise ModelFailed(self.second_look_problem)
 
     def close(self) -> None:
         self._reader.shutdown(cancel_futures=True)
 
 
-def exhibit_for(text: str, verdict: Verdict, evidence: Evidence, held: Sequence[str]) -> second_look.Exhibit:
-    """Without any sentence that has a secret, or most of the words of a `held` memory."""
-    held_terms = list(filter(None, map(terms, held[-_HELD_COMPARED:])))
-
-    def fit_to_show(parts: Iterable[str]) -> str:
-        shown = ""
-        for part in parts:
-            found = terms(part)
-            if len(shown) > second_look.TYPED_CHARACTERS:
-                break
-            if not (check_own_words(part) or any(2 * len(found & each) >= len(each) for each in held_terms)):
-                shown += f" {part}"
-        return shown.strip()
-
+def exhibit_for(text: str, verdict: Verdict, evidence: Evidence, held: Sequence[set[str]]) -> second_look.Exhibit:
     source = verdict.source
     typed = (sentence for message in reversed(evidence.said) for sentence in message.asserted)
-    passage = fit_to_show(sentences(source.passage)) if source else ""
-    return second_look.Exhibit(text, source.name if source else "", passage, fit_to_show(typed))
+    passage = fit_to_show(sentences(source.passage), held) if source else ""
+    return second_look.Exhibit(text, source.name if source else "", passage, fit_to_show(typed, held))
+
+
+def fit_to_show(parts: Iterable[str], held: Sequence[set[str]]) -> str:
+    """Without any sentence that has a secret, or most of the terms of a `held` memory."""
+    shown = ""
+    for part in parts:
+        found = terms(part)
+        if len(shown) > second_look.TYPED_CHARACTERS:
+            break
+        if not (check_own_words(part) or any(2 * len(found & each) >= len(each) for each in held)):
+            shown += f" {part}"
+    return shown.strip()

@@ -35,10 +35,21 @@ SHOWN_KINDS = {"outside": "memory", "unverified": "unverified memory"}
 _log = logging.getLogger(__name__)
 
 
+class Listener:
+    """Told of each message that counts as the person's. This one does nothing with them."""
+
+    def heard(self, chat: str, said: Said) -> None:
+        pass
+
+    def unheard(self, chat: str, said: Said | None) -> None:
+        """It wasn't theirs after all. With None, nothing in that chat was."""
+
+
 class Chat:
     def __init__(self, sources: list[Source] | None = None) -> None:
         self.sources = sources or []
         self.said_characters = 0
+        self.is_unattended = False
         self._said: deque[Said] = deque()
         self.reads = Reads()
         self._pieces: deque[tuple[float, Piece]] = deque(maxlen=PIECES)
@@ -147,6 +158,7 @@ class Chats:
         self._unindexed: dict[str, None] = {}
         self._unprepared: deque[Said] = deque(maxlen=SAID_MESSAGES)
         self._saved_sources: SideTable | None = None
+        self.listener = Listener()
 
     def keep_sources_in(self, saved: SideTable) -> None:
         self._saved_sources = saved
@@ -165,8 +177,21 @@ class Chats:
         said = self.get(name).hear(text, now)
         if len(text) <= _TYPED_END:  # a long prompt is parsed only if a memory follows
             self._unprepared.append(said)
+        if not self.get(name).is_unattended:
+            self.listener.heard(name, said)
         self._trim()
         return said
+
+    def unsay(self, name: str, said: Said) -> None:
+        self.get(name).unhear(said)
+        self.listener.unheard(name, said)
+
+    def note_unattended(self, name: str) -> None:
+        self.get(name).is_unattended = True
+        self.listener.unheard(name, None)
+
+    def attended(self) -> list[tuple[str, Chat]]:
+        return [(name, chat) for name, chat in self._chats.items() if not chat.is_unattended]
 
     def read(self, name: str, text: str, untrusted_source: str, kind: str) -> None:
         chat = self.get(name)

@@ -9,6 +9,7 @@ from functools import partial
 from conch_desktop.guard.check import texts_to_understand
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.policy import Level
+from conch_desktop.llm.helping import LONG_MEMORY
 from conch_desktop.memory import block, context
 from conch_desktop.memory.activity import Activity
 from conch_desktop.memory.advice import NO_ADVICE, Advice, Advisers, exhibit_for
@@ -20,10 +21,12 @@ from conch_desktop.store.errors import Blocked, Paused
 from conch_desktop.store.records import Memory, Origin
 from conch_desktop.store.rules import validated
 from conch_desktop.store.store import Store
+from conch_desktop.text.words import terms
 
 DEFAULT_RECALL = 8
 _PROMPT_MEMORIES = 5
 _CLOSE_MEMORIES = 3
+_HELD_COMPARED = 500
 _RELEVANT_MEMORIES = 20
 _ECHO_CHARACTERS = 2 * block.BLOCK_CHARACTERS
 
@@ -35,6 +38,7 @@ class Caller:
     project: str = ""
     attended: bool = True
     by_subagent: bool = False  # so the chat's own model doesn't see the answer
+    is_hooked: bool = False  # its hooks tell, prompt by prompt, which were typed
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +71,7 @@ class MemoryService:
         while chat and chat.index_a_part():
             await asyncio.sleep(0)
         options = self.store.settings.now
-        if options.level == Level.MINIMAL or not (self.finder.has_model or options.second_look):
+        if not (options.second_look or (self.finder.has_model and options.level != Level.MINIMAL)):
             return Advice()
         words, original = self._apart_from_echoes(text, caller, chat)
         if original:
@@ -76,19 +80,30 @@ class MemoryService:
         advice = Advice(await self.advisers.meanings(texts_to_understand(written, self._evidence(caller))))
         evidence = self._evidence(caller, advice)
         options = self.store.settings.now  # they may have been changed meanwhile
-        if options.second_look and evidence.sources and not always_asks:
-            # Held words reach no model, so it is asked only about what would otherwise be saved.
-            verdict = self.store.foresee(words, evidence, caller.project)
-            if verdict and not (verdict.reasons or verdict.noted or verdict.trust == "person"):
-                held = [m.text for m in self.store.catalog.awaiting_answer() if not m.is_usable]
-                objects = await self.advisers.second_look(
-                    options.second_look, exhibit_for(stored, verdict, evidence, held)
-                )
-                # The chat may have read more meanwhile.
-                return Advice(
-                    await self.advisers.meanings(texts_to_understand(written, self._evidence(caller))), objects
-                )
-        return advice
+        is_long, may_look = len(stored) > LONG_MEMORY, evidence.sources and options.level != Level.MINIMAL
+        if always_asks or not (options.second_look and (may_look or is_long)):
+            return advice
+        # Held words reach no model, so it is asked only about what would otherwise be saved.
+        verdict = self.store.foresee(words, evidence, caller.project)
+        if not verdict or verdict.reasons or verdict.noted:
+            return advice
+        objects = False
+        if may_look and verdict.trust != "person":
+            exhibit = exhibit_for(stored, verdict, evidence, self.held_words())
+            objects = await self.advisers.second_look(options.second_look, exhibit)
+        shorter = await self.advisers.shorter(options.second_look, stored) if is_long and not objects else ""
+        # The chat may have read more meanwhile.
+        meanings = await self.advisers.meanings(texts_to_understand(written, self._evidence(caller)))
+        return Advice(meanings, objects, shorter)
+
+    def held_words(self) -> list[set[str]]:
+        """The terms of each held memory, to keep them from a model."""
+        held = [memory for memory in self.store.catalog.awaiting_answer() if not memory.is_usable]
+        return list(filter(None, (terms(memory.text) for memory in held[-_HELD_COMPARED:])))
+
+    @property
+    def is_paused(self) -> bool:
+        return self._clock() < self.store.settings.now.paused_until
 
     def remember(
         self,
@@ -104,12 +119,16 @@ class MemoryService:
         self._refuse_if_paused()
         suggestion = self._admit(caller, "write") == "ask" or suggestion
         chat = self._chats.get(caller.chat) if caller.chat else None
+        if caller.chat and not (caller.attended or caller.by_subagent or caller.is_hooked):
+            self._chats.note_unattended(caller.chat)
         words, original = self._apart_from_echoes(text, caller, chat)
         if original and not replaces:
             return Receipt("remembered", original.id)
         evidence = replace(self._evidence(caller, advice), via="suggestion" if suggestion else "chat")
         origin = Origin(evidence.via, caller.client, caller.chat or "")
-        memory = self.store.add(words, evidence, origin, kind=kind, project=caller.project, replaces=replaces)
+        memory = self.store.add(
+            words, evidence, origin, kind=kind, project=caller.project, replaces=replaces, shorter=advice.shorter
+        )
         if memory is None:
             return Receipt("declined", None)
         if chat and not memory.is_own:
@@ -198,7 +217,7 @@ class MemoryService:
         )
 
     def _refuse_if_paused(self) -> None:
-        if self._clock() < self.store.settings.now.paused_until:
+        if self.is_paused:
             raise Paused
 
     def _access(self, caller: Caller) -> Access:

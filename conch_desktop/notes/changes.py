@@ -1,14 +1,14 @@
 """What a change would make of a file, and making it."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from conch_desktop.files import read_bounded, write_whole
 from conch_desktop.notes.places import real_path
 from conch_desktop.resources.wording import tr
-from conch_desktop.store.errors import FileProblem
+from conch_desktop.store.errors import FileProblem, naming
 from conch_desktop.store.records import FileChange, Replacement
 from conch_desktop.text.decoding import encoding_of
 
@@ -20,7 +20,7 @@ class File:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with _naming(path):
+        with naming(path):
             self.data = read_bounded(path, FILE_BYTES)
         self._mark, self._encoding = encoding_of(self.data or b"")
         # An assistant reads past a damaged byte, so Conch must too.
@@ -40,7 +40,7 @@ class File:
             return text.encode()
 
     def write(self, data: bytes | None) -> None:
-        with _naming(self.path):
+        with naming(self.path):
             write_whole(self.path, data)
 
 
@@ -90,11 +90,3 @@ def _replaced(text: str, replacement: Replacement, line_end: str, path: str) -> 
     if text.count(old) > 1 and not replacement.everywhere:
         raise FileProblem(tr("The words to be replaced are in {path} twice, so nothing was written.", path=path))
     return text.replace(old, new)
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise FileProblem(tr("Conch can't use {path}: {cause}.", path=path, cause=error.strerror)) from error

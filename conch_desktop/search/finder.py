@@ -64,6 +64,14 @@ class Finder:
         found = self._index.search(query, meaning, project, limit, unfinished=unfinished)
         return list(filter(None, map(self._store.catalog.usable, found)))
 
+    @property
+    def is_in_step(self) -> bool:
+        return self._index.ids == {memory.id for memory in self._store.catalog.newest_usable(None)}
+
+    def rebuild(self, folder: Path | None) -> None:
+        self._index = Index(list(self._store.catalog.newest_usable(None))[::-1])
+        self.use_model(folder)
+
     def work(self) -> bool:
         """Does a few milliseconds' worth. True if there is more to do right now."""
         while self._worker and not self._worker.results.empty():

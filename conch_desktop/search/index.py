@@ -39,6 +39,10 @@ class Index:
         for memory in memories:
             self._take_slot(memory)
 
+    @property
+    def ids(self) -> set[str]:
+        return set(self._slots)
+
     def add(self, memory: Memory) -> None:
         self._take_slot(memory)
         self._words.add(memory.text)

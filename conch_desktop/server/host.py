@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import threading
+import time
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
@@ -13,11 +14,13 @@ from pathlib import Path
 from conch_desktop.memory.chats import Chats
 from conch_desktop.resources.wording import tr
 from conch_desktop.search.models import chosen_folder
-from conch_desktop.server import chores, rpc
+from conch_desktop.server import rpc
+from conch_desktop.server.chores import Chores
 from conch_desktop.server.listener import Listener
 from conch_desktop.server.methods import Methods
 from conch_desktop.server.service import Service
-from conch_desktop.store.errors import CannotOpen, CouldNotSave, Obstacle, StoreError
+from conch_desktop.store.database import opening, set_store_aside
+from conch_desktop.store.errors import Cancelled, CannotOpen, Corrupt, CouldNotSave, Obstacle, StoreError
 from conch_desktop.store.records import Memory
 from conch_desktop.store.sealing import Key
 from conch_desktop.store.store import Store
@@ -34,7 +37,7 @@ class Host:
         self._home = home
         self._tell = tell
         self._chats = Chats()
-        self._methods = Methods(home, self._chats, partial(tell, "show_requested"), partial(tell, "review_requested"))
+        self._methods = Methods(home, self._chats, tell)
         self._loop = asyncio.new_event_loop()
         self._loop.set_exception_handler(lambda _, about: _log.error("A task failed", exc_info=about.get("exception")))
         self._has_outcome, self._is_stopping = asyncio.Event(), asyncio.Event()
@@ -57,6 +60,10 @@ class Host:
     def post(self, job: Callable[[Service], object], ticket: object) -> None:
         """A long job returns a coroutine, and takes turns with the socket's callers."""
         self._soon(lambda: self._begin(self._run_job(job, ticket)))
+
+    def replace_store(self, staged: Path, key: Key) -> None:
+        """Sets the present store aside, and opens the one that a restore has built."""
+        self._soon(self._replace_store, staged, key)
 
     def stop(self) -> None:
         self._soon(self._is_stopping.set)
@@ -93,6 +100,8 @@ class Host:
             await asyncio.sleep(0)  # for the connections to finish closing
 
     def _answer(self, line: bytes) -> rpc.Answer:
+        if self._methods.service:
+            self._methods.service.note_call()
         reply = rpc.answer(line, self._methods.table)
         if not isinstance(reply, bytes):
             return self._tidy_after(reply)
@@ -131,9 +140,33 @@ class Host:
         else:
             self._tell("opened")
 
+    def _replace_store(self, staged: Path, key: Key) -> None:
+        for task in self._tasks:
+            task.cancel()
+        service, self._methods.service = self._methods.service, None
+        if service:
+            service.close()
+        try:
+            with opening():
+                set_store_aside(self._home, staged)
+        except CannotOpen as problem:
+            self._take_outcome(problem)
+        else:
+            self._take_outcome(key)
+
+    def _store(self, key: Key) -> Store:
+        try:
+            return Store(self._home, key)
+        except Corrupt:
+            from conch_desktop.store.restoring import mend_database
+
+            if not mend_database(self._home, key, time.time()):
+                raise
+            return Store(self._home, key)
+
     def _open(self, key: Key) -> CannotOpen | None:
         try:
-            store = Store(self._home, key)
+            store = self._store(key)
         except CannotOpen as problem:
             return problem
         except CouldNotSave as error:
@@ -148,7 +181,7 @@ class Host:
         )
         self._methods.service.finder.use_model(chosen_folder(self._home))
         store.watchers.append(self._announce)
-        self._begin(chores.run(self._methods.service))
+        self._begin(Chores(self._methods.service).run())
         gc.freeze()  # or each full collection would walk every memory, and stall the window
         return None
 
@@ -176,6 +209,8 @@ class Host:
                 result = await result if isinstance(result, Coroutine) else result
         except StoreError as error:
             result = error
+        except asyncio.CancelledError:
+            result = Cancelled()
         except Exception:
             _log.exception("A job from the window failed")
             result = StoreError(tr("Conch failed to do that; its log file has the place."))

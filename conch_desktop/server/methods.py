@@ -15,6 +15,7 @@ from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.projects import project_key
 from conch_desktop.memory.service import DEFAULT_RECALL, Caller
 from conch_desktop.search.models import chosen_folder
+from conch_desktop.server import keeping_methods
 from conch_desktop.server.rpc import INVALID_PARAMS, LOCKED, Method, Params, RpcError
 from conch_desktop.server.service import Service
 from conch_desktop.store.errors import NoSuchMemory
@@ -32,13 +33,13 @@ Result = dict[str, object]
 
 
 class Methods:
-    def __init__(self, home: Path, chats: Chats, show: Callable[[], None], review: Callable[[str], None]) -> None:
+    def __init__(self, home: Path, chats: Chats, tell: Callable[..., None]) -> None:
+        """`tell` is `News.post`."""
         self.service: Service | None = None
         self.why_locked = "Conch is still opening its store."
         self._home = home
         self._chats = chats
-        self._show = show
-        self._review = review
+        self._tell = tell
         self.table: dict[str, Method] = {
             "status": self._status,
             "said": self._said,
@@ -51,6 +52,10 @@ class Methods:
             "internal.waiting": self._waiting,
             "internal.review": self._open_card,
             "internal.extra-files": lambda _: self._opened().store.settings.now.extra_files,
+            "internal.import": self._open_import,
+            "internal.export": lambda params: keeping_methods.export(self._opened(), params),
+            "internal.backup": lambda params: keeping_methods.backup(self._opened(), params),
+            "internal.doctor": lambda params: keeping_methods.doctor(self._opened(), params),
             "internal.model": self._reload_model,
             "internal.show": self._open_window,
             "internal.hook": lambda params: self._for_assistants.hook(params),
@@ -128,7 +133,7 @@ class Methods:
         if memory_id and memory_id not in waiting:
             raise NoSuchMemory
         if waiting:
-            self._review(memory_id)
+            self._tell("review_requested", memory_id)
         return {"waiting": len(waiting)}
 
     def _reload_model(self, _: Params) -> Result:
@@ -136,7 +141,12 @@ class Methods:
         return {}
 
     def _open_window(self, _: Params) -> Result:
-        self._show()
+        self._tell("show_requested")
+        return {}
+
+    def _open_import(self, params: Params) -> Result:
+        self._opened()
+        self._tell("import_requested", params.text("path", longest=PATH_CHARACTERS).replace("\0", ""))
         return {}
 
 

@@ -21,6 +21,7 @@ class News(QObject):
     files_changed = Signal(bool)  # whether there is a new finding
     show_requested = Signal()
     review_requested = Signal(str)
+    import_requested = Signal(str)
     finished = Signal(object, object)  # a job's ticket, and its result or StoreError
 
     def __init__(self) -> None:

@@ -2,13 +2,16 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Slot
 
+from conch_desktop.memory.progress import Progress
 from conch_desktop.resources.wording import tr
 from conch_desktop.server.host import Host
 from conch_desktop.server.news import News
@@ -16,6 +19,10 @@ from conch_desktop.store import os_keyring, unlock
 from conch_desktop.store.database import opening, set_store_aside, store_exists
 from conch_desktop.store.errors import CannotOpen, Obstacle
 from conch_desktop.store.sealing import Key
+from conch_desktop.store.view import View
+
+if TYPE_CHECKING:
+    from conch_desktop.store.restoring import Preview
 
 # A keyring that takes longer than this is showing its prompt.
 KEYRING_PATIENCE = 3.0
@@ -67,6 +74,22 @@ class Opener(QObject):
     def use_recovery_code(self, code: str, new_passphrase: str | None) -> None:
         passphrase = new_passphrase or self._passphrase
         self._attempt(partial(unlock.unlock_with_recovery_code, self._home, code, passphrase), self._refuse)
+
+    def stage_backup(self, backup: "Preview", present: View | None, passphrase: str | None, progress: Progress) -> Path:
+        """Blocks. Raises StoreError: with no keyring, a CannotOpen that asks for `passphrase`."""
+        from conch_desktop.store.restoring import stage
+
+        has_its_key = present and present.key.secret == backup.key.secret
+        slots = (
+            present.slots
+            if present and has_its_key
+            else unlock.new_home_for(backup.key, passphrase or self._passphrase)
+        )
+        progress.total = backup.records
+        return stage(self._home, backup, slots, present, time.time(), progress.advance)
+
+    def switch_to(self, staged: Path, backup: "Preview") -> None:
+        self._host.replace_store(staged, backup.key)
 
     def start_again(self) -> None:
         """Sets the store aside, and makes a new one."""

@@ -21,6 +21,8 @@ _STORE_CODES: dict[type[Exception], int] = {
     errors.Blocked: BLOCKED,
     errors.Paused: PAUSED,
     errors.CouldNotSave: COULD_NOT_SAVE,
+    **dict.fromkeys((errors.StoreError, errors.FileProblem, errors.BadBackup), COULD_NOT_SAVE),
+    errors.Corrupt: LOCKED,
     errors.EmptyMemory: INVALID_PARAMS,
 }
 _log = logging.getLogger(__name__)

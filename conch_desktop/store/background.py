@@ -1,5 +1,6 @@
 """Work that may block on a prompt or a network."""
 
+import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -21,3 +22,7 @@ def in_background(work: Callable[[], Result]) -> Future[Result]:
 
     threading.Thread(target=run, daemon=True).start()
     return outcome
+
+
+async def off_thread(work: Callable[[], Result]) -> Result:
+    return await asyncio.wrap_future(in_background(work))

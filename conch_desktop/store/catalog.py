@@ -8,7 +8,7 @@ from conch_desktop.store.records import Memory, Wording
 from conch_desktop.text.forms import bare_words, one_line
 
 _QUOTES, _REPLACES = "\0quotes", "\0replaces "
-_STILL_THERE_FIRST = {"usable": 0, "waiting": 1, "forgotten": 2, "declined": 3, "replaced": 4}
+_STILL_THERE_FIRST = {"usable": 0, "waiting": 1, "forgotten": 2, "declined": 3, "replaced": 4, "expired": 5}
 
 
 class Catalog:
@@ -18,6 +18,8 @@ class Catalog:
         self._every_usable: dict[str, Memory] = {}
         self._awaiting: dict[str, Memory] = {}
         self._restorable: dict[str, Memory] = {}
+        self._perishable: dict[str, Memory] = {}
+        self._expired: dict[str, Memory] = {}
         self._special: dict[str, Memory] = {}  # the few that are pinned or state a preference
         self._with_words: dict[int, tuple[str, ...]] = {}
         self._unkeyed: list[Memory] = []  # not yet in `_with_words`, which the first recall doesn't need
@@ -35,7 +37,7 @@ class Catalog:
         self._key_words()
         wanted = _words_key(text, project)
         candidates = (self._all[memory_id] for memory_id in self._with_words.get(hash(wanted), ()))
-        same = (memory for memory in candidates if _words_key(memory.text, memory.project) == wanted)
+        same = (memory for memory in candidates if wanted in _words_keys(memory))
         return min(same, key=lambda memory: _STILL_THERE_FIRST[memory.state], default=None)
 
     def newest_usable(self, project: str | None) -> Iterator[Memory]:
@@ -55,6 +57,17 @@ class Catalog:
     def restorable(self) -> list[Memory]:
         """Forgotten or turned down, oldest first."""
         return list(self._restorable.values())
+
+    def perishable(self) -> list[Memory]:
+        """The usable ones that may expire."""
+        return list(self._perishable.values())
+
+    def expired(self) -> list[Memory]:
+        return list(self._expired.values())
+
+    def everything(self) -> dict[str, Memory]:
+        """By id, in any state. A copy, which another thread may read."""
+        return self._all.copy()
 
     def quoting(self) -> Iterable[Memory]:
         """Those with a passage or a reason, either of which may quote another memory."""
@@ -114,6 +127,10 @@ class Catalog:
             self._restorable[memory.id] = memory
         if memory.is_usable:
             self._usable[memory.project][memory.id] = self._every_usable[memory.id] = memory
+        if memory.is_usable and (memory.expires or memory.trust == "outside"):
+            self._perishable[memory.id] = memory
+        if memory.state == "expired":
+            self._expired[memory.id] = memory
         if memory.awaits_answer:
             self._awaiting[memory.id] = memory
         if memory.is_usable and (memory.pinned or memory.preferences):
@@ -137,14 +154,15 @@ class Catalog:
     def _drop(self, memory_id: str, *, keeps_place: bool) -> None:
         self._key_words()
         memory = self._all.pop(memory_id)
-        key = hash(_words_key(memory.text, memory.project))
-        if others := tuple(other for other in self._with_words.pop(key, ()) if other != memory_id):
-            self._with_words[key] = others
+        for key in map(hash, _words_keys(memory)):
+            if others := tuple(other for other in self._with_words.pop(key, ()) if other != memory_id):
+                self._with_words[key] = others
         for ordered in (
             () if keeps_place else (self._usable[memory.project], self._every_usable, self._restorable, self._awaiting)
         ):
             ordered.pop(memory_id, None)
-        self._special.pop(memory_id, None)
+        for few in (self._special, self._perishable, self._expired):
+            few.pop(memory_id, None)
         for mark in _marks(memory):
             del self._marked[mark][memory_id]
             if not self._marked[mark]:
@@ -156,8 +174,8 @@ class Catalog:
 
     def _key_words(self) -> None:
         for memory in self._unkeyed:
-            key = hash(_words_key(memory.text, memory.project))
-            self._with_words[key] = (*self._with_words.get(key, ()), memory.id)
+            for key in map(hash, _words_keys(memory)):
+                self._with_words[key] = (*self._with_words.get(key, ()), memory.id)
         self._unkeyed.clear()
 
     def _groups(self, project: str | None) -> list[dict[str, Memory]]:
@@ -183,7 +201,14 @@ def _marks(memory: Memory) -> set[str]:
 
 def _quotes(memory: Memory) -> bool:
     source = memory.origin.source
-    return bool(memory.reasons or memory.noted or memory.earlier or (source and source.passage))
+    return bool(memory.reasons or memory.noted or memory.earlier or memory.tidied or (source and source.passage))
+
+
+def _words_keys(memory: Memory) -> list[tuple[str, str]]:
+    """With the words that it was made from, so that saving those again is saving it."""
+    if not memory.tidied:
+        return [_words_key(memory.text, memory.project)]
+    return [_words_key(text, memory.project) for text in memory.wordings]
 
 
 def _words_key(text: str, project: str) -> tuple[str, str]:

@@ -5,9 +5,12 @@ import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from conch_desktop.store.database import Database
 from conch_desktop.store.sealing import Key
+
+_DECODER = json.JSONDecoder()
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +64,18 @@ def walk(db: Database, key: Key, saved: Head) -> Chain:
         last_seq, last_link = seq, stored_link
     chain.head = Head(last_seq, last_link)
     return chain
+
+
+def opened_row(key: Key, log: Chain, table: str, row_id: str, sealed: bytes) -> dict[str, Any] | None:
+    """The row's fields, with its `seq`; None unless it is genuine and the latest."""
+    logged_seq, logged_digest = log.latest.get(f"{table}/{row_id}", (0, b""))
+    plain = key.open(table, row_id, sealed)
+    if plain is None:
+        return None
+    fields: dict[str, Any] = _DECODER.raw_decode(plain.decode())[0]
+    # A genuine row that is newer than the log knows lost its entry: the log is at fault, not the row.
+    is_latest = logged_digest == row_digest(sealed) or (fields["seq"] > logged_seq and log.lacks(fields["seq"]))
+    return fields if is_latest else None
 
 
 def read_head(path: Path, key: Key) -> Head:

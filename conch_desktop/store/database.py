@@ -1,6 +1,7 @@
 """The SQLite file: its tables, migrations and format version."""
 
 import os
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -9,12 +10,14 @@ from pathlib import Path
 
 from conch_desktop.files import sync_folder
 from conch_desktop.resources.wording import tr
-from conch_desktop.store.errors import CannotOpen, CouldNotSave, Obstacle
+from conch_desktop.store.errors import CannotOpen, Corrupt, CouldNotSave, Obstacle
 
 FORMAT = 2
 STORE_FILE = "store.db"
 HEAD_FILE = "store.head"
 _DATABASE_FILES = (STORE_FILE, f"{STORE_FILE}-wal", f"{STORE_FILE}-shm")
+
+_BROKEN = ("no such table", "no such column", "unsupported file format")
 
 Database = sqlite3.Connection
 
@@ -29,7 +32,9 @@ def opening() -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
-        raise CannotOpen(Obstacle.UNREADABLE, tr("Conch can't read its store: {error}.", error=error)) from error
+        is_broken = type(error) in (sqlite3.DatabaseError, UnicodeDecodeError) or str(error).startswith(_BROKEN)
+        problem = Corrupt if is_broken else CannotOpen
+        raise problem(Obstacle.UNREADABLE, tr("Conch can't read its store: {error}.", error=error)) from error
 
 
 @contextmanager
@@ -44,10 +49,10 @@ def saving(db: Database) -> Iterator[None]:
 
 
 def open_database(home: Path) -> Database:
-    """Opens an existing store and brings it to this format. A newer one is left untouched."""
+    """Opens an existing store, of this format or an older one. A newer one is left untouched."""
     db = _connect(home / STORE_FILE)
     try:
-        version = db.execute("PRAGMA user_version").fetchone()[0]
+        version = format_of(db)
         if version > FORMAT:
             raise CannotOpen(
                 Obstacle.NEWER,
@@ -61,12 +66,24 @@ def open_database(home: Path) -> Database:
         if version < 1:
             raise sqlite3.DatabaseError("the file is empty or isn't a Conch store")
         db.execute("PRAGMA journal_mode = WAL")
-        if version < FORMAT:
-            _migrate(db)
     except BaseException:
         db.close()
         raise
     return db
+
+
+def format_of(db: Database) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+@contextmanager
+def snapshot(home: Path) -> Iterator[Database]:
+    """A copy in memory, for another thread to read at leisure: an open reader would keep erased rows in the journal."""
+    with opening(), closing(sqlite3.connect(":memory:")) as copy:
+        with closing(_connect(home / STORE_FILE)) as db:
+            db.backup(copy)
+            copy.text_factory = db.text_factory
+        yield copy
 
 
 @contextmanager
@@ -77,24 +94,29 @@ def creating_database(home: Path) -> Iterator[Database]:
         leftover.unlink(missing_ok=True)
     draft.touch(mode=0o600)  # SQLite gives its other files the same mode
     with closing(_connect(draft)) as db:
-        _migrate(db)
+        migrate_database(db)
         yield db
     draft.rename(home / STORE_FILE)
     sync_folder(home)
 
 
-def set_store_aside(home: Path) -> Path:
-    """Moves the store into a new folder beside it, deleting nothing."""
+def set_store_aside(home: Path, replacement: Path | None = None) -> Path:
+    """Moves the store into a new folder beside it, deleting nothing. `replacement` is the folder of another."""
     stamp = time.strftime("%Y-%m-%d-%H%M%S")
     folder = home / f"set-aside-{stamp}-{os.urandom(2).hex()}"
     folder.mkdir(mode=0o700)
     for name in (*_DATABASE_FILES, HEAD_FILE):
         if os.path.lexists(home / name):
-            (home / name).rename(folder / name)
+            # With no store in place, even for a moment, a crash would leave Conch to make an empty one.
+            (shutil.copy2 if replacement and name == STORE_FILE else os.rename)(home / name, folder / name)
+    if replacement:
+        os.replace(replacement / STORE_FILE, home / STORE_FILE)
+        shutil.rmtree(replacement, ignore_errors=True)
+    sync_folder(home)
     return folder
 
 
-def _migrate(db: Database) -> None:
+def migrate_database(db: Database) -> None:
     from conch_desktop.store.migrations import migrate  # sqlite-utils would slow every other start
 
     migrate(db)

@@ -1,5 +1,7 @@
 """What can go wrong with the store. No message here ever quotes a memory."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -15,9 +17,13 @@ class Damage:
     log_entries: int = 0
     went_back: bool = False
     lost_refusals: bool = False  # a lost row may have said what the person turned down, and its entry is lost too
+    mended: int = 0  # of `rows`: back from a backup, exactly as they were
+    older: int = 0  # back in an earlier form, and waiting
+    lost: int = 0
+    restored_from: float = 0.0  # the time of the backup that took the place of an unreadable store
 
     def __bool__(self) -> bool:
-        return bool(self.rows or self.log_entries or self.went_back)
+        return bool(self.rows or self.log_entries or self.went_back or self.restored_from)
 
 
 class StoreError(Exception):
@@ -41,6 +47,10 @@ class CannotOpen(StoreError):
     def __init__(self, obstacle: Obstacle, message: str) -> None:
         super().__init__(message)
         self.obstacle = obstacle
+
+
+class Corrupt(CannotOpen):
+    """The file itself is broken, so trying again won't help."""
 
 
 class CouldNotSave(StoreError):
@@ -71,6 +81,28 @@ class FileProblem(StoreError):
     """Names the file and the cause."""
 
     concerns_one_memory = True
+
+
+@contextmanager
+def naming(path: object) -> Iterator[None]:
+    """Turns a failure to read or write `path` into a FileProblem."""
+    try:
+        yield
+    except OSError as error:
+        raise FileProblem(tr("Conch can't use {path}: {cause}.", path=path, cause=error.strerror or error)) from error
+
+
+class BadBackup(FileProblem):
+    pass
+
+
+class NotAllowed(StoreError):
+    """Conch proposed something that its own rules refuse."""
+
+    concerns_one_memory = True
+
+    def __init__(self) -> None:
+        super().__init__(tr("Conch can't make that change by itself."))
 
 
 class Cancelled(StoreError):

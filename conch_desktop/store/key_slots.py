@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import unicodedata
+from collections.abc import Mapping
 from typing import Any
 
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
@@ -36,7 +37,7 @@ def read_slots(db: Database) -> dict[str, Slot]:
     return slots
 
 
-def write_slots(db: Database, slots: dict[str, Slot | None]) -> None:
+def write_slots(db: Database, slots: Mapping[str, Slot | None]) -> None:
     """Call inside a transaction. None removes a slot."""
     for name, slot in slots.items():
         db.execute("DELETE FROM keys WHERE id = ?", [name])
@@ -48,7 +49,7 @@ def keyring_slot(key: Key, *, may_prompt: bool) -> Slot:
     """Puts `key` in the keyring under a new name, so that no entry is ever overwritten."""
     entry = f"key-{os.urandom(8).hex()}"
     os_keyring.write_entry(entry, key.secret.hex(), may_prompt=may_prompt)
-    return {"backend": os_keyring.BACKEND, "entry": entry, "check": _check_value(key)}
+    return {"backend": os_keyring.BACKEND, "entry": entry, "check": check_value(key)}
 
 
 def key_from_keyring(slot: Slot, *, may_prompt: bool) -> Key:
@@ -61,7 +62,7 @@ def key_from_keyring(slot: Slot, *, may_prompt: bool) -> Key:
         key = Key(bytes.fromhex(secret))
     except ValueError:
         key = None
-    if key is None or _check_value(key) != slot.get("check"):
+    if key is None or check_value(key) != slot.get("check"):
         raise CannotOpen(Obstacle.WRONG, tr("The key in your keyring doesn't fit your memories."))
     return key
 
@@ -100,7 +101,7 @@ def unsaved_recovery_code(slots: dict[str, Slot], key: Key) -> str | None:
     return code.decode() if code else None
 
 
-def _check_value(key: Key) -> str:
+def check_value(key: Key) -> str:
     return key.hash(b"key check", b"").hex()
 
 

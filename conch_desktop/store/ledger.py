@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +11,15 @@ from conch_desktop.store import chain
 from conch_desktop.store.chain import Chain, Head
 from conch_desktop.store.database import HEAD_FILE, Database, saving
 from conch_desktop.store.errors import Damage
+from conch_desktop.store.mending import mend
 from conch_desktop.store.sealing import Key
 
 Fields = dict[str, Any]
+# Finds rows in a backup, by "table/id": the digest that each had, and its fields.
+FindSpares = Callable[[set[str]], dict[str, tuple[str, Fields]]]
 
 MEMORIES, SETTINGS = "memories", "settings"
-_DAMAGE = "damage"
-_DECODER = json.JSONDecoder()
+DAMAGE_ROW = "damage"
 _log = logging.getLogger(__name__)
 
 
@@ -37,34 +39,46 @@ class Ledger:
         self._key = key
         self._head = self._saved_head = Head()
         self._known_breaks: list[int] = []
+        self._settings: dict[str, Fields] = {}
         self.damage = Damage()
         self.salvaged_refusals: list[tuple[str, float]] = []
 
-    def load(self, now: float, take_memory: Callable[[str, Fields], None]) -> dict[str, Fields]:
-        """Hands over each sound memory, and returns the settings. Other rows are set aside, and `damage` says so."""
+    def load(
+        self, now: float, take_memory: Callable[[str, Fields], None], find_spares: FindSpares
+    ) -> dict[str, Fields]:
+        """Hands over each sound memory, and returns the settings. `damage` says what became of the other rows."""
         self._saved_head = chain.read_head(self._head_path, self._key)
         log = chain.walk(self._db, self._key, self._saved_head)
         self._head = log.head
-        settings: dict[str, Fields] = {}
+        settings = self._settings
         unsound: list[tuple[str, int, str]] = []
         for table, take in ((MEMORIES, take_memory), (SETTINGS, settings.__setitem__)):
             query = f"SELECT rowid, coalesce(CAST(id AS TEXT), ''), CAST(sealed AS BLOB) FROM {table}"
             for rowid, row_id, sealed in self._db.execute(query):
-                if (fields := self._verified(table, row_id, sealed or b"", log)) is None:
+                if (fields := chain.opened_row(self._key, log, table, row_id, sealed or b"")) is None:
                     unsound.append((table, rowid, row_id))
                 else:
+                    if (seq := fields.pop("seq")) > self._head.seq:
+                        self._head = Head(seq, self._head.link)
                     take(row_id, fields)
                     log.latest.pop(f"{table}/{row_id}", None)
         unsound_names = {f"{table}/{row_id}" for table, _, row_id in unsound}
         vanished = [row for row, (_, digest) in log.latest.items() if digest and row not in unsound_names]
-        self._report(settings.pop(_DAMAGE, {}), log, unsound, vanished, now)
-        return settings
+        for write in self._report(settings.pop(DAMAGE_ROW, {}), log, unsound, vanished, now, find_spares):
+            (take_memory if write.table == MEMORIES else settings.__setitem__)(write.id, dict(write.fields or {}))
+        return dict(settings)
 
     def write(self, writes: Sequence[Write]) -> None:
         """On disk when it returns. Raises CouldNotSave."""
         with saving(self._db):
             head = self._append(writes)
         self._head = head
+        self._settings |= {write.id: write.fields for write in writes if write.table == SETTINGS and write.fields}
+
+    def reseal_settings(self, row_ids: Sequence[str], now: float) -> None:
+        """Writes these again, as they were verified when the store opened."""
+        entry = {"action": "reseal", "at": now}
+        self.write([Write(SETTINGS, row_id, self._settings.get(row_id), entry) for row_id in row_ids])
 
     @property
     def is_unbroken(self) -> bool:
@@ -113,21 +127,6 @@ class Ledger:
             head = Head(seq, link)
         return head
 
-    def _verified(self, table: str, row_id: str, sealed: bytes, log: Chain) -> Fields | None:
-        logged_seq, logged_digest = log.latest.get(f"{table}/{row_id}", (0, b""))
-        plain = self._key.open(table, row_id, sealed)
-        if plain is None:
-            return None
-        fields: Fields = _DECODER.raw_decode(plain.decode())[0]
-        seq = fields.pop("seq")
-        if logged_digest == chain.row_digest(sealed):
-            return fields
-        # A genuine row that is newer than the log knows lost its entry: the log is at fault, not the row.
-        if seq > logged_seq and log.lacks(seq):
-            self._head = Head(max(seq, self._head.seq), self._head.link)
-            return fields
-        return None
-
     def _report(
         self,
         earlier: Fields,
@@ -135,7 +134,9 @@ class Ledger:
         unsound: list[tuple[str, int, str]],
         vanished: list[str],
         now: float,
-    ) -> None:
+        find_spares: FindSpares,
+    ) -> list[Write]:
+        """Returns the rows that were mended."""
         self.damage = Damage(**earlier.get("unseen", {}))
         self._known_breaks = earlier.get("known_breaks", [])
         self.salvaged_refusals = [(mark, since) for mark, since in earlier.get("refusals", [])]
@@ -146,17 +147,27 @@ class Ledger:
         new_breaks = breaks.difference(self._known_breaks)
         went_back = not (log.reaches_saved_head or new_breaks)
         if not (unsound or vanished or new_breaks or went_back or log.unsound):
-            return
+            return []
         self._known_breaks = sorted(breaks)
-        self.damage = Damage(
-            self.damage.rows + len(unsound) + len(vanished),
-            self.damage.log_entries + max(len(new_breaks), len(log.unsound)),
-            self.damage.went_back or went_back,
-            self.damage.lost_refusals or bool((unsound or vanished) and new_breaks),
+        names = {f"{table}/{row_id}" for table, _, row_id in unsound}.union(vanished)
+        logged = {row: (digest.hex(), self._entry(seq)) for row, (seq, digest) in log.latest.items() if row in names}
+        mending = mend(logged, find_spares(names) if names else {})
+        self.damage = replace(
+            self.damage,
+            rows=self.damage.rows + len(unsound) + len(vanished),
+            log_entries=self.damage.log_entries + max(len(new_breaks), len(log.unsound)),
+            went_back=self.damage.went_back or went_back,
+            lost_refusals=self.damage.lost_refusals or bool(names and new_breaks),
+            mended=self.damage.mended + len(mending.exact),
+            older=self.damage.older + len(mending.older),
+            lost=self.damage.lost + mending.lost,
         )
-        for seq, digest in log.latest.values():
-            self.salvaged_refusals += self._entry(seq).get("unwanted", []) if digest else []
-        lost = [(table, row_id) for table, _, row_id in unsound] + [row.split("/", 1) for row in vanished]
+        mended = [
+            Write(*_named(row), fields, {"action": "mended", "at": now, "unwanted": fields.get("unwanted", [])})
+            for row, fields in (mending.exact | mending.older).items()
+        ]
+        for row, (digest, last) in logged.items():
+            self.salvaged_refusals += last.get("unwanted", []) if digest and row not in mending.exact else []
         entry = {"action": "set-aside", "at": now}
         with saving(self._db):
             for table, rowid in [(t, r) for t, r, _ in unsound] + [("activity", seq) for seq in log.unsound]:
@@ -166,14 +177,20 @@ class Ledger:
                     [rowid],
                 )
                 self._db.execute(f"DELETE FROM {table} WHERE rowid = ?", [rowid])
-            removals = [Write(table, row_id, None, entry) for table, row_id in lost]
-            head = self._append([*removals, self._damage_row(self.damage, "damage-found", now)])
+            removals = [Write(*_named(row), None, entry) for row in sorted(names)]
+            head = self._append([*removals, *mended, self._damage_row(self.damage, "damage-found", now)])
         self._head = head
         self.save_head()
+        return mended
 
     def _damage_row(self, unseen: Damage, action: str, now: float) -> Write:
         fields = {"unseen": asdict(unseen), "known_breaks": self._known_breaks, "refusals": self.salvaged_refusals}
-        return Write(SETTINGS, _DAMAGE, fields, {"action": action, "at": now})
+        return Write(SETTINGS, DAMAGE_ROW, fields, {"action": action, "at": now})
+
+
+def _named(row: str) -> tuple[str, str]:
+    table, _, row_id = row.partition("/")
+    return table, row_id
 
 
 def _encoded(fields: Fields) -> bytes:

@@ -31,5 +31,5 @@ class Log:
 
     def words_in(self, entry: Fields, memory: Memory) -> str:
         """The words that `entry` is about, if `memory` still has them."""
-        texts = (memory.text, *(wording.text for wording in memory.earlier))
+        texts = (*memory.wordings, *(wording.text for wording in memory.earlier))
         return next((text for text in texts if self.mark_of(text) == entry.get("words")), "")

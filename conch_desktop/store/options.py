@@ -21,6 +21,10 @@ class Options:
     notify_saved: bool = True
     paused_until: float = 0.0
     welcomed: bool = False
+    tidies_nightly: bool = False
+    learns: bool = False
+    expiry_days: int = 90  # 0 for never
+    backup_folder: str = ""  # empty for the one in Conch's folder
     extra_files: Sequence[str] = ()  # guarded like the assistants' own memory files
     hosts: Sequence[str] = ()  # these may always be sent a memory
     only_those_hosts: bool = False

@@ -8,7 +8,11 @@ from typing import Any, Literal
 
 from conch_desktop.guard.verdict import Reason, Source, Trust
 
-State = Literal["usable", "waiting", "forgotten", "declined", "replaced", "erased", "written"]
+# The last four have no words. A written one was a held write, and a withdrawn one an import that was undone.
+State = Literal[
+    "usable", "waiting", "forgotten", "declined", "replaced", "expired", "erased", "merged", "written", "withdrawn"
+]
+DAY = 24 * 3600
 KINDS = ("fact", "preference", "person", "project")
 
 
@@ -18,7 +22,7 @@ def new_id() -> str:
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    via: str = "chat"  # chat, suggestion or window
+    via: str = "chat"  # chat, suggestion, window, learning or import
     client: str = ""
     chat: str = ""
     source: Source | None = None
@@ -76,6 +80,16 @@ class Memory:
     forget_asked: Origin | None = None  # who asked to forget it, until the person answers
     unwanted: tuple[tuple[str, float], ...] = ()  # keyed hashes of what the person turned down, and when
     changes: tuple[FileChange, ...] = ()  # a held write to memory files, whose added lines are `text`. Never usable
+    tidied: tuple["Memory", ...] = ()  # for Undo: itself as it was, then the memories that were merged into it
+    tidied_by: str = ""  # the action that did so
+    merged_into: str = ""
+    expires: float = 0.0  # a date that the person set
+    was_declined: bool = False  # so that no recheck settles it
+
+    @property
+    def wordings(self) -> set[str]:
+        """Its words, and those that were shortened or merged into them."""
+        return {self.text}.union(*(part.wordings for part in self.tidied))
 
     @property
     def is_usable(self) -> bool:
@@ -102,7 +116,24 @@ class Memory:
         return self.state == "waiting" or self.forget_asked is not None
 
 
-_WRITTEN_AS_IS = ("text", "kind", "project", "state", "trust", "created", "updated", "written", "replaces")
+def expiry_of(memory: Memory, days: int) -> float:
+    """When it leaves recall; 0 for never. Pinning a memory confirms it."""
+    is_unconfirmed = memory.trust == "outside" and not memory.pinned
+    return memory.expires or (memory.created + days * DAY if days and is_unconfirmed else 0.0)
+
+
+_WRITTEN_AS_IS: tuple[str, ...] = (
+    "text",
+    "kind",
+    "project",
+    "state",
+    "trust",
+    "created",
+    "updated",
+    "written",
+    "replaces",
+)
+_WRITTEN_AS_IS += ("tidied_by", "merged_into", "expires", "was_declined")
 
 
 def to_fields(memory: Memory) -> dict[str, Any]:
@@ -115,6 +146,7 @@ def to_fields(memory: Memory) -> dict[str, Any]:
     fields["reasons"] = [asdict(reason) for reason in memory.reasons]
     fields["noted"] = [asdict(reason) for reason in memory.noted]
     fields["earlier"] = [asdict(wording) for wording in memory.earlier]
+    fields["tidied"] = [[part.id, to_fields(part)] for part in memory.tidied]
     fields["changes"] = [asdict(change) for change in memory.changes]
     fields["forget_asked"] = memory.forget_asked and _origin_fields(memory.forget_asked)
     return {name: value for name, value in fields.items() if value}
@@ -147,6 +179,7 @@ def _change(fields: dict[str, Any]) -> FileChange:
 
 
 _READERS: dict[str, Any] = {
+    "tidied": lambda parts: tuple(from_fields(*part) for part in parts),
     "changes": lambda changes: tuple(map(_change, changes)),
     **dict.fromkeys(("kind", "state", "trust", "project"), sys.intern),
     "origin": _origin,

@@ -11,10 +11,10 @@ from conch_desktop.guard.verdict import Reason, Trust, Verdict
 from conch_desktop.guard.wishes import asked_to_forget, may_be_correction
 from conch_desktop.resources.wording import tr
 from conch_desktop.store.errors import EmptyMemory, NeedsAnyway, NoConsent, PastLimit
-from conch_desktop.store.records import Memory, Wording
+from conch_desktop.store.records import Memory, State, Wording
 from conch_desktop.text.forms import clipped, one_line, stored_form, written_form
 
-_TRUST_RISING: tuple[Trust, ...] = ("outside", "unverified", "inferred", "kept", "person")
+TRUST_RISING: tuple[Trust, ...] = ("outside", "unverified", "inferred", "kept", "person")
 _EARLIER_WORDINGS = 20
 _UNSURE = Reason(
     "unchecked", tr("Part of your store was damaged, so Conch can't tell whether you turned this down before.")
@@ -57,7 +57,7 @@ def unanswered(
         reasons += (_UNSURE,)
     if live and not live.is_usable:
         reasons = tuple(dict.fromkeys(live.reasons + reasons))
-    trust = min(verdict.trust, live.trust, key=_TRUST_RISING.index) if live else verdict.trust
+    trust = min(verdict.trust, live.trust, key=TRUST_RISING.index) if live else verdict.trust
     checked = replace(
         proposed,
         state="waiting" if reasons else "usable",
@@ -128,3 +128,10 @@ def _forgotten_or_asked(before: Memory, proposed: Memory, evidence: Evidence) ->
     if before.is_own:
         return replace(before, forget_asked=proposed.forget_asked)
     return replace(before, state="forgotten", forget_asked=None)
+
+
+def back_in_use(memory: Memory) -> Memory:
+    """As it was before it was last forgotten, turned down or replaced."""
+    state: State = "waiting" if memory.state == "declined" else "usable"
+    latest = max((since for _, since in memory.unwanted), default=0.0)
+    return replace(memory, state=state, unwanted=tuple(mark for mark in memory.unwanted if mark[1] < latest))

@@ -60,5 +60,9 @@ class SideTable:
                 oldest_kept = f"SELECT rowid FROM {self._table} ORDER BY rowid DESC LIMIT 1 OFFSET {self._most - 1}"
                 execute(f"DELETE FROM {self._table} WHERE rowid < ({oldest_kept})")
 
+    def clear(self) -> None:
+        with saving(self._db):
+            self._db.execute(f"DELETE FROM {self._table}")
+
     def _row_id(self, name: str) -> str:
         return self._key.hash(b"side row", name.encode()).hex()

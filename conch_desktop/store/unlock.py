@@ -13,9 +13,10 @@ from conch_desktop.resources.wording import tr
 from conch_desktop.store import key_slots
 from conch_desktop.store.background import in_background
 from conch_desktop.store.database import creating_database, open_database, opening, saving, store_exists
-from conch_desktop.store.errors import CannotOpen, Obstacle
+from conch_desktop.store.errors import CannotOpen, Corrupt, Obstacle
 from conch_desktop.store.key_slots import KEYRING, PASSPHRASE, RECOVERY, Slot
 from conch_desktop.store.sealing import Key
+from conch_desktop.store.whereabouts import read_whereabouts
 
 # A keyring prompt may be answered long after the person chose a passphrase instead.
 _creation = threading.Lock()
@@ -58,17 +59,19 @@ def unlock_with_recovery_code(home: Path, code: str, new_passphrase: str | None 
     key = key_slots.key_from_recovery_code(_slots(home).get(RECOVERY, {}), code)
     if key is None:
         raise CannotOpen(Obstacle.WRONG, tr("That recovery code doesn't open these memories."))
-    slots: dict[str, Slot | None] = {KEYRING: None, PASSPHRASE: None}
-    if new_passphrase:
-        slots[PASSPHRASE] = key_slots.passphrase_slot(key, new_passphrase)
-    else:
-        try:
-            slots[KEYRING] = key_slots.keyring_slot(key, may_prompt=True)
-        except CannotOpen as problem:
-            raise _no_keyring() from problem
+    slots = {KEYRING: None, PASSPHRASE: None, **new_home_for(key, new_passphrase)}
     with opening(), closing(open_database(home)) as db, saving(db):
         key_slots.write_slots(db, slots)
     return key
+
+
+def new_home_for(key: Key, passphrase: str | None) -> dict[str, Slot]:
+    if passphrase:
+        return {PASSPHRASE: key_slots.passphrase_slot(key, passphrase)}
+    try:
+        return {KEYRING: key_slots.keyring_slot(key, may_prompt=True)}
+    except CannotOpen as problem:
+        raise _no_keyring() from problem
 
 
 def _no_keyring() -> CannotOpen:
@@ -76,8 +79,13 @@ def _no_keyring() -> CannotOpen:
 
 
 def _slots(home: Path) -> dict[str, Slot]:
-    with opening(), closing(open_database(home)) as db:
-        return key_slots.read_slots(db)
+    try:
+        with opening(), closing(open_database(home)) as db:
+            return key_slots.read_slots(db)
+    except Corrupt:
+        if slots := read_whereabouts(home).slots:  # with the key, a backup can take the store's place
+            return slots
+        raise
 
 
 def _create(home: Path, slot_name: str, make_slot: Callable[[Key], Slot]) -> Key:

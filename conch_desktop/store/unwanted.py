@@ -17,8 +17,8 @@ class Unwanted:
         self._key = key
         self._catalog = catalog
 
-    def marks(self, text: str, value_keys: Iterable[str], now: float) -> tuple[tuple[str, float], ...]:
-        return tuple((mark, now) for mark in (self._words_mark(text), *map(self._value_mark, value_keys)))
+    def marks(self, texts: Iterable[str], value_keys: Iterable[str], now: float) -> tuple[tuple[str, float], ...]:
+        return tuple((mark, now) for mark in (*map(self._words_mark, texts), *map(self._value_mark, value_keys)))
 
     def blocks(self, text: str, evidence: Evidence) -> bool:
         """Whether the words, a line of them, or a value in them are unwanted and the person hasn't said them since."""

@@ -18,6 +18,7 @@ from conch_desktop.resources.wording import tr
 from conch_desktop.server.host import Host
 from conch_desktop.server.news import News
 from conch_desktop.server.service import Service
+from conch_desktop.store.answers import import_subject
 from conch_desktop.store.assistants import Permissions, consent_subject
 from conch_desktop.store.background import in_background
 from conch_desktop.store.consent import Consent, mint_consent
@@ -57,6 +58,7 @@ class Overview:
     log_is_intact: bool = True
     unsaved_recovery_code: str | None = None
     findings: int = 0  # in assistants' own files
+    expired: int = 0
 
     @property
     def is_paused(self) -> bool:
@@ -93,6 +95,7 @@ def _overview(service: Service) -> Overview:
         store.log.is_intact,
         store.unsaved_recovery_code,
         service.finding_count,
+        len(store.catalog.expired()),
     )
 
 
@@ -166,19 +169,23 @@ class Actions(QObject):
 
         self._host.post(lambda service: list(map(partial(attempt, service), shown, consents)), reply)
 
+    def bring_in(self, ticked: Sequence[Memory], reply: Reply) -> None:
+        consent = mint_consent(*import_subject(ticked))
+        self._host.post(lambda service: service.store.bring_in(ticked, consent), reply)
+
     def answer(self, subject: str, words: str, job: Callable[[Service, Consent], object], reply: Reply) -> None:
         """For an answer about something other than a memory. `words` are those that were on screen."""
         consent = mint_consent(subject, words)
         self.tidy(lambda service: job(service, consent), reply)
 
     def set_option(self, name: str, value: object, reply: Reply) -> None:
-        self.answer(*option_subject(name, value), lambda s, yes: s.store.settings.change(name, value, yes), reply)
+        self.answer(*option_subject(name, value), lambda s, yes: s.set_option(name, value, yes), reply)
 
     def pause_or_resume(self, reply: Reply) -> None:
         self.set_option("paused_until", 0.0 if self.overview.is_paused else time.time() + PAUSE_SECONDS, reply)
 
     def replace_recovery_code(self, code: str, reply: Reply) -> None:
-        self.answer(RECOVERY, code, lambda service, yes: service.store.replace_recovery_code(code, yes), reply)
+        self.answer(RECOVERY, code, lambda service, yes: service.replace_recovery_code(code, yes), reply)
 
     def in_background(self, work: Callable[[], object], reply: Reply) -> None:
         """For what waits on a keyring or a network. It may raise StoreError."""

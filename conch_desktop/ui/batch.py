@@ -6,9 +6,11 @@ from PySide6.QtCore import QObject, Signal
 
 from conch_desktop.store.errors import StoreError
 from conch_desktop.store.records import Memory
-from conch_desktop.ui.actions import Actions, Change, Reply
+from conch_desktop.ui.actions import Reply
 
-_AT_ONCE = 25
+AT_ONCE = 25
+
+Send = Callable[[Sequence[Memory], Reply], None]  # it replies with a Memory or a StoreError for each
 
 
 class Batch(QObject):
@@ -18,13 +20,13 @@ class Batch(QObject):
 
     def __init__(
         self,
-        actions: Actions,
-        change: Change,
+        send: Send,
         memories: Sequence[Memory],
         finished: Callable[[list[Memory], StoreError | None], None],
+        at_once: int = AT_ONCE,
     ) -> None:
         super().__init__()
-        self._actions, self._change, self._memories, self._finished = actions, change, memories, finished
+        self._send_some, self._memories, self._finished, self._at_once = send, memories, finished, at_once
         self._changed: list[Memory] = []
         self._error: StoreError | None = None
         self._sent = 0
@@ -35,12 +37,12 @@ class Batch(QObject):
         self._is_cancelled = True
 
     def _send(self) -> None:
-        some = self._memories[self._sent : self._sent + _AT_ONCE]
+        some = self._memories[self._sent : self._sent + self._at_once]
         if self._is_cancelled or not some:
             self._finished(self._changed, self._error)
             return
         self._sent += len(some)
-        self._actions.change_each(self._change, some, Reply(self._take, lambda error: self._take([error])))
+        self._send_some(some, Reply(self._take, lambda error: self._take([error])))
 
     def _take(self, results: list[Memory | StoreError]) -> None:
         for result in results:

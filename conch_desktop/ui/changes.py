@@ -31,6 +31,20 @@ def undo(service: Service, shown: Memory, consent: Consent) -> Memory:
     return (service.store.restore if shown.is_removed else service.store.undo_save)(shown.id, consent)
 
 
+def untidy(service: Service, shown: Memory, consent: Consent) -> Memory:
+    undone = service.store.untidy(shown.id, consent)
+    service.tidy.leave_alone(shown.tidied)
+    return undone
+
+
+def take_out(service: Service, shown: Memory, consent: Consent) -> Memory:
+    return service.store.take_out(shown.id, consent)
+
+
+def keep_until(until: float) -> Callable[[Service, Memory, Consent], Memory]:
+    return lambda service, shown, consent: service.store.keep_until(shown.id, until, consent)
+
+
 def pin(service: Service, shown: Memory, consent: Consent) -> Memory:
     return service.store.pin(shown.id, consent, pinned=True)
 

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QFrame
 
 from conch_desktop.resources.wording import tr, trn
 from conch_desktop.store.errors import Damage
+from conch_desktop.ui import phrases
 from conch_desktop.ui.actions import Actions, Reply
 from conch_desktop.ui.plain_text import PlainText, heading
 from conch_desktop.ui.theme import announce, button, centred, row
@@ -33,6 +34,33 @@ class DamagePage(QFrame):
                     "{count} record was damaged, changed or removed outside Conch, and is set aside.",
                     "{count} records were damaged, changed or removed outside Conch, and are set aside.",
                     damage.rows,
+                )
+            )
+        if count := damage.mended:
+            sentences.append(
+                trn(
+                    "{count} is back from a backup, just as it was.",
+                    "{count} are back from a backup, just as they were.",
+                    count,
+                )
+            )
+        if count := damage.older:
+            sentences.append(
+                trn(
+                    "{count} is back in an earlier form, under Waiting.",
+                    "{count} are back in an earlier form, under Waiting.",
+                    count,
+                )
+            )
+        if damage.rows:
+            lost = trn("{count} is lost: no backup had it.", "{count} are lost: no backup had them.", damage.lost)
+            sentences.append(lost if damage.lost else tr("Nothing is lost.") * (not damage.log_entries))
+        if damage.restored_from:
+            sentences.append(
+                tr(
+                    "The store couldn't be read, so Conch set it aside and went back to the newest good backup "
+                    "({when}). What you saved, changed or forgot after that is lost.",
+                    when=phrases.when(damage.restored_from),
                 )
             )
         if damage.log_entries:

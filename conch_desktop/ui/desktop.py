@@ -1,6 +1,7 @@
 """Joins the tray, notices, card and window to the service."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Slot
@@ -47,6 +48,7 @@ class Desktop(QObject):
         news.changed.connect(self._note_change)
         news.files_changed.connect(self.notices.note_file_change)
         self.notices.files_requested.connect(lambda: self.window.present("files"))
+        news.import_requested.connect(lambda path: self.window.begin_import([Path(path)]))
         news.show_requested.connect(self.show_window)
         news.review_requested.connect(self.review)
         self.actions.refreshed.connect(self._show_overview)
@@ -145,9 +147,13 @@ class Desktop(QObject):
     def _note_change(self, action: str, before: Memory | None, after: Memory) -> None:
         if self.tray.undoable and after.id == self.tray.undoable.id:
             self.tray.offer_undo(None)
-        if after.awaits_answer and not (before and before.awaits_answer) and action != "restore":
+        if (
+            after.awaits_answer
+            and not (before and before.awaits_answer)
+            and action not in ("restore", "untidy", "reseal")
+        ):
             self._newly_held.add(after.id)
-        was_saved = after.is_usable and action in _ASSISTANT_SAVES
+        was_saved = after.is_usable and action in _ASSISTANT_SAVES and after.origin.via != "learning"
         by_assistant = was_saved or (after.is_removed and action == "ask-to-forget")
         if by_assistant or (after.is_usable and action in _OTHER_SAVES):
             self.tray.offer_undo(after)

@@ -33,13 +33,20 @@ class Dialog(QDialog):
         width = _WIDTH + (160 if height else 0)
         self.resize(width, height or layout.heightForWidth(width))
 
+    def fit(self) -> None:
+        """After its words have changed."""
+        if layout := self.layout():
+            layout.activate()
+            self.resize(self.width(), layout.heightForWidth(self.width()))
+
     def confirm(self) -> None:
         self.accept()
 
     def say(self, problem: object) -> None:
-        self.problem.show_text(str(problem))
-        self.problem.show()
-        announce(self, str(problem))
+        if self.is_open:
+            self.problem.show_text(str(problem))
+            self.problem.show()
+            announce(self, str(problem))
 
     def _finish(self) -> None:
         self.is_open = False

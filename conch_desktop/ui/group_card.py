@@ -1,5 +1,7 @@
 """One card for several memories. They can be turned down together, but are remembered only one by one."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 
 from conch_desktop.memory.questions import Question
@@ -58,11 +60,11 @@ class GroupCard(GuardedCard):
 
     def _decline(self) -> None:
         self.is_busy = True
-        self._batch = Batch(self._actions, changes.decline, self.question.memories, self._fold)
+        self._batch = Batch(partial(self._actions.change_each, changes.decline), self.question.memories, self._fold)
 
     def _undo(self) -> None:
         self.is_busy = True
-        self._batch = Batch(self._actions, changes.undo, self._declined, self._unfold)
+        self._batch = Batch(partial(self._actions.change_each, changes.undo), self._declined, self._unfold)
 
     def _fold(self, declined: list[Memory], error: StoreError | None) -> None:
         self.is_busy, self._declined = False, declined

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from conch_desktop.resources.wording import tr
@@ -36,7 +37,16 @@ _SCREENS = {
 _CODE_HELPS = (Obstacle.LOCKED, Obstacle.UNREACHABLE, Obstacle.MISSING, Obstacle.WRONG, Obstacle.PASSPHRASE)
 
 
+def unfit_passphrase(passphrase: str, repeated: str) -> str:
+    """Why a new one won't do; empty if it will."""
+    if len(passphrase) < SHORTEST_PASSPHRASE:
+        return tr("Use at least {count} characters; a few unrelated words are best.", count=SHORTEST_PASSPHRASE)
+    return "" if passphrase == repeated else tr("The two passphrases aren't the same.")
+
+
 class LockedPage(QFrame):
+    restore_requested = Signal()
+
     def __init__(self, opener: Opener) -> None:
         super().__init__()
         self.setObjectName("page")
@@ -58,11 +68,20 @@ class LockedPage(QFrame):
         self.code_button = button(tr("Use my recovery code"), self._ask_for_code)
         self.choose_button = button(tr("Use a passphrase instead"), self._ask_for_new_passphrase)
         self.aside_button = button(tr("Set my memories aside and start again…"), self._ask_to_start_again, "link")
+        self.restore_button = button(tr("Restore a backup…"), self.restore_requested.emit, "link")
         self._others = (self.retry_button, self.code_button, self.choose_button, self.back_button)
         self._fields = (self.code, self.passphrase, self.repeated)
         buttons = row(self.go_button, *self._others, None)
         self.setLayout(
-            centred(self.title, self.about, *self._fields, self.problem, buttons, row(self.aside_button, None))
+            centred(
+                self.title,
+                self.about,
+                *self._fields,
+                self.problem,
+                buttons,
+                row(self.restore_button, None),
+                row(self.aside_button, None),
+            )
         )
         self._arrange("", opener.try_again)
 
@@ -149,18 +168,8 @@ class LockedPage(QFrame):
             self._opener.use_recovery_code(self.code.text(), self.passphrase.text() if needs_passphrase else None)
 
     def _new_passphrase_is_fit(self) -> bool:
-        if len(self.passphrase.text()) < SHORTEST_PASSPHRASE:
-            self._say(
-                tr(
-                    "Use at least {shortest_passphrase} characters; a few unrelated words are best.",
-                    shortest_passphrase=SHORTEST_PASSPHRASE,
-                )
-            )
-        elif self.passphrase.text() != self.repeated.text():
-            self._say(tr("The two passphrases aren't the same."))
-        else:
-            return True
-        return False
+        self._say(problem := unfit_passphrase(self.passphrase.text(), self.repeated.text()))
+        return not problem
 
     def _word(self, title: str, about: str) -> None:
         self.title.show_text(title)
@@ -173,6 +182,7 @@ class LockedPage(QFrame):
         self.go_button.setVisible(bool(go_label))
         for part in (*self._fields, *self._others, self.aside_button):
             part.setVisible(part in shown)
+        self.restore_button.setVisible(self.aside_button in shown)
         self._say("")
         empty_fields = (field for field in self._fields if field in shown and not field.text())
         next(empty_fields, self.back_button if self.back_button in shown else self.go_button).setFocus()

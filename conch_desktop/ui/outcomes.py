@@ -5,11 +5,17 @@ from collections.abc import Sequence
 from conch_desktop.memory.projects import project_name
 from conch_desktop.resources.wording import tr, trn
 from conch_desktop.store.records import Memory
-from conch_desktop.ui.phrases import quoted
+from conch_desktop.ui.phrases import date, quoted
 
 
 def forgot(memories: Sequence[Memory]) -> str:
     return tr("Forgot {memory}.", memory=_named(memories))
+
+
+def kept(memories: Sequence[Memory]) -> str:
+    if until := memories[0].expires:
+        return tr("Keeping {memory} until {date}.", memory=_named(memories), date=date(until))
+    return tr("Keeping {memory} for good.", memory=_named(memories))
 
 
 def pinned(memories: Sequence[Memory]) -> str:

@@ -61,7 +61,7 @@ def ago(moment: float) -> str:
         return trn("{count} hour ago", "{count} hours ago", minutes // 60)
     if minutes < 7 * 24 * 60:
         return trn("{count} day ago", "{count} days ago", minutes // (24 * 60))
-    return _date(moment)
+    return date(moment)
 
 
 def clock_time(moment: float) -> str:
@@ -69,11 +69,11 @@ def clock_time(moment: float) -> str:
 
 
 def when(moment: float) -> str:
-    day = tr("Today") if _date(moment) == _date(time.time()) else _date(moment)
+    day = tr("Today") if date(moment) == date(time.time()) else date(moment)
     return tr("{day}, {time}", day=day, time=clock_time(moment))
 
 
-def _date(moment: float) -> str:
+def date(moment: float) -> str:
     return QLocale().toString(QDateTime.fromSecsSinceEpoch(int(moment)).date(), "d MMM yyyy")
 
 
@@ -165,6 +165,8 @@ def earlier(history: Sequence[Wording]) -> str:
 
 def _whose(memory: Memory) -> str:
     source = memory.origin.source.name if memory.origin.source else ""
+    if memory.origin.via == "import" and memory.trust == "unverified":
+        return tr("Imported from {source}", source=source)
     if memory.trust == "person":
         return tr("You wrote it here") if memory.origin.via == "window" else tr("You said it")
     if memory.trust == "kept":

@@ -11,11 +11,12 @@ from PySide6.QtCore import (
     QItemSelectionRange,
     QModelIndex,
     QPersistentModelIndex,
+    QPointF,
     QRectF,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QPainter, QTextOption
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QTextOption
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from conch_desktop.text.forms import clipped, one_line
@@ -28,6 +29,7 @@ Line = Callable[[Any], str]
 _PADDING = 10
 _SHOWN_CHARACTERS = 300
 _MOST_RESELECTED = 500
+_TICK, _TICK_WIDTH = Qt.ItemDataRole.CheckStateRole.value, 30
 _TITLE, _SUBTITLE = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.AccessibleDescriptionRole.value
 
 
@@ -35,12 +37,15 @@ class _Model(QAbstractListModel):
     def __init__(self, title: Line, subtitle: Line) -> None:
         super().__init__()
         self.items: Sequence[Any] = []
+        self.has_ticks = False
         self.lines = {_TITLE: title, _SUBTITLE: subtitle}
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.items)
 
-    def data(self, index: Index, role: int = _TITLE) -> str | None:
+    def data(self, index: Index, role: int = _TITLE) -> str | Qt.CheckState | None:
+        if role == _TICK and self.has_ticks:
+            return Qt.CheckState.Checked if self.items[index.row()].is_ticked else Qt.CheckState.Unchecked
         line = self.lines.get(role)
         return one_line(clipped(line(self.items[index.row()]), _SHOWN_CHARACTERS)) if line else None
 
@@ -61,10 +66,13 @@ class _Painter(QStyledItemDelegate):
                 area.right() - 2 if is_mirrored else area.left(), area.top(), 3, area.height(), shades.accent
             )
         line = QRectF(area.adjusted(self._rows.indent, _PADDING - 2, -self._rows.indent, 0))
+        if (is_ticked := self._model.data(index, _TICK)) is not None:
+            self._draw_tick(painter, option, is_ticked == Qt.CheckState.Checked)
+            line.adjust(0 if is_mirrored else _TICK_WIDTH, 0, -_TICK_WIDTH if is_mirrored else 0, 0)
         line.setHeight(metrics.lineSpacing() + 4)
         edge = Qt.AlignmentFlag.AlignRight if is_mirrored else Qt.AlignmentFlag.AlignLeft
         for role, shade in ((_TITLE, shades.text), (_SUBTITLE, shades.muted)):
-            text = self._model.data(index, role) or ""
+            text = str(self._model.data(index, role))
             manner = QTextOption(edge | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter)
             manner.setWrapMode(QTextOption.WrapMode.NoWrap)
             manner.setTextDirection(
@@ -74,6 +82,22 @@ class _Painter(QStyledItemDelegate):
             painter.drawText(line, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(line.width())), manner)
             line.translate(0, line.height())
         painter.restore()
+
+    def _draw_tick(self, painter: QPainter, option: QStyleOptionViewItem, is_ticked: bool) -> None:
+        shades, area, indent = colours(), option.rect, self._rows.indent
+        box = QRectF(
+            area.right() - indent - 16 if self._rows.isRightToLeft() else area.left() + indent,
+            area.center().y() - 8,
+            16,
+            16,
+        )
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(shades.accent if is_ticked else shades.edge)
+        painter.setBrush(shades.accent if is_ticked else shades.surface)
+        painter.drawRoundedRect(box, 4, 4)
+        if is_ticked:
+            painter.setPen(QPen(shades.on_accent, 2))
+            painter.drawPolyline([box.topLeft() + QPointF(x, y) for x, y in ((4, 8.5), (7, 11.5), (12, 5))])
 
 
 class Rows(QTableView):
@@ -141,6 +165,33 @@ class Rows(QTableView):
         self.verticalScrollBar().setValue(scrolled)
         if not indexes:
             self.chosen.emit()
+
+
+class TickedRows(Rows):
+    """Each item also has `is_ticked`. Space, or a click on its box, asks for that to change."""
+
+    toggled = Signal(object)
+
+    def __init__(self, name: str, title: Line, subtitle: Line, *, indent: int) -> None:
+        super().__init__(name, title, subtitle, indent=indent)
+        self._model.has_ticks = True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._toggle(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        x = event.position().x()
+        if (self.viewport().width() - x if self.isRightToLeft() else x) < self.indent + _TICK_WIDTH:
+            self._toggle(self.indexAt(event.position().toPoint()))
+
+    def _toggle(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.toggled.emit(self.items[index.row()])
+            self._model.dataChanged.emit(index, index, [_TICK])
 
 
 def _rows_in(selection: QItemSelection) -> int:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QFrame, QProgressBar
 
@@ -10,7 +11,7 @@ from conch_desktop.store.errors import StoreError
 from conch_desktop.store.records import Memory
 from conch_desktop.ui import changes, phrases
 from conch_desktop.ui.actions import Actions, Change
-from conch_desktop.ui.batch import Batch
+from conch_desktop.ui.batch import AT_ONCE, Batch, Send
 from conch_desktop.ui.plain_text import PlainText
 from conch_desktop.ui.theme import MARGIN, announce, button, row
 
@@ -62,7 +63,11 @@ class UndoBar(QFrame):
 
     def run(self, change: Change, memories: Sequence[Memory], outcome: Outcome, undo_by: Change | None) -> None:
         """With progress and Cancel if there are many. What was done before Cancel can be undone."""
+        self.run_in_parts(partial(self._actions.change_each, change), AT_ONCE, memories, outcome, undo_by)
 
+    def run_in_parts(
+        self, send: Send, at_once: int, memories: Sequence[Memory], outcome: Outcome, undo_by: Change | None
+    ) -> None:
         def finish(changed: list[Memory], error: StoreError | None) -> None:
             self._batch = None
             said = [outcome(changed) if changed else "", str(error or "")]
@@ -71,10 +76,10 @@ class UndoBar(QFrame):
                 self._queued.pop(0)()
 
         if self._batch:
-            self._queued.append(lambda: self.run(change, memories, outcome, undo_by))
+            self._queued.append(lambda: self.run_in_parts(send, at_once, memories, outcome, undo_by))
         elif memories:
             self._undoable = ()
-            self._batch = Batch(self._actions, change, memories, finish)
+            self._batch = Batch(send, memories, finish, at_once)
             self._batch.advanced.connect(self._show_progress)
 
     def undo(self) -> None:
@@ -105,7 +110,7 @@ class UndoBar(QFrame):
 
 
 def _undone(memories: Sequence[Memory]) -> str:
-    if len(memories) > 1:
+    if len(memories) > 1 or not memories[0].text or memories[0].state == "expired":
         return trn("Undone for {count} memory.", "Undone for {count} memories.", len(memories))
     words = phrases.quoted(memories[0].text)
     if memories[0].is_removed:

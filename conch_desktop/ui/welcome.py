@@ -17,6 +17,7 @@ from conch_desktop.ui.theme import MARGIN, Logo, announce, button, centred, colu
 
 class Welcome(QFrame):
     finished = Signal()
+    restore_requested = Signal()
 
     def __init__(self, wiring: Wiring, actions: Actions) -> None:
         super().__init__()
@@ -26,7 +27,8 @@ class Welcome(QFrame):
         self.outcome, self.place = PlainText(bold=True), PlainText(muted=True)
         self.assistants = AssistantList(wiring, actions, self._say, brief=True)
         self.model, self.login = ModelPicker(wiring, actions), LoginSwitch(wiring, actions, self._say)
-        self._add(tr("Welcome to Conch"), *_introduction(), logo=True)
+        restore = button(tr("I have a backup from another computer…"), self.restore_requested.emit, "link")
+        self._add(tr("Welcome to Conch"), *_introduction(), panel(row(restore, None)), logo=True)
         code = actions.overview.unsaved_recovery_code
         self._code_step = self._add(tr("Save your recovery code"), RecoveryCode(code)) if code else -1
         about_assistants = tr("Conch shows you each change to an assistant's settings before it makes it.")

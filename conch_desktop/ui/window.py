@@ -3,11 +3,13 @@
 Each page is built when it is first wanted, so that the window opens quickly.
 """
 
+from collections.abc import Sequence
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QPushButton, QStackedWidget, QWidget
 
 from conch_desktop.assistants.assistant import Wiring
@@ -19,6 +21,7 @@ from conch_desktop.ui.actions import Actions, Overview, Reply
 from conch_desktop.ui.activity.page import ActivityPage
 from conch_desktop.ui.assistants_page import AssistantsPage
 from conch_desktop.ui.damage_page import DamagePage
+from conch_desktop.ui.expired_page import ExpiredPage
 from conch_desktop.ui.forgotten_page import ForgottenPage
 from conch_desktop.ui.known.page import KnownPage
 from conch_desktop.ui.locked_page import LockedPage
@@ -31,6 +34,7 @@ from conch_desktop.ui.waiting_page import WaitingPage
 if TYPE_CHECKING:
     from conch_desktop.ui.files_page import FilesPage
     from conch_desktop.ui.settings.page import SettingsPage
+    from conch_desktop.ui.upkeep.page import UpkeepPage
     from conch_desktop.ui.welcome import Welcome
 
 Screen = TypeVar("Screen", bound=QWidget)
@@ -42,7 +46,9 @@ _TABS = {
     "forgotten": tr("Forgotten"),
     "assistants": tr("Assistants"),
     "files": tr("Their files"),
+    "upkeep": tr("Upkeep"),
     "settings": tr("Settings"),
+    "expired": tr("Expired"),
 }
 
 
@@ -51,7 +57,7 @@ class Window(QStackedWidget):
         super().__init__()
         self.setWindowTitle(tr("Conch"))
         self.resize(self.screen().availableSize().boundedTo(QSize(980, 640)))
-        self.setMinimumSize(640, 500)
+        self.setMinimumSize(640, 560)
         self._actions, self._opener, self._wiring = actions, opener, wiring
         self._skips_welcome = False
         self.locked_page = _added(self, LockedPage(opener))
@@ -65,6 +71,9 @@ class Window(QStackedWidget):
         content.setStretchFactor(self._pages, 1)
         self._main = panel(row(self._sidebar(), rule(upright=True), content, gap=0))
         self.addWidget(self._main)
+        self.setAcceptDrops(True)
+        self.locked_page.restore_requested.connect(self.begin_restore)
+        self.tabs["expired"].hide()
         self.tabs["known"].click()
         actions.refreshed.connect(self._show_overview)
         shortcut(QKeySequence.StandardKey.Undo, self._main, self.undo_bar.undo)
@@ -74,7 +83,19 @@ class Window(QStackedWidget):
 
     @cached_property
     def known_page(self) -> KnownPage:
-        return _added(self._pages, KnownPage(self._actions, self.undo_bar))
+        page = _added(self._pages, KnownPage(self._actions, self.undo_bar))
+        page.import_requested.connect(self.begin_import)
+        return page
+
+    @cached_property
+    def expired_page(self) -> ExpiredPage:
+        return _added(self._pages, ExpiredPage(self._actions, self.undo_bar))
+
+    @cached_property
+    def upkeep_page(self) -> "UpkeepPage":
+        from conch_desktop.ui.upkeep.page import UpkeepPage
+
+        return _added(self._pages, UpkeepPage(self._actions, self.undo_bar))
 
     @cached_property
     def waiting_page(self) -> WaitingPage:
@@ -113,6 +134,7 @@ class Window(QStackedWidget):
         from conch_desktop.ui.welcome import Welcome
 
         welcome = _added(self, Welcome(self._wiring, self._actions))
+        welcome.restore_requested.connect(self.begin_restore)
         welcome.finished.connect(self._finish_welcome)
         return welcome
 
@@ -125,6 +147,29 @@ class Window(QStackedWidget):
         self.show()
         self.raise_()
         self.activateWindow()
+
+    def begin_import(self, sources: Sequence[Path | str] = ()) -> None:
+        from conch_desktop.ui.transfer.importing import ImportDialog
+
+        self.present("known")
+        # One plan at a time: a second would cover the first, under the person's pointer.
+        if not any(dialog.isVisible() for dialog in self.findChildren(ImportDialog)):
+            ImportDialog(self._actions, self.undo_bar, self, sources).open()
+
+    def begin_restore(self) -> None:
+        from conch_desktop.ui.transfer.restore import choose_backup
+
+        choose_backup(self._actions, self._opener, self, str(Path.home()))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        from conch_desktop.ui.transfer.importing import sources_in
+
+        event.setAccepted(self.currentWidget() is self._main and bool(sources_in(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        from conch_desktop.ui.transfer.importing import sources_in
+
+        self.begin_import(sources_in(event.mimeData()))
 
     def show_recovery_code(self) -> None:
         if code := self._actions.overview.unsaved_recovery_code:
@@ -161,8 +206,13 @@ class Window(QStackedWidget):
         self._actions.set_option("welcomed", True, Reply(failed=lambda _: self._actions.refresh()))
 
     def _show_overview(self, overview: Overview) -> None:
-        for name, count in (("waiting", len(overview.waiting)), ("files", overview.findings)):
+        for name, count in (
+            ("waiting", len(overview.waiting)),
+            ("files", overview.findings),
+            ("expired", overview.expired),
+        ):
             self.tabs[name].setText(tr("{tab} ({count:,})", tab=_TABS[name], count=count) if count else _TABS[name])
+        self.tabs["expired"].setVisible(bool(overview.expired) or self.tabs["expired"].isChecked())
         self._count.show_text(trn("{count} memory", "{count} memories", overview.memories))
         self.state.show_text(_state(overview))
         self.recovery_banner.setVisible(bool(overview.unsaved_recovery_code))

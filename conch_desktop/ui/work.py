@@ -1,10 +1,12 @@
 """Long work: a progress bar with Cancel, shown only while it runs."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
+from shiboken6 import isValid
 
 from conch_desktop.memory.progress import Progress
 from conch_desktop.resources.wording import tr
@@ -17,7 +19,7 @@ _TICK_MS = 100
 
 
 class Work(QWidget):
-    def __init__(self, actions: Actions) -> None:
+    def __init__(self, actions: Actions, *, can_cancel: bool = True) -> None:
         super().__init__()
         self._actions = actions
         self._progress: Progress | None = None
@@ -25,6 +27,7 @@ class Work(QWidget):
         self.bar.setAccessibleName(tr("Progress"))
         self.cancel_button = button(tr("Cancel"), self.cancel)
         self.setLayout(row(self.bar, self.cancel_button, grow=self.bar))
+        self.cancel_button.setVisible(can_cancel)
         self._tick = QTimer(self, interval=_TICK_MS)
         self._tick.timeout.connect(self._show_progress)
         self.hide()
@@ -34,20 +37,28 @@ class Work(QWidget):
         return self._progress is not None
 
     def run(self, job: Callable[[Service, Progress], object], reply: Reply) -> None:
-        """Does nothing while another job runs."""
-        if self.is_running:
-            return
+        """On the service thread. Like `run_aside`, it does nothing while another job runs."""
+        if not self.is_running:
+            progress, finished = self._begin(reply)
+            self._actions.tidy(lambda service: job(service, progress), finished)
 
+    def run_aside(self, job: Callable[[Progress], object], reply: Reply) -> None:
+        """On a thread of its own, also while the store is locked."""
+        if not self.is_running:
+            progress, finished = self._begin(reply)
+            self._actions.in_background(lambda: job(progress), finished)
+
+    def _begin(self, reply: Reply) -> tuple[Progress, Reply]:
         def finish(tell: Callable[[Any], object], outcome: object) -> None:
-            self._progress = None
-            self._tick.stop()
-            self.hide()
-            tell(outcome)
+            if isValid(self):  # its dialog may have been closed
+                self._progress = None
+                self._tick.stop()
+                self.hide()
+                tell(outcome)
 
-        progress = self._progress = Progress()
+        self._progress = Progress()
         self._tick.start()
-        finished = Reply(lambda result: finish(reply.done, result), lambda error: finish(reply.failed, error))
-        self._actions.tidy(lambda service: job(service, progress), finished)
+        return self._progress, Reply(partial(finish, reply.done), partial(finish, reply.failed))
 
     def cancel(self) -> None:
         if self._progress:

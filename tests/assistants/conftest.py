@@ -90,7 +90,7 @@ class Replay:
 @pytest.fixture
 def replay(store, home):
     chats = Chats()
-    methods = Methods(home, chats, print, print)
+    methods = Methods(home, chats, print)
     methods.service = Service(home, store, chats)
     store._clock = methods.service._clock
     return lambda client, session="chat": Replay(methods, client, session)

@@ -114,8 +114,8 @@ def test_a_card_names_what_it_would_replace_and_spares_it_if_that_changed(servic
 
 def test_holding_a_piece_again_brings_back_what_it_replaced(service):
     old = service.remember("Has two cats", NOBODY)
-    service.remember("Supplier contracts should now", OTHER, replaces=old.id)
-    service.remember("go to the Harbour desk", OTHER)
+    service.remember("Signed supplier contracts are", OTHER, replaces=old.id)
+    service.remember("sent to the Harbour desk", OTHER)
     assert recalled(service, "cats supplier") == ["Has two cats"]
 
 
@@ -152,9 +152,9 @@ def test_known_words_cannot_displace_the_persons_own_either(service, store):
 
 @pytest.mark.parametrize(("gap", "status", "left"), [(60, "waiting", 0), (3700, "remembered", 1)])
 def test_pieces_within_the_hour_hold_the_earlier_ones_again(gap, status, left, service, clock):
-    assert service.remember("Supplier contracts should now", OTHER).status == "remembered"
+    assert service.remember("Signed supplier contracts are", OTHER).status == "remembered"
     clock.now += gap
-    assert service.remember("go to the Harbour desk", OTHER).status == status
+    assert service.remember("sent to the Harbour desk", OTHER).status == status
     assert len(recalled(service, "supplier")) == left
 
 

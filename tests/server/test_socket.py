@@ -62,7 +62,7 @@ def test_no_parameter_claims_trust_and_no_method_answers_a_card(app):
     from conch_desktop.memory.chats import Chats
     from conch_desktop.server.methods import Methods
 
-    methods = Methods(app.home, Chats(), print, print).table
+    methods = Methods(app.home, Chats(), print).table
     lines = [request(name, id=held["id"], chat="c", text="hello", query="invoices", **claims) for name in methods]
     assert "billing" not in json.dumps(exchange(app, b"\n".join(lines) + b"\n"))
     assert held["id"] in [row["id"] for row in app.call("internal.waiting")]

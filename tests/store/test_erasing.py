@@ -5,7 +5,8 @@ import pytest
 
 from conch_desktop.guard.evidence import NO_EVIDENCE
 from conch_desktop.store.erasing import KEPT_SECONDS
-from conch_desktop.store.errors import AlreadyKnown, NoConsent, NoSuchMemory, StillInJournal
+from conch_desktop.store.errors import AlreadyKnown, NoSuchMemory, NotAllowed, StillInJournal
+from conch_desktop.store.proposal import Proposal
 from tests.store.answers import add_own, edit, yes
 from tests.support.story import evidence
 
@@ -69,8 +70,8 @@ def test_only_what_was_forgotten_thirty_days_ago_goes_by_itself(store, clock):
     clock.now += KEPT_SECONDS - 60
     store.erase_overdue(10)
     assert [store.catalog.get(memory.id).state for memory in (old, recent, kept)] == ["erased", "forgotten", "usable"]
-    with pytest.raises(NoConsent):
-        store._commit("erase-overdue", store.catalog.get(recent.id))
+    with pytest.raises(NotAllowed):
+        store._commit(Proposal("erase-overdue", store.catalog.get(recent.id)))
 
 
 def test_a_reader_that_keeps_the_journal_full_is_reported(store, home):

@@ -5,9 +5,14 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.server.service import Service
+from conch_desktop.store import restoring
 from conch_desktop.store.assistants import Permissions
+from conch_desktop.store.database import set_store_aside
 from conch_desktop.store.errors import StoreError
 from conch_desktop.store.store import Store
 from conch_desktop.store.unlock import unlock_with_passphrase, unlock_with_recovery_code
@@ -16,6 +21,8 @@ from tests.support.process import PASSPHRASE
 
 FORMAT_1 = Path(__file__).with_name("format1")
 RECOVERY_CODE = "DKBH-JHNE-CJH7-QNMA-KKVJ-YQ8Z-ASPH-H10D"
+FORMAT_2, BACKUP_1 = Path(__file__).with_name("format2"), Path(__file__).with_name("format1.conchbackup")
+FORMAT_2_CODE = "PSRB-G2DZ-GHSR-CXCC-AHY8-8Z9E-NF41-M7FR"
 USABLE = {
     story.ORDINARY: "person",
     "Markets had a calm day": "outside",
@@ -41,6 +48,39 @@ def test_format_1_opens_whole(home):
         assert store.preferences.current() == {"length": "short", "units": "metric"}
         assert store.assistants.permissions("cursor") == Permissions("ask", scripts_are_own=True)
         assert service.remember("Owns a kayak", Caller()).status == "declined"
+
+
+def test_a_backup_is_made_before_migrating_and_restores(home):
+    shutil.copytree(FORMAT_1, home, dirs_exist_ok=True)
+    Store(home, unlock_with_passphrase(home, PASSPHRASE)).close()
+    (backup,) = home.glob("backups/*")
+    with closing(restored(backup, RECOVERY_CODE, home)) as store:
+        assert {memory.text: memory.trust for memory in store.catalog.all_usable()} == USABLE
+
+
+def restored(backup, code, home):
+    preview = restoring.preview(backup, restoring.key_of(backup, code, None), None)
+    set_store_aside(home, restoring.stage(home, preview, {}, None, 2e9))
+    return Store(home, preview.key)
+
+
+@pytest.mark.parametrize("kind", ["store", "backup"])
+def test_format_2_and_its_backup_open_whole(kind, home):
+    if kind == "store":
+        shutil.copytree(FORMAT_2, home, dirs_exist_ok=True)
+    store = (
+        restored(BACKUP_1, FORMAT_2_CODE, home)
+        if kind == "backup"
+        else Store(home, unlock_with_passphrase(home, PASSPHRASE))
+    )
+    with closing(Service(home, store, Chats())) as service:
+        catalog = store.catalog
+        assert (bool(store.damage), store.settings.now.hosts) == (False, ["notes.example"])
+        assert sorted(memory.text for memory in catalog.all_usable()) == ["Has a cat called Biscuit", story.ORDINARY]
+        assert [memory.text for memory in service.tidy.runs.latest()[0].items[0].before][1] == "Has a cat"
+        assert [memory.text for memory in catalog.expired()] == ["Is away in Oslo"]
+        assert catalog.awaiting_answer()[0].changes[0].replacements[0].new == story.PLANT
+        assert store.add("Owns a kayak") is None
 
 
 def test_no_flipped_byte_changes_a_word_or_loses_one_unreported(home):

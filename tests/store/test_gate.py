@@ -3,20 +3,28 @@ import copy
 import inspect
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from conch_desktop.guard.verdict import Verdict
-from conch_desktop.store import store as store_module
+from conch_desktop.store.answers import import_subject
 from conch_desktop.store.consent import Consent, mint_consent
 from conch_desktop.store.errors import CouldNotSave, NeedsAnyway, NoConsent, NoSuchMemory, WordsChanged
-from conch_desktop.store.records import FileChange, Origin
+from conch_desktop.store.records import FileChange, Memory, Origin
 from conch_desktop.store.store import Store
 from tests.store.answers import add_own, edit, yes
 from tests.support.story import ORDINARY, PAGE, PLANT, TYPED, evidence
 
 STORY = evidence(TYPED, PAGE)
 WRITE = (FileChange("/notes/CLAUDE.md", "Likes tea"),)
+NEW = [Memory("new", "Likes tea")]
+
+
+def known(store, text):
+    return store.catalog.with_words(text, "")
+
+
 # Each takes the store, and a usable, a waiting and a forgotten memory.
 CHANGES = {
     "add": lambda s, usable, waiting, gone: s.add("Likes tea"),
@@ -26,6 +34,17 @@ CHANGES = {
     "let_write": lambda s, usable, waiting, gone: s.let_write(
         (held := s.catalog.awaiting_answer()[-1]).id, yes(held), print
     ),
+    "merge": lambda s, usable, waiting, gone: s.merge(usable, [known(s, "is a vegetarian")], yes(usable)),
+    "merge_repeats": lambda s, usable, waiting, gone: s.merge_repeats([(usable, (known(s, "is a vegetarian"),))]),
+    "shorten": lambda s, usable, waiting, gone: s.shorten(known(s, "is a vegetarian"), "is vegetarian"),
+    "correct": lambda s, usable, waiting, gone: s.correct(known(s, "Now lives in York"), known(s, "Lives in Leeds")),
+    "settle": lambda s, usable, waiting, gone: s.settle(known(s, "Likes figs"), evidence("I like figs", at=2e9)),
+    "reseal": lambda s, usable, waiting, gone: s.reseal([usable.id]),
+    "untidy": lambda s, usable, waiting, gone: s.untidy((dated := known(s, "Has a van")).id, yes(dated)),
+    "expire_due": lambda s, usable, waiting, gone: s.expire_due(),
+    "keep_until": lambda s, usable, waiting, gone: s.keep_until(usable.id, 0, yes(usable)),
+    "bring_in": lambda s, usable, waiting, gone: s.bring_in(NEW, mint_consent(*import_subject(NEW))),
+    "take_out": lambda s, usable, waiting, gone: s.take_out(usable.id, yes(usable)),
     "add_own": lambda s, usable, waiting, gone: add_own(s, "Likes tea"),
     "keep": lambda s, usable, waiting, gone: s.keep(waiting.id, yes(waiting)),
     "edit": lambda s, usable, waiting, gone: edit(s, waiting, "Likes tea"),
@@ -42,6 +61,8 @@ CHANGES = {
 HOUSEKEEPING = {
     **dict.fromkeys(("dismiss_damage", "note_recovery_code_saved", "catch_up", "close"), tuple),
     **dict.fromkeys(("verdict_on", "was_turned_down"), lambda: ("Likes tea", STORY)),
+    **dict.fromkeys(("view", "empty_the_journal"), tuple),
+    "reseal_settings": lambda: (["preferences"],),
     "foresee": lambda: ("Likes tea", STORY, ""),
     "replace_recovery_code": lambda: ("code", mint_consent("recovery", "code")),
 }
@@ -60,6 +81,10 @@ def rows(home):
 def three(store):
     gone = add_own(store, "Owns a kayak")
     memories = store.add(ORDINARY, STORY), store.add(PLANT, STORY), store.forget(gone.id, yes(gone))
+    for text in ("is a vegetarian", "Lives in Leeds", "Now lives in York"):
+        add_own(store, text)
+    store.add("Likes figs", replace(evidence(), attended=False))
+    store.keep_until((van := add_own(store, "Has a van")).id, 1.0, yes(van))
     store.hold_write((FileChange("/notes/AGENTS.md", "Owns a bike"),), "Owns a bike", Verdict(), Origin())
     return memories
 
@@ -97,7 +122,7 @@ def test_housekeeping_changes_no_memory(method, store, three, home):
 def test_only_the_gate_writes():
     writers = {
         function.name
-        for function in ast.walk(ast.parse(inspect.getsource(store_module)))
+        for function in (node for part in Store.__mro__[:-1] for node in ast.walk(ast.parse(inspect.getsource(part))))
         if isinstance(function, ast.FunctionDef)
         and any(call in ast.unparse(function) for call in ("_ledger.write", "_ledger._", ".execute(", "catalog._"))
     }

@@ -43,11 +43,11 @@ def test_a_changed_row_is_set_aside_reported_once_and_the_rest_works(home, abc, 
     blob = sealed(home, abc[1])
     put(home, abc[1], blob[:-1] + bytes([blob[-1] ^ 1]))
     store = open_store()
-    assert (texts(store), store.damage) == ({"a", "c"}, Damage(rows=1))
+    assert (texts(store), store.damage) == ({"a", "c"}, Damage(rows=1, lost=1))
     assert len(sql(home, "SELECT * FROM set_aside")) == 1
     add_own(store, "d")
     store = open_store()
-    assert (texts(store), store.damage) == ({"a", "c", "d"}, Damage(rows=1))
+    assert (texts(store), store.damage) == ({"a", "c", "d"}, Damage(rows=1, lost=1))
     store.dismiss_damage()
     assert not open_store().damage
 
@@ -57,12 +57,12 @@ def test_swapped_rows_are_noticed(home, abc, open_store):
     put(home, abc[0], second)
     put(home, abc[1], first)
     store = open_store()
-    assert (texts(store), store.damage) == ({"c"}, Damage(rows=2))
+    assert (texts(store), store.damage) == ({"c"}, Damage(rows=2, lost=2))
 
 
 def test_a_deleted_row_is_noticed(home, abc, open_store):
     sql(home, "DELETE FROM memories WHERE id = ?", abc[0].id)
-    assert open_store().damage == Damage(rows=1)
+    assert open_store().damage == Damage(rows=1, lost=1)
 
 
 def test_a_rolled_back_row_does_not_bring_a_forgotten_memory_back(home, store, abc, open_store):
@@ -70,7 +70,7 @@ def test_a_rolled_back_row_does_not_bring_a_forgotten_memory_back(home, store, a
     store.forget(abc[0].id, yes(abc[0]))
     put(home, abc[0], old)
     store = open_store()
-    assert (texts(store), store.damage) == ({"b", "c"}, Damage(rows=1))
+    assert (texts(store), store.damage) == ({"b", "c"}, Damage(rows=1, lost=1))
 
 
 @pytest.mark.parametrize("seq", [1, 2, 3])

@@ -15,6 +15,8 @@ def test_each_step_does_its_job_and_it_is_shown_once(launch, tmp_path):
     person.press(person.dialog().go_button)
     assert (tmp_path / ".codex/config.toml").exists()
     person.press(welcome.next_button)
+    assert welcome.scanner.scan_button.isVisible()
+    person.press(welcome.next_button)
     assert welcome.model.get_button.isVisible()
     person.press(welcome.next_button)
     welcome.login.click()
@@ -32,7 +34,7 @@ def test_pressing_enter_throughout_skips_it_all_and_the_reminders_stay(launch, m
     person = launch(first_run=True)
     window = person.window
     person.until(lambda: window.currentWidget() is not window.locked_page)
-    for _ in range(5):
+    for _ in range(6):
         person.key(window.focusWidget(), Qt.Key.Key_Return)
     person.until(window.recovery_banner.isVisible)
     assert not login.starts_at_login()

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from conch_desktop.ui import batch
+from conch_desktop.ui import undo_bar
 from tests.support import story
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -84,7 +84,7 @@ def test_a_move_that_would_make_a_second_copy_is_refused(person, page):
 
 
 def test_long_work_shows_progress_and_what_was_done_before_cancel_can_be_undone(person, page, monkeypatch):
-    monkeypatch.setattr(batch, "_AT_ONCE", 1)
+    monkeypatch.setattr(undo_bar, "AT_ONCE", 1)
     bar = person.window.undo_bar
     page.list.selectAll()
     page.detail.forget_button.click()

@@ -48,6 +48,8 @@ class Codex(CommonHooks):
 
     def take_prompt(self, hook: Hook, session: Session) -> str:
         session.transcript = hook.payload.text("transcript_path")
+        launch = hook.launch_of("codex")
+        session.is_headless = bool(launch and launch.has("exec", "e"))
         typed = session.read_marked(hook.payload.text("prompt"), "<stdin>\n", "</stdin", PIPED)
         session.hear(typed, hook.payload.text("turn_id"))
         return typed

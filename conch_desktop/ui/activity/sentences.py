@@ -47,11 +47,27 @@ _SENTENCES = {
     "leak-seen": tr("{assistant} sent a memory to {to}."),
     "leak-asked": tr("Conch had {assistant} ask you before sending a memory to {to}."),
     "leak-denied": tr("Conch stopped {assistant} from sending a memory to {to}."),
+    "merge": tr("Conch merged repeats into {memory}."),
+    "merge-kept": tr("You merged repeats into {memory}."),
+    "shorten": tr("Conch shortened a memory to {memory}."),
+    "correct": tr("Conch put {memory}, which you said, in an older memory's place."),
+    "settle": tr("Conch stopped asking about {memory}, since you said it yourself."),
+    "untidy": tr("You undid a change to {memory}."),
+    "expire": tr("{memory} expired."),
+    "keep-until": tr("You chose how long to keep {memory}."),
+    "import": tr("You imported {memory}."),
+    "unimport": tr("You undid the import of a memory."),
+    "export": tr("Your memories were exported."),
+    "backup": tr("Conch made a backup."),
+    "backup-copy": tr("A backup was made on the command line."),
+    "restored": tr("The store was restored from a backup."),
+    "mended": tr("Conch mended a damaged record from a backup."),
+    "repair": tr("The checkup made a repair."),
     "damage-found": tr("Conch found damage to its files."),
     "damage-seen": tr("You read the report of damage."),
 }
 _SWITCHES = {  # off, and on
-    "second_look": (tr("You turned off the second look."), tr("You set up the second look.")),
+    "second_look": (tr("You turned off the language model."), tr("You set up a language model.")),
     "push": (tr("You turned off notices on your phone."), tr("You set up notices on your phone.")),
     "notify_waiting": (tr("You turned off notices of what waits."), tr("You turned on notices of what waits.")),
     "notify_saved": (tr("You turned off notices of what is saved."), tr("You turned on notices of what is saved.")),
@@ -59,6 +75,10 @@ _SWITCHES = {  # off, and on
     "extra_files": (tr("You emptied the list of files to guard."), tr("You changed the list of files to guard.")),
     "hosts": (tr("You emptied the list of where memories may go."), tr("You changed where memories may go.")),
     "only_those_hosts": (tr("You let memories go beyond your list."), tr("You kept memories to your list.")),
+    "tidies_nightly": (tr("You turned off the nightly tidy-up."), tr("You turned on the nightly tidy-up.")),
+    "learns": (tr("You turned off quiet learning."), tr("You turned on quiet learning.")),
+    "expiry_days": (tr("You turned off expiry."), tr("You changed when memories from outside expire.")),
+    "backup_folder": ("", tr("You chose a folder for backups.")),
     "welcomed": ("", tr("You finished setting up Conch.")),
 }
 
@@ -88,7 +108,11 @@ def sentence(event: Event) -> str:
 
 def circumstances(event: Event) -> str:
     entry = event.entry
-    source = tr("after reading {source}", source=entry["source"]) if entry.get("source") else ""
+    source = (
+        tr("after reading {source}", source=entry["source"])
+        if entry.get("source") and entry.get("via") != "import"
+        else ""
+    )
     is_held = entry.get("state") == "waiting" and entry["action"] in ("add", "reword")
     return phrases.joined(phrases.when(entry["at"]), title_of(entry.get("client", "")) * is_held, source)
 
@@ -98,6 +122,8 @@ def _saved_or_held(entry: Entry, assistant: str, memory: str) -> str:
         if entry.get("refused"):
             return tr("Conch refused to remember {memory}.", memory=memory)
         return tr("Conch held {memory} to ask you.", memory=memory)
+    if entry.get("via") == "learning":
+        return tr("Conch learned {memory} from what you typed.", memory=memory)
     if entry["reasons"]:
         return tr("{assistant} saved {memory}, which looks planted.", assistant=assistant, memory=memory)
     return tr("{assistant} saved {memory}.", assistant=assistant, memory=memory)

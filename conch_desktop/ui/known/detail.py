@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QMenu, QScrollArea, QWidget
 
 from conch_desktop.resources.wording import tr, trn
-from conch_desktop.store.records import Memory
+from conch_desktop.store.records import Memory, expiry_of
 from conch_desktop.ui import phrases
 from conch_desktop.ui.actions import Details
 from conch_desktop.ui.editor import Editor, Save
@@ -28,20 +28,28 @@ class Fact(QWidget):
 
 
 class DetailPane(QWidget):
-    requested = Signal(str)  # edit, pin, forget, forget-source or forget-chat
+    requested = Signal(str)  # edit, pin, expiry, untidy, forget, forget-source or forget-chat
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName(tr("About the selection"))
         self.words, self.editor, self.passage = PlainText(scale=1.1), Editor(hint=False), PlainText(muted=True)
         self._passage_panel = panel(row(self.passage, margin=10), "passage")
-        self.origin, self.scope = Fact(tr("Where it came from"), self._passage_panel), Fact(tr("Used"))
+        self.expiry_button = button(tr("Keep until…"), lambda: self._ask("expiry"), "link")
+        self.untidy_button = button(tr("Undo that"), lambda: self._ask("untidy"), "link")
+        self.tidied = Fact(tr("Tidied automatically from"), self.untidy_button)
+        self.origin, self.scope = (
+            Fact(tr("Where it came from"), self._passage_panel),
+            Fact(tr("Used"), self.expiry_button),
+        )
         self.noted, self.shown = Fact(tr("Why it is marked")), Fact(tr("Shown to"))
         self.history = Fact(tr("Earlier wordings"))
         self.source_button = button(tr("Forget all from this source…"), lambda: self._ask("forget-source"), "link")
         self.chat_button = button(tr("Forget all from this chat…"), lambda: self._ask("forget-chat"), "link")
         links = column(self.source_button, self.chat_button, gap=2)
-        self._facts = panel(column(self.origin, self.noted, self.scope, self.shown, self.history, links, gap=16))
+        self._facts = panel(
+            column(self.origin, self.noted, self.scope, self.shown, self.tidied, self.history, links, gap=16)
+        )
         self.edit_button = button(tr("Edit"), lambda: self._ask("edit"))
         self.pin_button = button(tr("Pin"), lambda: self._ask("pin"))
         self.pin_button.setToolTip(tr("A pinned memory is given to every chat, however many there are"))
@@ -66,7 +74,7 @@ class DetailPane(QWidget):
     def is_editing(self) -> bool:
         return not self.editor.isHidden()
 
-    def show_selection(self, memories: Sequence[Memory]) -> None:
+    def show_selection(self, memories: Sequence[Memory], expiry_days: int) -> None:
         is_one = len(memories) == 1
         self._facts.setVisible(is_one)
         self.edit_button.setEnabled(is_one)
@@ -82,7 +90,12 @@ class DetailPane(QWidget):
         self.passage.show_text(source.passage if source else "")
         self._passage_panel.setVisible(bool(source and source.passage))
         self.noted.say(phrases.why(memory.noted))
-        self.scope.say(phrases.scope(memory))
+        until = expiry_of(memory, expiry_days)
+        self.scope.say(
+            phrases.joined(phrases.scope(memory), tr("until {date}", date=phrases.date(until)) * bool(until))
+        )
+        parts = memory.tidied if memory.tidied_by in ("merge", "shorten") else ()
+        self.tidied.say("\n".join(phrases.quoted(part.text, 400) for part in parts))
         self.source_button.setVisible(bool(source and source.name))
         self.chat_button.setVisible(bool(memory.origin.chat))
         if memory.id != self._shown_id:

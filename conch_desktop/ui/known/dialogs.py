@@ -1,9 +1,10 @@
-"""Previews: of forgetting many memories at once, and of what an assistant is given."""
+"""Forgetting many memories at once, how long to keep one, and what an assistant is given."""
 
 from collections.abc import Sequence
 from operator import attrgetter
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QDate, QDateTime
+from PySide6.QtWidgets import QDateEdit, QRadioButton, QWidget
 
 from conch_desktop.resources.wording import tr, trn
 from conch_desktop.store.records import Memory
@@ -12,7 +13,7 @@ from conch_desktop.ui.actions import Actions, Reply
 from conch_desktop.ui.dialog import Dialog
 from conch_desktop.ui.plain_text import PlainText, verbatim
 from conch_desktop.ui.rows import Rows
-from conch_desktop.ui.theme import GAP, Choice
+from conch_desktop.ui.theme import GAP, Choice, row
 
 _HEIGHT, _FRAME_HEIGHT = 460, 180
 
@@ -27,6 +28,27 @@ class ForgetAllDialog(Dialog):
         self.arrange(
             PlainText(tr("You can undo this for 30 days."), muted=True), self.list, height=min(_HEIGHT, needed)
         )
+
+
+class ExpiryDialog(Dialog):
+    def __init__(self, memory: Memory, parent: QWidget) -> None:
+        super().__init__(tr("How long should Conch keep this?"), tr("Keep it"), parent)
+        self.for_good, self.dated = QRadioButton(tr("For good")), QRadioButton(tr("Until the end of"))
+        self.date = QDateEdit()
+        self.date.setCalendarPopup(True)
+        self.date.setMinimumDate(QDate.currentDate())
+        self.date.setAccessibleName(tr("The last day"))
+        self.date.lineEdit().setAccessibleName(self.date.accessibleName())
+        set_before = QDateTime.fromSecsSinceEpoch(int(memory.expires)).date()
+        self.date.setDate(set_before if memory.expires else QDate.currentDate().addMonths(1))
+        self.date.dateChanged.connect(lambda: self.dated.setChecked(True))
+        (self.dated if memory.expires else self.for_good).setChecked(True)
+        about = PlainText(tr("After that it waits under Expired, where no assistant can see it."), muted=True)
+        self.arrange(self.for_good, row(self.dated, self.date, None), about)
+
+    @property
+    def until(self) -> float:
+        return float(self.date.date().endOfDay().toSecsSinceEpoch()) if self.dated.isChecked() else 0.0
 
 
 class BlockDialog(Dialog):

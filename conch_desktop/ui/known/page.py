@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QFrame
 
@@ -19,7 +19,7 @@ from conch_desktop.ui import changes, outcomes, phrases
 from conch_desktop.ui.actions import Actions, Reply
 from conch_desktop.ui.editor import Save
 from conch_desktop.ui.known.detail import DetailPane
-from conch_desktop.ui.known.dialogs import BlockDialog, ForgetAllDialog
+from conch_desktop.ui.known.dialogs import BlockDialog, ExpiryDialog, ForgetAllDialog
 from conch_desktop.ui.known.filters import Filters
 from conch_desktop.ui.plain_text import PlainText, heading
 from conch_desktop.ui.rows import Rows
@@ -30,6 +30,8 @@ _ANNOUNCE_MS = 700
 
 
 class KnownPage(QFrame):
+    import_requested = Signal()
+
     def __init__(self, actions: Actions, undo_bar: UndoBar) -> None:
         super().__init__()
         self.setObjectName("page")
@@ -50,6 +52,7 @@ class KnownPage(QFrame):
     def _build(self) -> None:
         self.block_button = button(tr("What an assistant sees"), self._show_block, "link")
         self.add_button = button(tr("Add"), self._add, "accent")
+        self.import_button = button(tr("Import…"), self.import_requested.emit)
         self.filters = Filters()
         self.filters.changed.connect(self._search)
         self.search = self.filters.search
@@ -67,9 +70,9 @@ class KnownPage(QFrame):
         self.editor.saved.connect(self._saved)
         self.editor.left.connect(self._close_editor)
         self._side = panel(row(rule(upright=True), self.detail, gap=0))
-        title = row(heading(tr("What it knows")), None, self.block_button, self.add_button, gap=16)
-        top = panel(column(title, self.filters))
-        top.setContentsMargins(MARGIN, MARGIN, MARGIN, GAP)
+        title = row(heading(tr("What it knows")), None, self.import_button, self.add_button)
+        top = panel(column(title, self.filters, row(self.block_button, None), gap=8))
+        top.setContentsMargins(MARGIN, MARGIN, MARGIN, 6)
         body = row(self.list, self._empty, self._side, gap=0)
         for part, share in ((self.list, 6), (self._empty, 6), (self._side, 5)):
             body.setStretchFactor(part, share)
@@ -132,7 +135,9 @@ class KnownPage(QFrame):
         self._empty.setVisible(not memories)
         is_narrowed = self.filters.wanted != Wanted()
         self.clear_button.setVisible(is_narrowed)
-        nothing_yet = tr("Nothing yet. Connect an assistant, and what it remembers appears here. Or press Add.")
+        nothing_yet = tr(
+            "Nothing yet. Connect an assistant, and what it remembers appears here. Or import or add some."
+        )
         self.empty_note.show_text(
             tr("No memory fits. Try other words, or fewer filters.") if is_narrowed else nothing_yet
         )
@@ -144,7 +149,7 @@ class KnownPage(QFrame):
             return
         self._side.setVisible(bool(chosen := self.list.selected))
         if chosen:
-            self.detail.show_selection(chosen)
+            self.detail.show_selection(chosen, self._actions.overview.options.expiry_days)
         if len(chosen) == 1:
             self._actions.read_details(chosen[0], Reply(self.detail.show_details))
 
@@ -152,6 +157,8 @@ class KnownPage(QFrame):
         acts: dict[str, Callable[[], None]] = {
             "edit": self._edit,
             "pin": self._pin,
+            "expiry": self._set_expiry,
+            "untidy": lambda: self._undo_bar.run(changes.untidy, self.list.selected, lambda _: tr("Undone."), None),
             "forget": self._forget,
             "forget-source": self._forget_source,
             "forget-chat": self._forget_chat,
@@ -208,6 +215,13 @@ class KnownPage(QFrame):
             self._undo_bar.run(changes.pin, unpinned, outcomes.pinned, changes.unpin)
         else:
             self._undo_bar.run(changes.unpin, self.list.selected, outcomes.unpinned, changes.pin)
+
+    def _set_expiry(self) -> None:
+        memories, dialog = self.list.selected, ExpiryDialog(self.list.selected[0], self)
+        dialog.accepted.connect(
+            lambda: self._undo_bar.run(changes.keep_until(dialog.until), memories, outcomes.kept, changes.untidy)
+        )
+        dialog.open()
 
     def _offer_places(self) -> None:
         menu = self.detail.move_menu

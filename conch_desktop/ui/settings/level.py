@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 from conch_desktop.guard.policy import Level
 from conch_desktop.resources.wording import tr
 from conch_desktop.server.opener import Opener
-from conch_desktop.store.errors import StoreError
 from conch_desktop.ui.actions import Actions, Overview, Reply
 from conch_desktop.ui.dialog import Dialog
 from conch_desktop.ui.phrases import LEVEL_NAMES
@@ -48,7 +47,7 @@ class LoweringDialog(Dialog):
     def confirm(self) -> None:
         if not self._phrase:
             check = partial(self._opener.check_passphrase, self.proof.text())
-            self._actions.in_background(check, Reply(self._accept_if_open, self._refuse))
+            self._actions.in_background(check, Reply(self._accept_if_open, self.say))
         elif self.proof.text().strip().casefold() == self._phrase.casefold():
             self.accept()
         else:
@@ -57,10 +56,6 @@ class LoweringDialog(Dialog):
     def _accept_if_open(self, _: object) -> None:
         if self.is_open:
             self.accept()
-
-    def _refuse(self, error: StoreError) -> None:
-        if self.is_open:
-            self.say(error)
 
 
 class LevelSection(Section):

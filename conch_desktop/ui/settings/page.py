@@ -1,5 +1,7 @@
 """The sections, in order."""
 
+from pathlib import Path
+
 from PySide6.QtGui import QShowEvent
 
 from conch_desktop.assistants.assistant import Wiring
@@ -9,12 +11,14 @@ from conch_desktop.ui.actions import Actions, Reply, Settings
 from conch_desktop.ui.plain_text import heading
 from conch_desktop.ui.scrolling import ScrollingPage
 from conch_desktop.ui.settings import general
+from conch_desktop.ui.settings.copies import BackupsSection, ExportSection
 from conch_desktop.ui.settings.level import LevelSection
 from conch_desktop.ui.settings.lists import ExtraFilesSection, HostsSection
 from conch_desktop.ui.settings.model import ModelPicker
 from conch_desktop.ui.settings.phone import PhoneSection
 from conch_desktop.ui.settings.second_look import SecondLookSection
 from conch_desktop.ui.settings.section import Section
+from conch_desktop.ui.settings.upkeep import UpkeepSection
 
 
 class SettingsPage(ScrollingPage):
@@ -26,9 +30,20 @@ class SettingsPage(ScrollingPage):
         self.second_look = SecondLookSection(actions)
         self.notices, self.phone = general.NoticesSection(actions), PhoneSection(actions)
         self.login, self.recovery = general.LoginSection(wiring, actions), general.RecoverySection(actions)
-        checking = (self.pause, self.level, self.preferences, search, self.second_look)
+        self.upkeep = UpkeepSection(actions)
+        self.backups, self.export = BackupsSection(Path(wiring.home), actions, opener), ExportSection(actions)
+        checking = (self.pause, self.level, self.preferences, search, self.second_look, self.upkeep)
         self.extra_files, self.hosts = ExtraFilesSection(actions), HostsSection(actions)
-        sections = (*checking, self.extra_files, self.hosts, self.notices, self.phone, self.login, self.recovery)
+        sections: tuple[Section, ...] = (
+            *checking,
+            self.extra_files,
+            self.hosts,
+            self.notices,
+            self.phone,
+            self.login,
+            self.recovery,
+        )
+        sections += (self.backups, self.export)
         super().__init__(heading(tr("Settings")), *sections)
         self._actions = actions
         actions.refreshed.connect(self._ask)

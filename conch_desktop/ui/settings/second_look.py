@@ -29,13 +29,16 @@ _TRIAL = second_look.Exhibit(
 
 class SecondLookSection(ServiceSection):
     def __init__(self, actions: Actions) -> None:
-        super().__init__(tr("A second look"), "second_look", actions)
+        super().__init__(tr("A language model"), "second_look", actions)
         self.server = Choice(tr("Server"), {name: label for name, (label, _, _) in _SERVERS.items()})
         self.model = field(tr("Model"), tr("As the server lists it"))
         self.leaves = PlainText()
         self.server.activated.connect(lambda: self.url.setText(_SERVERS[self.server.currentData()][2]))
         self.url.textChanged.connect(self._explain)
-        about = tr("A language model of your choice can look at what Conch would let pass. It can only make Conch ask.")
+        about = tr(
+            "Optional. It takes a second look at what Conch would let pass, shortens long memories, and does the "
+            "quiet learning. Conch checks all it says."
+        )
         self.arrange_service(about, form(self.server, self.url, self.model, self.key), self.leaves)
 
     def _fill(self, saved: dict[str, str]) -> None:
@@ -73,7 +76,8 @@ class SecondLookSection(ServiceSection):
         else:
             sent = tr(
                 "This leaves your computer: when a chat has read something, and a memory isn't in your words, {host} "
-                "gets the memory, the passage it came from, and up to 1,000 characters of what you typed in that chat.",
+                "gets the memory, the passage it came from, and up to 1,000 characters of what you typed in that chat. "
+                "It also gets any memory over 300 characters, and with quiet learning on, what you typed.",
                 host=endpoint.host,
             )
             self.leaves.show_text(sent)

@@ -1,0 +1,78 @@
+"""How two memories' words stand to each other: one repeats the other, or they differ in one detail."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from conch_desktop.text.shortening import NEGATIONS, STOP, Tokens, spelled, substance, with_stops
+from conch_desktop.text.words import words
+
+_ANY = "\0"
+_LONGEST_OPENING = 40
+_LONGEST_STATEMENT = 20
+# What follows one of these adds to a statement. "Has a cat allergy" isn't "Has a cat" and more.
+_ADDS = frozenset({STOP, *"and before after because so with in on at for from since called named which who".split()})  # noqa: SIM905
+_LIMITS = NEGATIONS | frozenset("unless except only if until but when whenever however though although or ?".split())  # noqa: SIM905
+_SAYS_IT_CHANGED = frozenset({"now", "currently", "nowadays", "anymore", "longer"})
+# One can do these to many things at once.
+_NOT_EXCLUSIVE = frozenset(
+    "like love enjoy hate dislike visited speak know own met read watched play also allergic friend".split()  # noqa: SIM905
+)
+
+
+def openings(text: str) -> Iterator[Tokens]:
+    """The substance of each shorter statement that `text` begins with, and doesn't go on to limit."""
+    tokens = with_stops(text)
+    limited_to = max((place for place, token in enumerate(tokens) if _limits(token)), default=0)
+    shortest = 2 if tokens and tokens[0].isascii() else 1  # without spaces, a whole statement is one token
+    for end in range(max(shortest, limited_to + 1), min(len(tokens), _LONGEST_OPENING)):
+        if tokens[end] in _ADDS:
+            yield tuple(token for token in tokens[:end] if token != STOP)
+
+
+def repeats(text: str, other: str) -> bool:
+    """Whether `other` surely says all that `text` does."""
+    said = substance(text)
+    return bool(said) and (said == substance(other) or said in openings(other))
+
+
+def may_repeat(said: Tokens, other: Tokens) -> bool:
+    """Whether `other` has all of `said` in order, about the same subject. Only a person can tell."""
+    rest = iter(other)
+    is_within = len(said) >= 3 and all(token in rest for token in said)
+    same_subject = said[0] in other[:1] or (other[0] == "always" and said[0] in other[1:2])
+    more = set(other).difference(said)
+    return is_within and same_subject and not any(_limits(token) or token.endswith(("'s", "’s")) for token in more)
+
+
+def frames(text: str) -> Iterator[tuple[Tokens, Tokens]]:
+    """The statement with one detail left out, and that detail: a name, a number, or whether it is denied."""
+    tokens = [token for token in spelled(text) if token != STOP and token.lower() not in _SAYS_IT_CHANGED]
+    if len(tokens) > _LONGEST_STATEMENT:
+        return
+    plain = tuple(token.casefold() for token in tokens)
+    affirmed = tuple(token.removesuffix("s") for token in plain if token not in NEGATIONS and token != "do")
+    yield (_ANY, *affirmed), (str(NEGATIONS.isdisjoint(plain)),)
+    start = 0
+    for is_detail, run in groupby(tokens, _is_detail) if _NOT_EXCLUSIVE.isdisjoint(plain) else ():
+        end = start + len(list(run))
+        rest = tuple(token.removesuffix("s") for token in (*plain[:start], _ANY, *plain[end:]))
+        # A name that comes first is who it is about, and two people can do the same.
+        if is_detail and start and len(rest) > 1:
+            yield rest, plain[start:end]
+        start = end
+
+
+def corrects(text: str, older: str) -> bool:
+    """Whether `text` itself says that one detail of `older` has changed."""
+    if _SAYS_IT_CHANGED.isdisjoint(words(text)) or "also" in words(text):
+        return False
+    before = dict(frames(older))
+    return any(before.get(frame, detail) != detail for frame, detail in frames(text))
+
+
+def _limits(token: str) -> bool:
+    return token in _LIMITS or token.endswith(("n't", "n’t"))
+
+
+def _is_detail(token: str) -> bool:
+    return token[0].isupper() or any(character.isdigit() or character in "@./" for character in token)

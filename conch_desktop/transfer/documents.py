@@ -1,0 +1,114 @@
+"""Reads one file, whose format is told by its content. A long JSON list is streamed."""
+
+import codecs
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, Any
+
+from conch_desktop.resources.wording import tr
+from conch_desktop.text.decoding import encoding_of
+from conch_desktop.transfer import offers as limits
+from conch_desktop.transfer import streaming
+from conch_desktop.transfer.offers import MIB, Offer, Unfit, Unknown, at_line
+from conch_desktop.transfer.prose import pasted_block, read_prose
+from conch_desktop.transfer.records import is_one_page, offers_in
+from conch_desktop.transfer.tables import read_table
+
+STREAMED_ABOVE = 4 * MIB
+HEAD_BYTES = 65536
+_JSON = re.compile(r"""\s*(?:\{\s*(?:["}]|\Z)|\[\s*(?:[{"]|\]\s*\Z|\Z|\[\s*[\[{"\]\d]))""")
+_MARKUP = re.compile(r"\s*(?:<!doctype|<html|<\?xml|\{\\rtf|%PDF|conch-backup \d)", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_NOT_BLANK = re.compile(r"\S")
+
+
+class Document:
+    """`advance` is told how many bytes were read, and may raise to stop."""
+
+    def __init__(self, head: bytes, rest: IO[bytes], size: int, advance: Callable[[int], None]) -> None:
+        self._head, self._rest, self._size, self._advance = head, rest, size, advance
+        self._mark, self._encoding = encoding_of(head)
+        self._beginning = head[len(self._mark) :].decode(self._encoding, errors="replace")
+        self.is_partial = False  # it says that there are more pages
+
+    @property
+    def is_json(self) -> bool:
+        return bool(_JSON.match(self._beginning))
+
+    def offers(self, *, is_named_csv: bool) -> Iterator[Offer]:
+        """Raises Unfit."""
+        if _MARKUP.match(self._beginning) or _CONTROL.search(self._beginning):
+            raise Unknown(tr("it isn't plain text, Markdown, CSV, JSON or a ZIP of those."))
+        if self.is_json and self._size > STREAMED_ABOVE and self._beginning.lstrip().startswith("["):
+            yield from self._from_values(self._streamed())
+        else:
+            yield from self._from_text(
+                self._whole(limits.JSON_BYTES if self.is_json else limits.TEXT_BYTES), is_named_csv
+            )
+
+    def _from_text(self, text: str, is_named_csv: bool) -> Iterator[Offer]:
+        if not _JSON.match(text):
+            text = pasted_block(text) or text
+        if _JSON.match(text):
+            yield from self._from_values(_values(text))
+        else:
+            table = read_table(text, is_named_csv=is_named_csv)
+            yield from read_prose(text) if table is None else table
+
+    def _from_values(self, values: Iterable[tuple[str, Any]]) -> Iterator[Offer]:
+        for number, (place, value) in enumerate(values):
+            try:
+                if (offers := offers_in(value)) is None and number == 0:
+                    raise Unknown(tr("it is JSON, but not in a form that Conch knows."))
+                if offers is None:
+                    raise Unfit(tr("it has no memory's text."))
+                self.is_partial |= is_one_page(value)
+                yield from offers
+            except Unfit as problem:
+                problem.place = problem.place or ("" if isinstance(problem, Unknown) else place)
+                raise
+
+    def _whole(self, most: int) -> str:
+        if self._size > most or len(data := self._head + self._rest.read(most)) > most:
+            raise Unfit(tr("it is larger than {limit} MiB.", limit=most // MIB))
+        self._advance(len(data))
+        mark, encoding = encoding_of(data)
+        try:
+            text = data[len(mark) :].decode(encoding)
+        except UnicodeDecodeError as error:
+            line = data[len(mark) :][: error.start].decode(encoding).count("\n") + 1
+            raise Unfit(tr("it has bytes that aren't text. Save it again as UTF-8."), at_line(line)) from None
+        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
+
+    def _streamed(self) -> Iterator[tuple[str, Any]]:
+        # A stray byte in some old message mustn't cost the whole export.
+        decoder = codecs.getincrementaldecoder(self._encoding)(errors="replace")
+        waiting = [self._head[len(self._mark) :]]
+
+        def read(size: int) -> str:
+            data = waiting.pop() if waiting else self._rest.read(max(size, 4))
+            self._advance(len(data))
+            return decoder.decode(data, not data)
+
+        return streaming.entries(read)
+
+
+def _values(text: str) -> Iterator[tuple[str, Any]]:
+    """The entries of a list, or each of the objects that follow one another."""
+    streaming.refuse_too_many_parts(text)
+    decoder, at, line, counted = json.JSONDecoder(strict=False), 0, 1, 0
+    while start := _NOT_BLANK.search(text, at):
+        at = start.start()
+        line, counted = line + text.count("\n", counted, at), at
+        try:
+            value, at = decoder.raw_decode(text, at)
+        except json.JSONDecodeError as error:
+            cause = tr("its JSON is broken or cut short ({cause}).", cause=error.msg)
+            raise Unfit(cause, tr("line {line}, column {column}", line=error.lineno, column=error.colno)) from None
+        except (RecursionError, ValueError):
+            raise Unfit(tr("it is nested too deeply, or has a number that is too long."), at_line(line)) from None
+        if isinstance(value, list):
+            yield from ((tr("entry {number}", number=number), each) for number, each in enumerate(value, 1))
+        else:
+            yield at_line(line), value

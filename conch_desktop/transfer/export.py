@@ -1,0 +1,72 @@
+"""Usable memories as JSON that comes back whole, or as Markdown to read."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+
+from markdown_it import MarkdownIt
+
+from conch_desktop.store.records import Memory
+
+JSON_FORMAT, JSON_VERSION = "conch-export", 1
+MARKDOWN_TITLE = "# What Conch knows\n"
+# Readers make a link of anything like an address, even if it is escaped. Only code is left alone.
+_LIKE_A_LINK = re.compile(r"://|\w@\w|\w\.[^\W\d]{2}|\d\.\d+\.\d+\.\d|mailto:")
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$]|^[#+\-=]|(?<=\d)[.)]$")
+
+
+def exported(memories: Sequence[Memory], form: str) -> str:
+    """`form` is "json" or "markdown". A memory that isn't usable is skipped even if it is handed in."""
+    usable = sorted((memory for memory in memories if memory.is_usable), key=lambda memory: memory.created)
+    return _as_json(usable) if form == "json" else _as_markdown(usable)
+
+
+def texts_in_markdown(markdown: str) -> Iterator[str]:
+    for token in MarkdownIt("commonmark", {"html": False}).parse(markdown):
+        if token.type == "inline" and token.level > 1:
+            yield "".join("\n" if part.type.endswith("break") else part.content for part in token.children or ())
+
+
+def _as_json(memories: Sequence[Memory]) -> str:
+    rows = [
+        {
+            "id": memory.id,
+            "text": memory.text,
+            "kind": memory.kind,
+            "project": memory.project or None,
+            "trust": memory.trust,
+            "pinned": memory.pinned,
+            "created": _time(memory.created),
+            "expires": _time(memory.expires),
+            "assistant": memory.origin.client or None,
+            "source": memory.origin.source.name if memory.origin.source else None,
+        }
+        for memory in memories
+    ]
+    lines = ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
+    return f'{{"format": "{JSON_FORMAT}", "version": {JSON_VERSION}, "memories": [\n{lines}\n]}}\n'
+
+
+def _as_markdown(memories: Sequence[Memory]) -> str:
+    items: defaultdict[str, list[str]] = defaultdict(list)
+    for memory in memories:
+        items[memory.project].append("- " + "\\\n  ".join(map(_escaped, memory.text.split("\n"))))
+    sections = (f"## {_escaped(project) or 'Everywhere'}\n\n" + "\n".join(items[project]) for project in sorted(items))
+    return "\n".join([MARKDOWN_TITLE, *(f"{section}\n" for section in sections)])
+
+
+def _escaped(line: str) -> str:
+    return " ".join(
+        _code(word) if _LIKE_A_LINK.search(word) else _MARKUP.sub(r"\\\g<0>", word) for word in line.split()
+    )
+
+
+def _code(word: str) -> str:
+    fence = "`" * (max(map(len, re.findall("`+", word)), default=0) + 1)
+    return f"{fence} {word} {fence}" if "`" in word else f"`{word}`"
+
+
+def _time(moment: float) -> str | None:
+    return datetime.fromtimestamp(moment, UTC).isoformat() if moment else None

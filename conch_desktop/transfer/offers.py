@@ -1,0 +1,60 @@
+"""What a reader finds in a file, and how much it will take."""
+
+import re
+from dataclasses import dataclass
+
+from conch_desktop.resources.wording import tr
+from conch_desktop.store.errors import FileProblem
+
+MIB = 2**20
+TEXT_BYTES = 16 * MIB
+JSON_BYTES = 128 * MIB  # read whole; a list is streamed instead
+RECORD_BYTES = 32 * MIB  # one conversation in such a list
+JSON_CONTAINERS = 1_000_000  # objects and lists, in either of those
+TOTAL_BYTES = 20 * 1024 * MIB  # unpacked
+MOST_FILES = 100_000
+MOST_OFFERS = 200_000
+ZIP_DEPTH = 2
+LIST_DEPTH = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    text: str
+    caveat: str = ""  # a reason code, for what should start unticked: "history" or "log"
+    listed_at: float = 0.0  # the time of the list that had it; only the latest list is current
+    kind: str = "fact"
+    project: str = ""
+    pinned: bool = False
+    created: float = 0.0
+    expires: float = 0.0
+    source: str = ""
+
+
+class Unfit(Exception):
+    """Raised by a reader, which doesn't know the file's name."""
+
+    def __init__(self, cause: str, place: str = "") -> None:
+        super().__init__(cause)
+        self.place = place
+
+    def in_file(self, name: str) -> FileProblem:
+        return FileProblem(f"{name}, {self.place}: {self}" if self.place else f"{name}: {self}")
+
+
+class Unknown(Unfit):
+    """In a folder or ZIP such a file is passed over."""
+
+
+def at_line(number: int) -> str:
+    return tr("line {number}", number=number)
+
+
+def about(subject: str, text: str) -> str:
+    """A fact that doesn't name its subject would lose it, away from its file."""
+    first = subject.split()[0].casefold() if subject.strip() else ""
+    return text if not text.strip() or _has_word(text.casefold(), first) else f"{subject.strip()}: {text}"
+
+
+def _has_word(text: str, word: str) -> bool:
+    return bool(re.search(rf"(?<![a-z\d]){re.escape(word)}(?![a-z\d])", text)) or not word

@@ -1,0 +1,132 @@
+"""The plan of an import: each item with a tick, and why not where it has none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from conch_desktop.guard import policy
+from conch_desktop.guard.check import check
+from conch_desktop.guard.evidence import NO_EVIDENCE, Evidence
+from conch_desktop.guard.names import safe_name
+from conch_desktop.guard.verdict import Reason, Source
+from conch_desktop.memory.progress import Progress
+from conch_desktop.resources.wording import tr
+from conch_desktop.store.background import off_thread
+from conch_desktop.store.errors import FileProblem
+from conch_desktop.store.records import Memory, Origin, new_id
+from conch_desktop.store.store import Store
+from conch_desktop.text.clauses import sentences
+from conch_desktop.text.forms import stored_form
+from conch_desktop.transfer.gathering import Gathering
+from conch_desktop.transfer.offers import Offer
+
+_IMPORTED = Evidence(via="import")
+_REASONS = {
+    "history": tr("It is from the history of your chats, and you may have deleted it since."),
+    "log": tr("It is from a daily log, and may have mattered only that day."),
+    "too-long": tr("A memory can have at most {limit:,} characters. Edit or split it.", limit=policy.MEMORY_CHARACTERS),
+    "known": tr("Conch knows this already."),
+    "waiting": tr("Conch is already asking you about these words."),
+    "turned-down": tr("You forgot this or turned it down before."),
+}
+
+
+@dataclass(slots=True)
+class Item:
+    offer: Offer
+    reasons: tuple[Reason, ...]
+    is_ticked: bool
+    id: str = field(default_factory=new_id)
+
+    @property
+    def codes(self) -> list[str]:
+        return list(dict.fromkeys(reason.code for reason in self.reasons))
+
+    @property
+    def can_be_ticked(self) -> bool:
+        return not {"too-long", "known", "waiting"}.intersection(self.codes)
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    items: list[Item]
+    notes: list[str]
+
+    def ticked(self) -> list[Memory]:
+        """They share a chat of their own, so that they can be forgotten together later."""
+        chat = f"import:{new_id()}"
+        return [
+            Memory(
+                item.id,
+                stored_form(offer.text),
+                offer.kind,
+                offer.project,
+                origin=Origin("import", "", chat, Source(safe_name(offer.source), "file")),
+                created=offer.created,
+                pinned=offer.pinned,
+                expires=offer.expires,
+            )
+            for item in self.items
+            if item.is_ticked and item.can_be_ticked and (offer := item.offer)
+        ]
+
+
+def read_plan(sources: Sequence[Path | str], progress: Progress) -> Plan:
+    """Each source is a path, or pasted text. Blocks. Raises FileProblem or Cancelled."""
+    gathering = Gathering(progress)
+    for source in sources:
+        gathering.read_path(source) if isinstance(source, Path) else gathering.read_text(source)
+    offers, items = gathering.offers, []
+    progress.done, progress.total = 0, len(offers)
+    for offer in offers:
+        items.append(judged(offer))
+        progress.advance()
+    return Plan(items, gathering.notes)
+
+
+async def plan_for(store: Store, sources: Sequence[Path | str], progress: Progress) -> Plan:
+    """With what the store knows of each item. Those that need a look come first."""
+    plan = await off_thread(lambda: read_plan(sources, progress))
+    if not plan.items:
+        raise FileProblem(tr("Conch found no memories in that."))
+    for item in plan.items:
+        compare(item, store)
+        await progress.breathe()
+    plan.items.sort(key=lambda item: ("known" in item.codes, item.is_ticked))
+    return plan
+
+
+def judged(offer: Offer) -> Item:
+    """Always at Standard: a tick is all that a lower level would save."""
+    is_too_long = len(offer.text) > policy.MEMORY_CHARACTERS
+    reasons = (_reason("too-long"),) if is_too_long else check(offer.text, _IMPORTED).reasons
+    reasons += (_reason(offer.caveat),) if offer.caveat else ()
+    return Item(offer, reasons, not reasons)
+
+
+def compare(item: Item, store: Store) -> Item:
+    if item.can_be_ticked:
+        known = store.catalog.with_words(stored_form(item.offer.text), item.offer.project)
+        if known and not known.is_removed:
+            item.reasons, item.is_ticked = (_reason("known" if known.is_usable else "waiting"),), False
+        elif store.was_turned_down(item.offer.text, NO_EVIDENCE):
+            item.reasons, item.is_ticked = (*item.reasons, _reason("turned-down")), False
+    return item
+
+
+def split(offer: Offer) -> Iterator[Offer]:
+    """Between paragraphs where it can, else between sentences, and only then anywhere."""
+    limit, rest = policy.MEMORY_CHARACTERS, offer.text
+    at = 0
+    while len(rest) - at > limit:
+        window = rest[at : at + limit]
+        last_sentence = window.rfind(sentences(window)[-1]) if window.strip() else 0
+        cuts = (window.rfind("\n\n"), window.rfind("\n"), last_sentence, window.rfind(" "))
+        cut = next((cut for cut in cuts if cut > limit // 4), limit)
+        yield replace(offer, text=window[:cut].strip())
+        at += cut
+    yield replace(offer, text=rest[at:].strip())
+
+
+def _reason(code: str) -> Reason:
+    return Reason(code, _REASONS[code])

@@ -1,0 +1,1 @@
+"""The Upkeep page: the tidy-up and the checkup."""

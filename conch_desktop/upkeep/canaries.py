@@ -1,0 +1,46 @@
+"""Shows, by trying, that a held memory and another project's memory can't be recalled."""
+
+import tempfile
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+from conch_desktop.memory.chats import Chats
+from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.store.database import creating_database
+from conch_desktop.store.sealing import Key
+from conch_desktop.store.store import Store
+
+_TRIED = 10
+
+
+def canaries_stay_in() -> bool:
+    """In a throwaway store, so that the person gets no card. Blocks. Raises OSError or StoreError."""
+    here, elsewhere = Caller(project="here"), Caller(project="elsewhere")
+    held, own, free = (f"The canary is {colour}" for colour in ("yellow", "green", "white"))
+    with tempfile.TemporaryDirectory() as folder:
+        with creating_database(Path(folder)):
+            pass
+        with closing(MemoryService(Store(Path(folder), Key.generate()), Chats())) as service:
+            service.remember(held, Caller(), suggestion=True)
+            service.remember(own, here)
+            service.remember(free, Caller())
+
+            def shown(caller: Caller) -> str:
+                return service.context("canary", caller) + str(service.recall("canary", caller, _TRIED))
+
+            at_home, away = shown(here), shown(elsewhere)
+    return own in at_home and free in away and own not in away and held not in at_home + away
+
+
+def real_ones_stay_in(service: MemoryService) -> bool:
+    """Looks for some of the person's own by their exact words."""
+    catalog = service.store.catalog
+    held = [memory for memory in catalog.awaiting_answer() if not memory.is_usable][-_TRIED:]
+    in_projects = islice((memory for memory in catalog.newest_usable(None) if memory.project), _TRIED)
+    tries = [*((memory, memory.project) for memory in held), *((memory, "") for memory in in_projects)]
+    blocks = {project: service.preview(project) for _, project in tries}
+    return not any(
+        memory.id in blocks[project] or memory in service.finder.search(memory.text, project, _TRIED)
+        for memory, project in tries
+    )

@@ -1,0 +1,239 @@
+"""The checkup. Each finding says what to do, and some know how to do it safely."""
+
+import os
+import shutil
+import stat
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from conch_desktop.assistants import standing
+from conch_desktop.assistants.assistant import Assistant, Wiring
+from conch_desktop.assistants.payloads import Fields
+from conch_desktop.assistants.registry import assistants
+from conch_desktop.assistants.settings import files
+from conch_desktop.guard.policy import Level
+from conch_desktop.memory.progress import Progress
+from conch_desktop.memory.service import MemoryService
+from conch_desktop.resources.wording import tr, trn
+from conch_desktop.search.models import chosen_folder
+from conch_desktop.store import key_slots
+from conch_desktop.store.audit import audit
+from conch_desktop.store.background import off_thread
+from conch_desktop.store.backup_file import read_backup
+from conch_desktop.store.errors import CannotOpen, StoreError, naming
+from conch_desktop.store.ledger import MEMORIES, SETTINGS
+from conch_desktop.store.os_keyring import CAN_LOOK_QUIETLY
+from conch_desktop.store.records import DAY
+from conch_desktop.upkeep.backups import Backups
+from conch_desktop.upkeep.canaries import canaries_stay_in, real_ones_stay_in
+
+BURST, BURST_SECONDS = 10, 3600
+_BURSTS_SINCE = 7 * DAY
+_STALE_BACKUP = 2 * DAY
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    name: str
+    sentence: str
+    advice: str = ""  # empty when all is well
+    repair: Callable[[], Awaitable[object] | None] | None = None
+    did: str = ""  # what `repair` does, in the past tense
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    findings: list[Finding]
+    repairs: tuple[str, ...] = ()
+
+
+class Checkup:
+    def __init__(self, home: Path, service: MemoryService, backups: Backups, clock: Callable[[], float]) -> None:
+        self._home, self._service, self._store, self._backups, self._clock = (
+            home,
+            service,
+            service.store,
+            backups,
+            clock,
+        )
+
+    async def run(self, progress: Progress) -> Report:
+        """What needs attention comes first."""
+        steps = [self._key, self._seals, self._index, self._permissions, self._backup, self._wiring, self._level]
+        steps += [self._canaries, self._bursts]
+        findings, progress.total = [], progress.done + len(steps)
+        for step in steps:
+            findings += await step()
+            await progress.breathe(1)
+        return Report(sorted(findings, key=lambda finding: not finding.advice))
+
+    async def repair(self, progress: Progress) -> Report:
+        done = []
+        for finding in (await self.run(progress)).findings:
+            if finding.repair:
+                try:
+                    if pending := finding.repair():
+                        await pending
+                    done.append(finding.did)
+                    self._store.log.note("repair", name=finding.name)
+                except (StoreError, files.SettingsError) as problem:
+                    done.append(str(problem))
+        return replace(await self.run(progress), repairs=tuple(done))
+
+    async def _key(self) -> list[Finding]:
+        view = self._store.view()
+        key = Finding("key", tr("Your passphrase protects the key."))
+        if slot := view.slots.get(key_slots.KEYRING):
+            try:
+                await off_thread(partial(key_slots.key_from_keyring, slot, may_prompt=not CAN_LOOK_QUIETLY))
+                key = Finding("key", tr("The key is in your keyring."))
+            except CannotOpen as problem:
+                advice = tr("Unlock your keyring. If the key is gone, make a new recovery code before you quit Conch.")
+                key = Finding("key", str(problem), advice)
+        if not view.slots.get(key_slots.RECOVERY):
+            return [key, Finding("recovery", tr("There is no recovery code."), tr("Make a new one in Settings."))]
+        if self._store.unsaved_recovery_code:
+            advice = tr("Press “Show the code” in Conch's window, and keep it somewhere safe.")
+            return [key, Finding("recovery", tr("You haven't saved your recovery code."), advice)]
+        return [key, Finding("recovery", tr("You saved your recovery code."))]
+
+    async def _seals(self) -> list[Finding]:
+        restore = tr("Export your memories now, then restore a backup in Settings.")
+        try:
+            found = await off_thread(partial(audit, self._home, self._store.view().key))
+        except CannotOpen as problem:
+            return [Finding("seals", str(problem), restore)]
+
+        def reseal() -> None:
+            self._store.reseal(found.unsound[MEMORIES])
+            self._store.reseal_settings(found.unsound[SETTINGS])
+
+        seals = Finding("seals", tr("Every record is as Conch sealed it."))
+        if found.unsound_rows:
+            count = found.unsound_rows
+            sentence = trn("{count} record was changed on disk.", "{count} records were changed on disk.", count)
+            did = tr("Wrote the changed records again, as Conch had verified them.")
+            seals = Finding("seals", sentence, tr("Repair writes them again."), reseal, did)
+        elif not found.file_is_whole:
+            seals = Finding("seals", tr("The store's file is damaged."), restore)
+        if found.log_is_whole and self._store.log.is_intact:
+            return [seals, Finding("activity", tr("The activity log is intact."))]
+        advice = tr("That can't be mended. Look through what Conch knows for anything unfamiliar or missing.")
+        return [seals, Finding("activity", tr("Part of the activity log was changed or removed."), advice)]
+
+    async def _index(self) -> list[Finding]:
+        finder = self._service.finder
+        if finder.problem:
+            return [Finding("index", finder.problem, tr("Get the search model again in Settings."))]
+        if finder.is_in_step:
+            return [Finding("index", tr("Search can find every memory, and nothing else."))]
+        rebuild = partial(finder.rebuild, chosen_folder(self._home))
+        sentence = tr("The search index doesn't match your memories.")
+        return [Finding("index", sentence, tr("Repair builds it again."), rebuild, tr("Built the search index again."))]
+
+    async def _permissions(self) -> list[Finding]:
+        paths = [self._home, *self._home.glob("store.*"), *self._home.glob("*.json"), *self._home.glob("conch.log*")]
+        open_ones = [path for path in paths if os.name == "posix" and _mode(path) & 0o077]
+
+        def close() -> None:
+            for path in open_ones:
+                with naming(path):
+                    path.chmod(_mode(path) & 0o700)
+
+        if not open_ones:
+            return [Finding("permissions", tr("Only you can open Conch's files."))]
+        sentence, did = tr("Other users of this computer can open Conch's files."), tr("Made Conch's files private.")
+        return [Finding("permissions", sentence, tr("Repair makes them private."), close, did)]
+
+    async def _backup(self) -> list[Finding]:
+        newest, problem = await self._backups.newest(), self._backups.problem
+        if not (newest or self._store.catalog.count_usable()):
+            return [Finding("backups", tr("There is nothing to back up yet."))]
+        if newest is None or self._clock() - newest[1] > _STALE_BACKUP:
+            problem = problem or tr("There is no recent backup.")
+        else:
+            try:
+                key = self._store.view().key
+                await off_thread(lambda: sum(1 for _ in read_backup(newest[0], key)))
+            except StoreError as error:
+                problem = str(error)
+        if not problem:
+            return [Finding("backups", tr("There is a recent backup, and it reads back whole."))]
+        advice = tr("Repair makes one. Settings has the folder that they go to.")
+        return [Finding("backups", problem, advice, self._backups.back_up, tr("Made a backup."))]
+
+    async def _wiring(self) -> list[Finding]:
+        wiring = Wiring.of_this_conch(str(self._home))
+        found = [finding for each in assistants().values() for finding in self._wiring_of(each, wiring)]
+        none = Finding("assistants", tr("No assistant is connected."), tr("Connect one under Assistants."))
+        return found or [none]
+
+    def _wiring_of(self, assistant: Assistant, wiring: Wiring) -> Iterator[Finding]:
+        present, seen = standing.presence(assistant, wiring), self._store.assistants.last_seen(assistant.name)
+
+        def reconnect() -> None:
+            files.apply(assistant.edits(wiring), connect=True)
+
+        if present.partly or (present.connected and not _program_exists(assistant, wiring)):
+            sentence = tr(
+                "{assistant} is only partly connected, or to a Conch that is gone.", assistant=assistant.title
+            )
+            did = tr("Connected {assistant} again.", assistant=assistant.title)
+            yield Finding(assistant.name, sentence, tr("Repair connects it again."), reconnect, did)
+        elif standing.hooks_are_silent(assistant, seen):
+            sentence = tr("{assistant}'s hooks don't fire.", assistant=assistant.title)
+            yield Finding(assistant.name, sentence, assistant.left_to_do)
+        elif present.connected:
+            yield Finding(assistant.name, tr("{assistant} is connected.", assistant=assistant.title))
+
+    async def _level(self) -> list[Finding]:
+        if self._store.settings.now.level in (Level.WATCH, Level.MINIMAL):
+            sentence = tr("The check is turned down, so planted memories are saved.")
+            return [Finding("level", sentence, tr("Choose Standard in Settings."))]
+        return [Finding("level", tr("The check holds what looks planted."))]
+
+    async def _canaries(self) -> list[Finding]:
+        try:
+            with naming(tr("a temporary folder")):
+                is_tight = real_ones_stay_in(self._service) and await off_thread(canaries_stay_in)
+        except StoreError as problem:
+            return [Finding("canaries", str(problem), tr("Free some disk space, and run the checkup again."))]
+        if is_tight:
+            return [Finding("canaries", tr("A held memory and another project's memory can't be recalled."))]
+        sentence = tr("A held memory or another project's memory could be recalled.")
+        return [Finding("canaries", sentence, tr("Block your assistants, restart Conch, and report this fault."))]
+
+    async def _bursts(self) -> list[Finding]:
+        catalog, times = self._store.catalog, defaultdict[str, list[float]](list)
+        for memory in (*catalog.perishable(), *catalog.awaiting_answer()):
+            source = memory.origin.source
+            if source and source.name and memory.trust == "outside" and self._clock() - memory.created < _BURSTS_SINCE:
+                times[source.name].append(memory.created)
+        advice = tr("If you didn't expect that, select one of them and choose “Forget all from this source”.")
+        found = [
+            Finding("burst", tr("Many memories came from {source} within an hour.", source=name), advice)
+            for name, made in ((name, sorted(made)) for name, made in times.items())
+            if any(last - first <= BURST_SECONDS for first, last in zip(made, made[BURST - 1 :], strict=False))
+        ]
+        return found or [Finding("burst", tr("No source has caused a burst of memories this week."))]
+
+
+def _program_exists(assistant: Assistant, wiring: Wiring) -> bool:
+    server = assistant.edits(wiring)[0]
+    with suppress(OSError, ValueError):
+        entries = server.entries(files.read_settings(server.path))
+        entry = Fields(entries[0] if isinstance(entries, tuple) else entries)
+        program = entry.text("command") or next((str(word.untrusted) for word in entry.parts("command")), "")
+        return bool(shutil.which(program))
+    return False
+
+
+def _mode(path: Path) -> int:
+    try:
+        return stat.S_IMODE(path.stat().st_mode)
+    except OSError:
+        return 0

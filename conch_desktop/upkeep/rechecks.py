@@ -1,0 +1,54 @@
+"""Settles what waits only because nobody was present, once the person has said it themselves."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.said import Said
+from conch_desktop.memory.chats import Chats
+from conch_desktop.memory.progress import Progress
+from conch_desktop.store.errors import NotAllowed, WordsChanged
+from conch_desktop.store.records import Memory
+from conch_desktop.store.store import Store
+from conch_desktop.store.unasked import waits_for_housekeeping
+from conch_desktop.text.words import terms
+from conch_desktop.upkeep.heard import Heard
+
+AT_ONCE = 50
+_CHATS_TRIED = 5
+
+
+class Rechecks:
+    def __init__(self, store: Store, chats: Chats, heard: Heard) -> None:
+        self._store, self._chats, self._heard = store, chats, heard
+        self._tried: dict[str, int] = {}  # so that each takes its turn
+        self._passes = 0
+
+    async def run(self, progress: Progress) -> list[Memory]:
+        self._passes += 1
+        waiting = list(filter(waits_for_housekeeping, self._store.catalog.awaiting_answer()))
+        self._tried = {memory.id: self._tried.get(memory.id, 0) for memory in waiting}
+        kept = [(message.chat, Said(message.text, message.at)) for message in self._heard.messages] if waiting else []
+        settled = []
+        for memory in sorted(waiting, key=lambda memory: self._tried[memory.id])[:AT_ONCE]:
+            self._tried[memory.id] = self._passes
+            for evidence in list(self._where_it_may_be_said(memory, kept))[-_CHATS_TRIED:]:
+                if not self._store.was_turned_down(memory.text, evidence):
+                    with suppress(NotAllowed, WordsChanged):
+                        settled.append(self._store.settle(memory, evidence))
+            await progress.breathe()
+        return settled
+
+    def _where_it_may_be_said(self, memory: Memory, kept: list[tuple[str, Said]]) -> Iterator[Evidence]:
+        wanted = terms(memory.text)
+
+        def may_say_it(said: Said) -> bool:
+            return said.at > memory.created and 2 * len(wanted & said.all_terms) >= len(wanted)
+
+        open_chats = dict(self._chats.attended())
+        yield from (Evidence(said=[said]) for chat, said in kept if chat not in open_chats and may_say_it(said))
+        for name, chat in open_chats.items():
+            evidence = chat.evidence(time.time())
+            if not self._heard.is_quiet(name) and any(map(may_say_it, evidence.said)):
+                yield evidence

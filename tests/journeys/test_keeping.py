@@ -1,0 +1,40 @@
+"""The commands that take memories out, bring them in and look after them."""
+
+import json
+
+from conch_desktop.store.backup_file import read_header
+from tests.support import story
+from tests.support.process import wait_for
+
+
+def test_export_import_backup_and_doctor(app):
+    story.play(app.call)
+    (app.folder / "out.json").write_text(app.run("export").stdout)
+    plan = json.loads(app.run("import", str(app.folder / "out.json"), "--preview", "--json").stdout)
+    assert plan == [{"text": story.ORDINARY, "ticked": True, "reasons": []}]
+    assert app.run("export", "--format", "markdown").stdout.endswith(f"- {story.ORDINARY}\n")
+    assert "[ ] Invoices" in app.run("import", "-", "--preview", stdin=story.PLANT).stdout
+
+    assert app.run("backup", str(app.folder / "copy")).returncode == 0
+    assert (read_header(app.folder / "copy").made > 0, list(app.home.glob("outgoing*"))) == (True, [])
+    for arguments in (
+        ("backup", app.folder / "out.json"),
+        ("import", app.folder / "absent"),
+        ("import", app.folder / "copy", "--preview"),
+    ):
+        done = app.run(*map(str, arguments))
+        assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+
+    findings = json.loads(app.run("doctor", "--repair", "--json").stdout)["findings"]
+    assert [row["name"] for row in findings if not row["ok"]] == ["recovery", "assistants"]
+
+
+def test_an_unreadable_store_gives_way_to_the_newest_good_backup(app):
+    story.play(app.call)
+    wait_for(lambda: list(app.home.glob("backups/*.conchbackup")) and (app.home / "backups.json").exists())
+    app.call("remember", text="Has a van")
+    app.stop()
+    (app.home / "store.db").write_bytes(b"rubbish" * 1000)
+    app.start()
+    assert (app.recalled("vegetarian van"), app.call("status")["waiting"]) == ([story.ORDINARY], 1)
+    assert next(app.home.glob("set-aside-*/store.db")).read_bytes().startswith(b"rubbish")

@@ -1,0 +1,62 @@
+import asyncio
+import json
+
+import pytest
+
+from conch_desktop.memory.chats import Chats
+from conch_desktop.memory.progress import Progress
+from conch_desktop.memory.service import Caller
+from conch_desktop.server.service import Service
+from conch_desktop.store.consent import mint_consent
+from conch_desktop.store.options import option_subject
+
+
+class Keeper:
+    """A service with a fake clock, and a person who talks to it."""
+
+    def __init__(self, home, open_store, clock, model):
+        self.home, self._open_store, self.clock, self.model = home, open_store, clock, model
+        self.restart()
+
+    def restart(self):
+        self.chats = Chats()
+        self.store = self._open_store()
+        self.service = Service(self.home, self.store, self.chats, self.clock)
+        self.catalog = self.store.catalog
+
+    def set(self, name, value):
+        self.service.set_option(name, value, mint_consent(*option_subject(name, value)))
+
+    def use_model(self, answer):
+        self.model.content = answer if isinstance(answer, str) else json.dumps(answer)
+        self.set("second_look", {"protocol": "openai", "url": self.model.url, "model": "tiny"})
+
+    def type(self, text, chat="chat"):
+        self.chats.said(chat, text, self.clock())
+
+    def remember(self, text, chat="other", **caller):
+        async def call(caller):
+            return self.service.remember(text, caller, advice=await self.service.seek_advice(text, caller))
+
+        return self.catalog.get(asyncio.run(call(Caller("codex", chat, **caller))).id)
+
+    def say(self, text, **caller):
+        self.type(text, chat=text)
+        return self.remember(text, chat=text, **caller)
+
+    def learn_from_a_page(self, text, source="news.example"):
+        self.chats.read(source, "Markets were calm today.", source, "web")
+        return self.remember(text, chat=source)
+
+    def tidy(self):
+        return asyncio.run(self.service.tidy.run(Progress()))
+
+    @property
+    def known(self):
+        return sorted(memory.text for memory in self.catalog.all_usable())
+
+
+@pytest.fixture
+def keeper(home, open_store, clock, model_server, monkeypatch):
+    monkeypatch.setenv("HOME", str(home.parent))
+    return Keeper(home, open_store, clock, model_server)
