@@ -16,6 +16,7 @@ IMAGES = Path(__file__).parent.parent / "docs" / "images"
 IN_DOCS = {
     "card.png": "card-light",
     "window.png": "known-detail-light",
+    "import.png": "import-plan-light",
     "activity.png": "activity-dark",
     "settings.png": "settings-light",
     "assistants.png": "assistants-light",

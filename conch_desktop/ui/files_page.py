@@ -135,7 +135,8 @@ class FilesPage(ScrollingPage):
         if self.files.is_stale(lines):
             rows: list[QWidget] = [panel(column(PlainText(a), PlainText(b, muted=True), gap=2)) for a, b in lines]
             more = trn("and {count} more", "and {count} more", len(states) - _MOST_FILES)
-            self.files.fill([*rows, *[PlainText(more, muted=True)] * (len(states) > _MOST_FILES)])
+            title = [PlainText(tr("The files that Conch knows"), bold=True)] if rows else []
+            self.files.fill([*title, *rows, *[PlainText(more, muted=True)] * (len(states) > _MOST_FILES)])
 
 
 def _in_words(state: FileState) -> str:

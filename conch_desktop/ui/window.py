@@ -44,11 +44,11 @@ _TABS = {
     "waiting": tr("Waiting"),
     "activity": tr("Activity"),
     "forgotten": tr("Forgotten"),
+    "expired": tr("Expired"),
     "assistants": tr("Assistants"),
     "files": tr("Their files"),
     "upkeep": tr("Upkeep"),
     "settings": tr("Settings"),
-    "expired": tr("Expired"),
 }
 
 
@@ -62,7 +62,10 @@ class Window(QStackedWidget):
         self._skips_welcome = False
         self.locked_page = _added(self, LockedPage(opener))
         self._pages, self.undo_bar = QStackedWidget(), UndoBar(actions)
-        self.tabs = {name: self._tab(name, number) for number, name in enumerate(_TABS, 1)}
+        self.tabs = {name: self._tab(name) for name in _TABS}
+        # Expired comes and goes, and mustn't move the others' keys.
+        for number, name in enumerate(sorted(_TABS, key=lambda name: name == "expired"), 1):
+            shortcut(QKeySequence(f"Ctrl+{number}"), self.tabs[name], self.tabs[name].click)
         self.state, self._count = PlainText(), PlainText(muted=True)
         reminder = PlainText(tr("Save your recovery code. It opens your memories if their key is ever lost."))
         self.recovery_button = button(tr("Show the code"), self.show_recovery_code)
@@ -178,11 +181,10 @@ class Window(QStackedWidget):
             dialog.accepted.connect(lambda: self._actions.tidy(lambda s: s.store.note_recovery_code_saved(), saved))
             dialog.open()
 
-    def _tab(self, name: str, number: int) -> QPushButton:
+    def _tab(self, name: str) -> QPushButton:
         tab = button(_TABS[name], partial(self._open_page, name), "tab")
         tab.setCheckable(True)
         tab.setAutoExclusive(True)
-        shortcut(QKeySequence(f"Ctrl+{number}"), tab, tab.click)
         return tab
 
     def _open_page(self, name: str) -> None:

@@ -45,9 +45,9 @@ class PlanView(QWidget):
             part.setFixedHeight(_DETAIL_LINES * self.fontMetrics().lineSpacing())
         self.edit_button, self.split_button = button("", self._edit), button(tr("Split it"), self._split)
         detail = row(self._whole, self.box, column(self.edit_button, self.split_button, None, gap=6))
-        self.setLayout(
-            column(row(self.summary, self.all_button, grow=self.summary), rule(), self.list, rule(), detail, gap=8)
-        )
+        layout = column(row(self.summary, self.all_button, grow=self.summary), rule(), self.list, rule(), detail, gap=8)
+        layout.setStretchFactor(self.list, 1)
+        self.setLayout(layout)
 
     def show_plan(self, plan: Plan) -> None:
         self._plan = plan
