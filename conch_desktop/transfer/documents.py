@@ -10,14 +10,18 @@ from conch_desktop.resources.wording import tr
 from conch_desktop.text.decoding import encoding_of
 from conch_desktop.transfer import offers as limits
 from conch_desktop.transfer import streaming
-from conch_desktop.transfer.offers import MIB, Offer, Unfit, Unknown, at_line
-from conch_desktop.transfer.prose import pasted_block, read_prose
+from conch_desktop.transfer.offers import MIB, Offer, Title, Unfit, Unknown, at_line
+from conch_desktop.transfer.prose import read_prose
 from conch_desktop.transfer.records import is_one_page, offers_in
+from conch_desktop.transfer.replies import pasted_block
 from conch_desktop.transfer.tables import read_table
 
 STREAMED_ABOVE = 4 * MIB
 HEAD_BYTES = 65536
-_JSON = re.compile(r"""\s*(?:\{\s*(?:["}]|\Z)|\[\s*(?:[{"]|\]\s*\Z|\Z|\[\s*[\[{"\]\d]))""")
+_JSON = re.compile(r"""\s*(?:\{\s*(?:["}]|\Z)|\[\s*(?:[{"]|\]\s*\Z|\Z|\[\s*(?:[\[{"\]]|\d+,)))""")
+# What a program printed or a word processor curled: the person is told that it is broken, not offered its lines.
+_NEARLY_JSON = re.compile(r"""\s*+(?:\[\s*+)?\{\s*+(?:['“]|//|\w+:)""")
+_ABOVE_JSON = re.compile(r"""\s*+(?:(?![\[{"`~]|[-*+•] |\d+[.)] ).{1,120}(?<![.!?])\n\s*+){1,3}?(?=[\[{])""")
 _MARKUP = re.compile(r"\s*(?:<!doctype|<html|<\?xml|\{\\rtf|%PDF|conch-backup \d)", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _NOT_BLANK = re.compile(r"\S")
@@ -32,25 +36,27 @@ class Document:
         self._beginning = head[len(self._mark) :].decode(self._encoding, errors="replace")
         self.is_partial = False  # it says that there are more pages
 
-    @property
-    def is_json(self) -> bool:
-        return bool(_JSON.match(self._beginning))
+    def is_json(self, *, may_have_title: bool) -> bool:
+        return bool(_JSON.match(_titles_and_json(self._beginning)[1] if may_have_title else self._beginning))
 
     def offers(self, *, is_named_csv: bool) -> Iterator[Offer]:
         """Raises Unfit."""
         if _MARKUP.match(self._beginning) or _CONTROL.search(self._beginning):
             raise Unknown(tr("it isn't plain text, Markdown, CSV, JSON or a ZIP of those."))
-        if self.is_json and self._size > STREAMED_ABOVE and self._beginning.lstrip().startswith("["):
+        titles, beginning = _titles_and_json(self._beginning)
+        if _JSON.match(beginning) and self._size > STREAMED_ABOVE and beginning.lstrip().startswith("["):
+            yield from titles
             yield from self._from_values(self._streamed())
         else:
-            yield from self._from_text(
-                self._whole(limits.JSON_BYTES if self.is_json else limits.TEXT_BYTES), is_named_csv
-            )
+            most = limits.JSON_BYTES if _JSON.match(beginning) else limits.TEXT_BYTES
+            yield from self._from_text(self._whole(most), is_named_csv)
 
     def _from_text(self, text: str, is_named_csv: bool) -> Iterator[Offer]:
-        if not _JSON.match(text):
+        titles, text = _titles_and_json(text)
+        yield from titles
+        if not (_JSON.match(text) or (is_named_csv and not text.lstrip().startswith("```"))):
             text = pasted_block(text) or text
-        if _JSON.match(text):
+        if _JSON.match(text) or _NEARLY_JSON.match(text):
             yield from self._from_values(_values(text))
         else:
             table = read_table(text, is_named_csv=is_named_csv)
@@ -87,11 +93,22 @@ class Document:
         waiting = [self._head[len(self._mark) :]]
 
         def read(size: int) -> str:
-            data = waiting.pop() if waiting else self._rest.read(max(size, 4))
-            self._advance(len(data))
+            if waiting:
+                self._advance(len(self._head))
+                return _titles_and_json(decoder.decode(waiting.pop()))[1]
+            self._advance(len(data := self._rest.read(max(size, 4))))
             return decoder.decode(data, not data)
 
         return streaming.entries(read)
+
+
+def _titles_and_json(text: str) -> tuple[list[Title], str]:
+    """Lines above JSON are made blank, so that a message names the right line. Other text is left as it is."""
+    above = _ABOVE_JSON.match(text)
+    if not (above and _JSON.match(text, above.end())):
+        return [], text
+    titles = [Title(line.strip()) for line in above[0].split("\n") if line.strip()]
+    return titles, "\n" * above[0].count("\n") + text[above.end() :]
 
 
 def _values(text: str) -> Iterator[tuple[str, Any]]:

@@ -5,16 +5,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
 from conch_desktop.store.records import Memory
+from conch_desktop.transfer.blocks import parsed
 
 JSON_FORMAT, JSON_VERSION = "conch-export", 1
 MARKDOWN_TITLE = "# What Conch knows\n"
 # Readers make a link of anything like an address, even if it is escaped. Only code is left alone.
 _LIKE_A_LINK = re.compile(r"://|\w@\w|\w\.[^\W\d]{2}|\d\.\d+\.\d+\.\d|mailto:")
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$]|^[#+\-=]|(?<=\d)[.)]$")
+_READER = MarkdownIt("commonmark", {"html": False}).disable(["link", "image", "autolink"])
 
 
 def exported(memories: Sequence[Memory], form: str) -> str:
@@ -24,9 +27,10 @@ def exported(memories: Sequence[Memory], form: str) -> str:
 
 
 def texts_in_markdown(markdown: str) -> Iterator[str]:
-    for token in MarkdownIt("commonmark", {"html": False}).parse(markdown):
-        if token.type == "inline" and token.level > 1:
-            yield "".join("\n" if part.type.endswith("break") else part.content for part in token.children or ())
+    for opening, token in pairwise(parsed(markdown)):
+        if opening.type == "paragraph_open":
+            parts = _READER.parseInline(token.content)[0].children or ()
+            yield "".join("\n" if part.type.endswith("break") else part.content for part in parts)
 
 
 def _as_json(memories: Sequence[Memory]) -> str:

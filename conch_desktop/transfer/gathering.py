@@ -17,9 +17,12 @@ from conch_desktop.text.forms import stored_form, written_form
 from conch_desktop.transfer import offers as limits
 from conch_desktop.transfer.discovery import project_of
 from conch_desktop.transfer.documents import HEAD_BYTES, Document
-from conch_desktop.transfer.offers import Offer, Unfit, Unknown
+from conch_desktop.transfer.offers import Offer, Title, Unfit, Unknown
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_JSON = (".json", ".jsonl", ".ndjson")
+_CODE = (".js", ".py", ".html")
+_TITLES_SHOWN = 5
 _NOTES = ("", ".md", ".markdown", ".mdc", ".txt", ".text", ".csv", ".tsv")
 # What systems and tools leave in folders, and the uploads in ChatGPT's export.
 _CLUTTER = re.compile(
@@ -34,7 +37,13 @@ class Gathering:
         self._progress = progress
         self._offers: dict[tuple[str, str], Offer] = {}
         self._files = self._bytes = 0
-        self.notes: list[str] = []
+        self._notes: list[str] = []
+        self._titles: list[str] = []
+
+    @property
+    def notes(self) -> list[str]:
+        shown = ", ".join(self._titles[:_TITLES_SHOWN]) + (", …" if self._titles[_TITLES_SHOWN:] else "")
+        return self._notes + ([tr("Taken for a title, and left out: {titles}", titles=shown)] if shown else [])
 
     @property
     def offers(self) -> list[Offer]:
@@ -74,15 +83,18 @@ class Gathering:
                 self._read_zip(stream, name, size, depth + 1)
                 return
             document = Document(head, stream, size, self._progress.advance)
-            is_data = document.is_json and suffix not in (".js", ".py", ".html")
+            is_data = document.is_json(may_have_title=suffix in _JSON) and suffix not in _CODE
             if is_one_of_many and not (is_data or suffix in _NOTES):
                 return
             self._count(name, 0, 0 if depth else size)
             source = os.path.basename(name)
             for offer in document.offers(is_named_csv=suffix in (".csv", ".tsv")):
+                if isinstance(offer, Title):
+                    self._titles.append(f"“{stored_form(offer.text)[:80]}” ({source})")
+                    continue
                 self._add(replace(offer, project=offer.project or project, source=source))
             if document.is_partial:
-                self.notes.append(tr("{name} is one page of a longer list. Import its other pages too.", name=source))
+                self._notes.append(tr("{name} is one page of a longer list. Import its other pages too.", name=source))
         except Unfit as problem:
             if not (is_one_of_many and isinstance(problem, Unknown)):
                 raise problem.in_file(name) from None

@@ -8,6 +8,8 @@ from conch_desktop.store.errors import FileProblem
 
 MIB = 2**20
 TEXT_BYTES = 16 * MIB
+TEXT_LINES = 500_000
+MARKDOWN_TOKENS = 1_200_000  # a little more than a list of MOST_OFFERS has
 JSON_BYTES = 128 * MIB  # read whole; a list is streamed instead
 RECORD_BYTES = 32 * MIB  # one conversation in such a list
 JSON_CONTAINERS = 1_000_000  # objects and lists, in either of those
@@ -16,6 +18,7 @@ MOST_FILES = 100_000
 MOST_OFFERS = 200_000
 ZIP_DEPTH = 2
 LIST_DEPTH = 30
+LEFT_OUT = frozenset({"deleted", "archived", "paused"})  # a record in such a state isn't offered
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,11 @@ class Offer:
     created: float = 0.0
     expires: float = 0.0
     source: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Title(Offer):
+    """A line that was left out on a guess, so the person is told of it."""
 
 
 class Unfit(Exception):

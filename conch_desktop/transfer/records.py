@@ -11,15 +11,14 @@ from typing import Any
 from conch_desktop.resources.wording import tr
 from conch_desktop.store.records import KINDS
 from conch_desktop.transfer import export
-from conch_desktop.transfer.markdown import DATED
-from conch_desktop.transfer.offers import Offer, Unfit, about
+from conch_desktop.transfer.blocks import DATED
+from conch_desktop.transfer.offers import LEFT_OUT, Offer, Unfit, about
 from conch_desktop.transfer.prose import read_prose
 
 Record = dict[str, Any]
 Reader = Callable[[Record], Iterable[Offer] | None]
 
 _NUMBERED = re.compile(r"^\d{1,5}\. ", re.MULTILINE)
-_LEFT_OUT = ("deleted", "archived", "paused")
 _LATEST_DATE = 32_000_000_000.0
 
 
@@ -105,11 +104,13 @@ def _listing(record: Record) -> Iterable[Offer] | None:
 
 
 def _single(record: Record) -> Iterable[Offer] | None:
-    name = next((name for name in ("memory", "content", "text") if name in record), None)
-    if name is None or record.keys() & {"role", "sender", "rating"}:  # a chat's message isn't a memory
+    names = [name for name in ("memory", "content", "text") if name in record]
+    # A chat's message isn't a memory, though mem0 notes the role that a memory came from.
+    if not names or ("memory" not in names and record.keys() & {"role", "sender", "rating"}):
         return None
-    is_left_out = str(record.get("state")).lower() in _LEFT_OUT or record.get("deleted_at") or record.get("archived_at")
-    return [] if is_left_out else [Offer(_text(record, name, ""))]
+    states = {str(record.get(name)).lower() for name in ("state", "status")}
+    is_left_out = states & LEFT_OUT or record.get("deleted_at") or record.get("archived_at")
+    return [] if is_left_out else [Offer(_text(record, next(filter(record.get, names), names[0]), ""))]
 
 
 READERS: tuple[Reader, ...] = (_own, _chatgpt, _claude, _graph, _listing, _single)

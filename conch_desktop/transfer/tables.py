@@ -4,67 +4,96 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from conch_desktop.resources.wording import tr
-from conch_desktop.transfer.offers import TEXT_BYTES, Offer, Unfit, at_line
+from conch_desktop.transfer.blocks import plain_lines
+from conch_desktop.transfer.offers import LEFT_OUT, TEXT_BYTES, Offer, Title, Unfit, at_line
 
 # The first of these that a table has is its memories.
-_COLUMNS = ("memory", "memories", "memory text", "content", "text", "fact", "facts", "observation", "note", "notes")
-_DELIMITERS = ",;\t"
+_SUREST_COLUMNS = ("memory", "memories", "memory text", "content", "text")
+_COLUMNS = (*_SUREST_COLUMNS, "fact", "facts", "observation", "note", "notes")
+_DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 10  # lines; a title may stand above it
 _NAME = re.compile(r"[^\W\d][\w\-]*(?: [\w()\-]+){0,2}|#|")
+_SEVERAL_CELLS = re.compile(rf"[{_DELIMITERS}][^\s{_DELIMITERS}]")
+_MARKDOWN = re.compile(r"\s*+(?:[-*+•|]\s|\||\d+[.)] |```|~~~|##)")
 
 
 def read_table(text: str, *, is_named_csv: bool) -> list[Offer] | None:
     """None for text that isn't a table."""
     csv.field_size_limit(TEXT_BYTES)
-    lines = text.split("\n")
-    top = [(number, line) for number, line in enumerate(lines) if line.strip(f" {_DELIMITERS}")][:_HEADER_WITHIN]
+    lines = plain_lines(text, " ")  # a last tab is an empty cell
+    filled = ((number, line) for number, line in enumerate(lines) if line.strip(f" {_DELIMITERS}"))
+    top = [(number, line) for number, line in islice(filled, _HEADER_WITHIN) if not line.lower().startswith("sep=")]
+    if not top or (not is_named_csv and any(_MARKDOWN.match(line) for _, line in top)):
+        return None
     is_quoted = any(line.startswith('"') and line.rstrip(f" {_DELIMITERS}").endswith('"') for _, line in top)
-    for number, line in top:
+    # Lines of several cells first: "Memories" alone may be the title above the real header.
+    for index, (number, line) in sorted(enumerate(top), key=lambda each: not _SEVERAL_CELLS.search(each[1][1])):
         delimiter = max(_DELIMITERS, key=line.count)
-        names = [cell.strip(' "').casefold().replace("_", " ") for cell in line.split(delimiter)]
+        names = [_name(cell) for cell in line.split(delimiter)]
         column = next((names.index(name) for name in _COLUMNS if name in names), None)
-        if column is not None and all(map(_NAME.fullmatch, names)) and (names[1:] or is_named_csv or is_quoted):
+        if len(names) == 1:
+            is_header = (is_named_csv or is_quoted) and (not index or names[0] in _SUREST_COLUMNS)
+        elif is_named_csv and not index:
+            is_header = not any(name[:1].isdigit() or name.endswith(".") for name in names)
+        else:
+            has_rows = all(delimiter in row for _, row in top[index + 1 : index + 2])
+            is_header = has_rows and all(map(_NAME.fullmatch, names))
+        if column is not None and is_header:
             if names.count(names[column]) > 1:
                 raise Unfit(tr("two columns are called “{name}”.", name=names[column]), at_line(number + 1))
-            return list(_column(lines, number + 1, delimiter, column, len(names)))
-    if top and (delimiter := _common_delimiter([line for _, line in top], is_named_csv)):
-        cause = tr("it has several columns, and none is headed “memory” or “text”. Give the right one that heading.")
-        raise Unfit(cause, at_line(top[0][0] + 1))
-    is_all_quoted = bool(top) and all(re.fullmatch(r'"(?:[^"]|"")*"', line.strip()) for _, line in top)
-    return list(_column(lines, 0, ",", 0, 1)) if is_all_quoted or (is_named_csv and is_quoted) else None
+            titles = [Title(title.strip(f' "{_DELIMITERS}')) for _, title in top[:index]]
+            return [*(title for title in titles if title.text), *_column(lines, number + 1, delimiter, names, column)]
+    # Spreadsheets pad each row to the width of the widest.
+    padding = next((each for each in _DELIMITERS if all(line.endswith(each) for _, line in top)), "")
+    rows = [line.rstrip(padding) for _, line in top]
+    for titles_above in (0, 1) if is_named_csv and rows[2:] else (0,):
+        if _has_columns(rows[titles_above:], is_named_csv):
+            cause = tr(
+                "it has several columns, and none is headed “memory” or “text”. Give the right one that heading."
+            )
+            raise Unfit(cause, at_line(top[titles_above][0] + 1))
+    is_all_quoted = all(re.fullmatch(r'"(?:[^"]++|"")*+"', line.strip()) for _, line in top)
+    is_one_column = is_all_quoted or (is_named_csv and (is_quoted or padding))
+    return list(_column(lines, top[0][0], padding or ",", [""], 0)) if is_one_column else None
 
 
-def _common_delimiter(lines: list[str], is_named_csv: bool) -> str:
-    """In prose a space follows a comma, and its lines don't all have as many."""
-    for delimiter in _DELIMITERS:
+def _name(cell: str) -> str:
+    return cell.strip(' ":').casefold().replace("_", " ")
+
+
+def _has_columns(lines: list[str], is_named_csv: bool) -> bool:
+    """In prose a space follows a comma, unless it is in a number, and its lines don't all have as many."""
+    if not is_named_csv:
+        lines = [re.sub(r"(?<=\d),(?=\d{3}\b)", "", line) for line in lines]
+    for delimiter in _DELIMITERS if is_named_csv or lines[2:] else "":
         rows = [next(csv.reader([line.strip()], delimiter=delimiter)) for line in lines]
-        is_tight = all(not cell.startswith(" ") for row in rows for cell in row[1:])
-        is_list = any(re.match(r"\W$|\d+[.)]$", row[0]) for row in rows)
-        if (
-            len({len(row) for row in rows}) == 1
-            and rows[0][1:]
-            and is_tight
-            and not is_list
-            and (is_named_csv or rows[2:])
-        ):
-            return delimiter
-    return ""
+        if len({len(row) for row in rows}) == 1 and rows[0][1:]:
+            is_tight = all(not cell.startswith(" ") for row in rows for cell in row[1:])
+            if is_tight and not any(re.match(r"\W$|\d+[.)]$", row[0]) for row in rows):
+                return True
+    return False
 
 
-def _column(lines: list[str], start: int, delimiter: str, column: int, width: int) -> Iterator[Offer]:
-    rows = csv.reader(io.StringIO("\n".join(lines[start:])), delimiter=delimiter, strict=True)
-    begins = start + 1
+def _column(lines: list[str], start: int, delimiter: str, names: list[str], column: int) -> Iterator[Offer]:
+    body = "\n".join(lines[start:])
+    is_last = column == len(names) - 1  # so an unquoted delimiter can only be part of the memory
+    is_spaced = not is_last or (column > 0 and f'{delimiter} "' in body)
+    rows = csv.reader(io.StringIO(body), delimiter=delimiter, strict=True, skipinitialspace=is_spaced)
+    begins, width = start + 1, len(names)
+    state = next((names.index(name) for name in ("state", "status") if name in names), None)
     try:
         for row in rows:
-            if column == width - 1:  # so an unquoted delimiter can only be part of the memory
-                yield Offer(delimiter.join(row[column:]).rstrip(delimiter).strip())
-            elif any(map(str.strip, row[width:])) or (any(map(str.strip, row)) and len(row) <= column):
+            is_short = len(row) <= column
+            if (is_short and any(map(str.strip, row))) or (not is_last and any(map(str.strip, row[width:]))):
                 cause = tr("it has {count} cells, and the heading has {width}.", count=len(row), width=width)
                 raise Unfit(cause, at_line(begins))
-            elif row[column:]:
-                yield Offer(row[column].strip())
+            is_left_out = state is not None and state < len(row) and _name(row[state]) in LEFT_OUT
+            if not is_left_out and list(map(_name, row)) != names:  # files that were joined repeat the header
+                cells = row[column:] if is_last else row[column : column + 1]
+                yield Offer(delimiter.join(cells).rstrip(delimiter if is_last else "").strip())
             begins = start + rows.line_num + 1
     except csv.Error:
         raise Unfit(tr("a quotation mark isn't closed, or stands in the wrong place."), at_line(begins)) from None
