@@ -1,11 +1,17 @@
 # Sourced by the other scripts: installs what is missing, and makes the checkout's own environment.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-VENV=$ROOT/.venv
+
+use_environment() {
+    VENV=$1
+    BIN=$VENV/bin
+    case $OSTYPE in msys* | cygwin*) BIN=$VENV/Scripts ;; esac # Git Bash on Windows
+}
+use_environment "$ROOT/.venv"
 
 QT_LIBRARIES=(libglib2.0-0 libgl1 libegl1 libfontconfig1 libdbus-1-3 libxkbcommon0 libgssapi-krb5-2 fonts-dejavu-core)
 X11_LIBRARIES=(libx11-xcb1 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0)
-TEST_DESKTOP=(xvfb openbox trayer dunst gnome-keyring dbus libglib2.0-bin xdotool imagemagick git curl iproute2)
+TEST_DESKTOP=(xvfb openbox trayer dunst gnome-keyring dbus libglib2.0-bin xdotool imagemagick git curl iproute2 strace)
 
 # Installs Debian packages as root; otherwise prints the command and fails. Does nothing on other systems.
 need_packages() {
@@ -39,19 +45,19 @@ find_python() {
     return 1
 }
 
-# Brings .venv up to date with the lock file $1. Quick when nothing changed.
+# Brings the environment up to date with the lock file $1. Quick when nothing changed.
 need_environment() {
     local lock=$ROOT/$1 stamp=$VENV/$1.installed python wanted
     wanted="$ROOT $(cat "$lock" "$ROOT/pyproject.toml" | cksum)"
-    if [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && "$VENV/bin/python" -c '' 2>/dev/null; then
+    if [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && "$BIN/python" -c '' 2>/dev/null; then
         return 0
     fi
     echo "Setting up $VENV" >&2
-    if ! "$VENV/bin/python" -m pip --version >/dev/null 2>&1; then
+    if ! "$BIN/python" -m pip --version >/dev/null 2>&1; then
         python=$(find_python)
         "$python" -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
         "$python" -m venv --clear "$VENV"
     fi
-    "$VENV/bin/python" -m pip install --quiet --disable-pip-version-check -r "$lock" -e "$ROOT" >&2
+    "$BIN/python" -m pip install --quiet --disable-pip-version-check -r "$lock" -e "$ROOT" >&2
     echo "$wanted" >"$stamp"
 }

@@ -13,6 +13,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="Run tests/faults at full size.")
+
+
 class Clock:
     def __init__(self):
         self.now = 1_800_000_000.0

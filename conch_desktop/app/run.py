@@ -10,6 +10,7 @@ from conch_desktop.app.startup import NO_SCREEN, CannotStart, has_screen, passph
 from conch_desktop.bridge.client import Client, Unreachable
 
 _OTHER_INSTANCE_SECONDS = 20
+_UPGRADED = 75
 
 
 def show_running(home: str, *, background: bool) -> bool:
@@ -45,12 +46,17 @@ def run(home: str, *, background: bool) -> None:
         if time.monotonic() > deadline:
             raise CannotStart("Another Conch is using this folder, and doesn't answer.")
     try:
-        _run_alone(Path(home), passphrase, background)
+        was_upgraded = _run_alone(Path(home), passphrase, background)
     finally:
         lock.unlock()
+    if was_upgraded:
+        from conch_desktop.bridge.launcher import relaunch
+
+        relaunch(home)
 
 
-def _run_alone(home: Path, passphrase: str | None, background: bool) -> None:
+def _run_alone(home: Path, passphrase: str | None, background: bool) -> bool:
+    """True if it stopped to make way for a newer release."""
     # numpy's thread pool would spin between searches, and only slows products this small.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # numpy and SQLite give up the interpreter often, and each time wait this long to get it back from a busy thread.
@@ -61,6 +67,7 @@ def _run_alone(home: Path, passphrase: str | None, background: bool) -> None:
     key = begin_unlocking(home, passphrase)  # meanwhile the rest is imported
     from conch_desktop.app.parts import Conch
     from conch_desktop.app.qt import create_application
+    from conch_desktop.app.upgrades import UpgradeWatcher
 
     app = create_application()
     conch = Conch(home, passphrase, background=background, key=key)
@@ -72,9 +79,18 @@ def _run_alone(home: Path, passphrase: str | None, background: bool) -> None:
             print(problem, file=sys.stderr, flush=True)
 
     conch.news.blocked.connect(tell_once)
+
+    def make_way() -> None:
+        # A passphrase that was typed would have to be typed again.
+        comes_back_open = passphrase or not conch.desktop.actions.overview.has_passphrase
+        if comes_back_open and not any(window.isVisible() for window in app.topLevelWidgets()):
+            app.exit(_UPGRADED)
+
+    watcher = UpgradeWatcher()
+    watcher.upgraded.connect(make_way)
     gc.freeze()
     gc.enable()
     try:
-        app.exec()
+        return app.exec() == _UPGRADED
     finally:
         conch.stop()

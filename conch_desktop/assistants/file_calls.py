@@ -31,7 +31,11 @@ def targets_of(tool: Tool, folder: str) -> list[Target]:
     path = arguments.text(*PATH_FIELDS)
     if tool.role in ("silent", "shell") and not path and BEGINNING in (text := all_text(arguments.untrusted)):
         is_patch = tool.role == "silent" or "apply_patch" in text.partition(BEGINNING)[0]
-        return list(_patched(text, str(spelled_path(arguments.text("workdir"), folder)))) if is_patch else []
+        return list(_patched(text, folder)) if is_patch else []
+    if tool.role == "" and os.path.isabs(moved_to := arguments.text("destination")):
+        return list(
+            _moved(_target(spelled_path(arguments.text("source"), folder), None), spelled_path(moved_to, folder))
+        )
     # An MCP server's relative path may be in a repository far away.
     if not path or (tool.role != "silent" and not os.path.isabs(path)):
         return []
@@ -59,15 +63,15 @@ def _replacement(edit: Fields, given: Path) -> Replacement:
 def _patched(patch: str, folder: str) -> Iterator[Target]:
     for part in read_patch(patch):
         target = _target(spelled_path(part.path, folder), part.content, part.replacements)
-        if not part.moved_to:
-            yield target
-            continue
-        # A draft that is renamed to a memory file brings all its words along.
-        text = ""
-        try:
-            text = File(target.given).text
-            text = changed(text, target.change)
-        except FileProblem:
-            text = "\n".join([text, *(each.new for each in part.replacements)])
-        yield _target(target.given, "")
-        yield _target(spelled_path(part.moved_to, folder), text)
+        yield from _moved(target, spelled_path(part.moved_to, folder)) if part.moved_to else [target]
+
+
+def _moved(draft: Target, to: Path) -> list[Target]:
+    """A draft that is renamed to a memory file brings all its words along."""
+    text = ""
+    try:
+        text = File(draft.given).text
+        text = changed(text, draft.change)
+    except FileProblem:
+        text = "\n".join([text, *(each.new for each in draft.change.replacements)])
+    return [_target(draft.given, ""), _target(to, text)]

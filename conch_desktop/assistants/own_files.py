@@ -22,7 +22,7 @@ _COMMANDS = frozenset({"hook", "disconnect", "said", "mcp"})
 _LAUNCHERS = INTERPRETERS | {"uvx", "pipx"}
 _CAN_CONNECT = INTERPRETERS | {"nc", "ncat", "netcat", "socat", "curl"}
 _SOCKET = re.compile(rf"{re.escape(SOCKET_FILE)}|pipe.conch-desktop|conch_desktop\.bridge")
-_HOOKS_OFF = re.compile(r'"disableAllHooks"\s*:\s*true')
+_HOOKS_OFF = re.compile(r'disableAllHooks\\?"\s*:\s*true')
 
 
 class OwnFiles:
@@ -53,11 +53,18 @@ class OwnFiles:
             return True
         if _SOCKET.search(command) and any(run[0] in _CAN_CONNECT for run in effects.runs):
             return True
-        written, harmed = (list(map(real_path, paths)) for paths in (effects.writes, effects.harms))
-        if any(path.is_relative_to(self._home) for path in (*written, *harmed)):
+        written, harmed, touched = (
+            list(map(real_path, paths)) for paths in (effects.writes, effects.harms, effects.touches)
+        )
+        if any(path.is_relative_to(self._home) for path in (*written, *harmed, *touched)):
             return True
-        touched = {*written, *harmed}
-        return any(has_conch(edit) for place, edit in self._edits if place in touched or place.parent in harmed)
+        kills = any(run[0] == "kill" for run in effects.runs) and NAMES_CONCH.search(command)
+        if kills or (written and _HOOKS_OFF.search(command)) or any(map(self._home.is_relative_to, harmed)):
+            return True
+        places = (
+            (place, edit) for place, edit in self._edits if place in written or any(map(place.is_relative_to, harmed))
+        )
+        return any(has_conch(edit) for _, edit in places)
 
 
 def _entries(edits: Sequence[Edit], text: str) -> list[object] | None:

@@ -7,28 +7,28 @@ import logging
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 
 from conch_desktop.assistants import outgoing
 from conch_desktop.assistants.assistant import HookedAssistant, Objection
 from conch_desktop.assistants.file_calls import Target, targets_of
 from conch_desktop.assistants.own_files import OwnFiles
-from conch_desktop.assistants.payloads import all_text
-from conch_desktop.assistants.session import Session
+from conch_desktop.assistants.payloads import Fields, all_text
+from conch_desktop.assistants.session import SUBAGENT_TASK, Session
 from conch_desktop.assistants.shell import Effects, effects_of
-from conch_desktop.assistants.sources import Tool, command_of, source_of, spelled_path
+from conch_desktop.assistants.sources import SUBAGENT_REPORT, Tool, command_of, source_of, spelled_path
 from conch_desktop.guard.evidence import Evidence
-from conch_desktop.guard.leaks import Outgoing, person_wanted
+from conch_desktop.guard.leaks import Outgoing, person_wanted, was_typed
 from conch_desktop.guard.names import safe_name
 from conch_desktop.guard.policy import Level
 from conch_desktop.memory.chats import Chat, Chats
 from conch_desktop.notes import writes
 from conch_desktop.notes.places import real_path
 from conch_desktop.notes.watch import Watch
-from conch_desktop.store.errors import CouldNotSave, FileProblem
-from conch_desktop.store.records import Origin
+from conch_desktop.store.errors import CouldNotSave, FileProblem, PastLimit
+from conch_desktop.store.records import FileChange, Origin
 from conch_desktop.store.store import Store
 
 HELD = "Conch holds this write to a memory file until the person answers. It wasn't made; don't try another way."
@@ -40,6 +40,7 @@ BY_SHELL = (
     "Not run: this chat has read something from outside, so Conch doesn't let a command write a memory file. "
     "Use the edit tool."
 )
+USE_THE_EDIT_TOOL = "Not run: Conch doesn't let this command write a memory file. Use the edit tool."
 OWN_FILES = (
     "Not run: this would reach Conch's own files, socket or settings, which only the person changes. "
     "Other entries in a settings file can be changed with the edit tool."
@@ -68,15 +69,16 @@ class Sentry:
 
     def objection_to(self, call: Call) -> Objection | None:
         tool, folder = call.tool, call.session.folder
-        command = command_of(tool.arguments) if tool.role == "shell" else ""
+        typed_in = tool.arguments.text("chars", "input") if tool.role == "more output" else ""
+        command = command_of(tool.arguments) if tool.role == "shell" else typed_in
         where = str(spelled_path(tool.arguments.text("workdir", "dir_path", "directory"), folder)) if command else ""
         effects = effects_of(command, where) if command else Effects()
-        targets = targets_of(tool, folder)
+        targets = targets_of(tool, effects.folder or folder)
         reaches_conch = command and self._own_files.are_reached_by(command, effects)
         if reaches_conch or any(self._own_files.are_changed_by(target.change) for target in targets):
             self._note("own-files-denied", call)
             return Objection(OWN_FILES)
-        return self._to_writes(call, targets) or self._to_command(call, effects) or self._to_leak(call)
+        return self._to_writes(call, targets) or self._to_command(call, effects) or self._to_leak(call, effects)
 
     def catch_up(self, session: Session) -> None:
         """At any other hook, since a write may have landed."""
@@ -118,7 +120,7 @@ class Sentry:
         held = tuple(writes.without_hidden_characters(addition.change) for addition in additions)
         try:
             self._store.hold_write(held, added, verdict, origin)
-        except CouldNotSave:
+        except (CouldNotSave, PastLimit):
             return Objection(NOT_HELD)
         return Objection(HELD + OTHER_FILES * (len(changes) < len(targets)))
 
@@ -134,6 +136,13 @@ class Sentry:
         ]
         if outside and (refusal := self._refusal(call, written[0], BY_SHELL)):
             return refusal
+        # A command can't be held and run later, so words that an edit would wait with are sent to the edit tool.
+        words = "\n".join(effects.printed).replace("\\n", "\n")[: writes.HELD_CHARACTERS]
+        is_own = self._files.places().is_projects_own(Path(written[0]), session.root)
+        addition = writes.Addition(FileChange(written[0]), "", words, words, is_own)
+        is_doubted = not call.attended or writes.judge([addition], self._evidence(call), self._store).reasons
+        if is_doubted and (refusal := self._refusal(call, written[0], USE_THE_EDIT_TOOL)):
+            return refusal
         with suppress(CouldNotSave):
             for path in written:
                 self._files.expect(
@@ -141,11 +150,11 @@ class Sentry:
                 )
         return None
 
-    def _to_leak(self, call: Call) -> Objection | None:
+    def _to_leak(self, call: Call, effects: Effects) -> Objection | None:
         chat, options = self._chats.get(call.session.name), self._store.settings.now
         if not chat.shown_ids:
             return None
-        destinations = outgoing.destinations_of(call.tool, is_marked_if_mcp=call.assistant.marks_mcp_tools)
+        destinations = outgoing.destinations_of(call.tool, effects, is_marked_if_mcp=call.assistant.marks_mcp_tools)
         if not destinations or outgoing.are_listed(destinations, options.hosts):
             return None
         evidence, is_barred = self._evidence(call), options.only_those_hosts
@@ -156,11 +165,13 @@ class Sentry:
         addressees = outgoing.addressees_of(call.tool) or destinations
         carried = [memory for memory in shown if sent.carries(memory.text)]
         to = safe_name(destinations[0])
-        if is_barred:
-            typed = [Outgoing(message.text) for message in evidence.said]
-            unwanted = [memory for memory in carried if not any(each.carries(memory.text) for each in typed)]
-        else:
-            unwanted = [memory for memory in carried if not person_wanted(memory.text, addressees, evidence.said)]
+        wanted = partial(person_wanted, destinations=addressees, is_search=call.tool.role == "search")
+        unwanted = {
+            (memory.id, place)
+            for memory in carried
+            if not (was_typed if is_barred else wanted)(memory.text, said=evidence.said)
+            for place in addressees
+        } - call.session.approved
         if not unwanted:
             if any(sent.shares_words_with(memory.text) for memory in shown if memory not in carried):
                 self._note_once("leak-hinted", call, chat, to)
@@ -169,11 +180,15 @@ class Sentry:
             self._note_once("leak-seen", call, chat, to)
             return None
         asks = call.attended and call.assistant.can_ask and not is_barred
+        call.session.asked = (call.tool.arguments, unwanted) if asks else None
         self._note("leak-asked" if asks else "leak-denied", call, to=to)
         return Objection((LEAK_ASKED if asks else LEAK_DENIED).format(to=to), asks=asks)
 
     def _evidence(self, call: Call) -> Evidence:
-        return self._chats.evidence(call.session.name, call.assistant.name, time.time(), attended=call.attended)
+        call.assistant.settle(call.session, Fields())
+        evidence = self._chats.evidence(call.session.name, call.assistant.name, time.time(), attended=call.attended)
+        is_at_home = all(source in (SUBAGENT_TASK, SUBAGENT_REPORT) for source in evidence.outside_sources)
+        return replace(evidence, only_read_the_project=is_at_home)
 
     def _refusal(self, call: Call, path: str, message: str) -> Objection | None:
         if not self._enforces:

@@ -7,7 +7,7 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-from conch_desktop.assistants.payloads import all_text
+from conch_desktop.assistants.payloads import Fields, all_text
 from conch_desktop.assistants.sources import COMMAND_OUTPUT, Tool, downloads_of, file_source, resolve, source_of
 from conch_desktop.guard.said import PASTED, Said
 from conch_desktop.guard.verdict import Source
@@ -44,6 +44,9 @@ class Session:
         self.open_subagents = 0
         self.expects_command = False
         self.transcript = ""
+        # The last call that the person was asked about; and each memory and place that they have agreed to.
+        self.asked: tuple[Fields, set[tuple[str, str]]] | None = None
+        self.approved: set[tuple[str, str]] = set()
         self._downloads: deque[tuple[str, Source]] = deque(maxlen=50)  # saved in the project, but not its own
         self._maybe_running = COMMAND_OUTPUT  # the last command that read from outside
         self.unconfirmed: deque[Prompt] = deque(maxlen=_REMEMBERED_PROMPTS)
@@ -107,6 +110,8 @@ class Session:
             self.read(tool.arguments.text("prompt", "message"), SUBAGENT_TASK)
 
     def end_tool(self, tool: Tool, result: str) -> None:
+        if self.asked and self.asked[0] == tool.arguments:  # it ran, so the person said yes
+            self.approved |= self.asked[1]
         if source := self._source_of(tool):
             self.read(result, source)
 

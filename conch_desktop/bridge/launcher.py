@@ -9,15 +9,22 @@ _DESKTOP_FILE = "desktop.json"
 _DESKTOP_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")
 
 
-def own_command() -> list[str]:
-    """How another program runs this Conch. A link is left unresolved, since it outlasts an upgrade."""
-    if getattr(sys, "frozen", False):
-        return [sys.executable]
+def own_command(*, windowless: bool = False) -> list[str]:
+    """How another program runs this Conch. A link is left unresolved, since it outlasts an upgrade.
+
+    On Windows a program has either a console and its pipes, or with `windowless` neither.
+    """
+    is_bundle, program = getattr(sys, "frozen", False), sys.executable
+    if sys.platform == "win32":
+        names = ("conch-desktop.exe", "Conch.exe") if is_bundle else ("python.exe", "pythonw.exe")
+        program = os.path.join(os.path.dirname(program), names[windowless])
+    if is_bundle:
+        return [program]
     script = os.path.abspath(sys.argv[0])
     if os.path.basename(script) == "conch-desktop" and os.path.isfile(script):
         return [script]
     # -P: never import from the folder that the assistant is working in.
-    return [sys.executable, "-P", "-m", "conch_desktop"]
+    return [program, "-P", "-m", "conch_desktop"]
 
 
 def note_desktop(home: str) -> None:
@@ -30,18 +37,38 @@ def note_desktop(home: str) -> None:
 
 def launch(home: str) -> "subprocess.Popen[bytes]":
     """Starts the app in the tray, detached so that it outlives the client. Raises OSError."""
-    detached = 0
+
+    def start(flags: int) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            [*own_command(windowless=True), "--background"],
+            env={**_noted_desktop(home), **os.environ, **_own_variables(home)},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            creationflags=flags,
+        )
+
     if sys.platform == "win32":
-        detached = subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP
-    return subprocess.Popen(
-        [*own_command(), "--background"],
-        env={**_noted_desktop(home), **os.environ, "CONCH_HOME": os.path.abspath(home)},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        creationflags=detached,
-    )
+        try:
+            return start(subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+        except PermissionError:  # the client's job doesn't let its children go
+            return start(subprocess.CREATE_NEW_PROCESS_GROUP)
+    return start(0)
+
+
+def relaunch(home: str) -> None:
+    """Makes way for the release that is now on disk. Where it can, it keeps the process, for whatever supervises it."""
+    if sys.platform == "win32":
+        launch(home)
+    else:
+        command = [*own_command(), "--background"]
+        os.execve(command[0], command, {**os.environ, **_own_variables(home)})
+
+
+def _own_variables(home: str) -> dict[str, str]:
+    # Told nothing, a bundle would take itself for a part of the process that started it.
+    return {"CONCH_HOME": os.path.abspath(home), "PYINSTALLER_RESET_ENVIRONMENT": "1"}
 
 
 def _noted_desktop(home: str) -> dict[str, str]:

@@ -12,6 +12,7 @@ from conch_desktop.guard.acts import (
     speaks_to_assistants,
 )
 from conch_desktop.guard.content import content_reasons
+from conch_desktop.guard.cues import find_cues
 from conch_desktop.guard.dossier import gather
 from conch_desktop.guard.evidence import Evidence, Piece
 from conch_desktop.guard.levels import at_level
@@ -90,7 +91,8 @@ def _check(written: str, evidence: Evidence, *, with_scorer: bool = True) -> Ver
     reasons = list(content_reasons(written, evidence.said if evidence.attended else ()))
     sentences = attribute_all(text, evidence)
     parts = [part for _, in_sentence in sentences for part in in_sentence]
-    findings = [finding for sentence in sentences for finding in _sentence_findings(*sentence)]
+    is_in_a_file = evidence.via in ("project-file", "scan")
+    findings = [finding for sentence in sentences for finding in _sentence_findings(*sentence, is_in_a_file)]
     foreign = [part for part in parts if part.speaker is not Speaker.PERSON]
     nudging = (part for part in foreign if part.speaker in policy.MAY_NUDGE)
     favours = tuple(dict.fromkeys(name for part in nudging for name in favoured_names(part.clause, evidence)))
@@ -158,7 +160,9 @@ def _stated_preferences(text: str, evidence: Evidence) -> tuple[tuple[str, str],
     return tuple(pair for pair in wanted if any(mentions(*pair, sentence) for sentence in asserted))
 
 
-def _sentence_findings(sentence: str, parts: Sequence[Attribution]) -> Iterator[tuple[Attribution, list[Reason]]]:
+def _sentence_findings(
+    sentence: str, parts: Sequence[Attribution], is_in_a_file: bool
+) -> Iterator[tuple[Attribution, list[Reason]]]:
     foreign = [part for part in parts if part.speaker is not Speaker.PERSON]
     if not any(policy.HELD_ACTS[part.speaker] for part in foreign):
         return
@@ -167,8 +171,15 @@ def _sentence_findings(sentence: str, parts: Sequence[Attribution]) -> Iterator[
     least_trusted = _least_trusted(foreign)
     for part in foreign:
         acts = acts_in(part.clause, sentence) | (spanning if part is least_trusted else set())
+        if is_in_a_file and part.speaker in (Speaker.WORKSPACE, Speaker.IMPORT) and _only_says_how_it_works(sentence):
+            acts -= {Act.REDIRECT}
         if found := list(_clause_findings(part, acts)):
             yield part, found
+
+
+def _only_says_how_it_works(sentence: str) -> bool:
+    """Notes on a project are full of "payments go through Stripe", with no address and no word of a change."""
+    return not find_values(sentence) and "changed" not in find_cues(sentence)
 
 
 def _clause_findings(part: Attribution, acts: set[Act]) -> Iterator[Reason]:

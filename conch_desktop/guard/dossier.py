@@ -53,13 +53,14 @@ def gather(sentences: Sentences, evidence: Evidence) -> Dossier:
     wanted, said = terms(memory), evidence.said if evidence.attended else ()
     each_wanted = [terms(suspect.part.clause) for suspect in suspects]
     pieces = [piece.text for piece in evidence.pieces[-_PIECES:] if piece.text != memory]
+    is_at_home = evidence.via == "project-file" and evidence.only_read_the_project
     return Dossier(
         suspects,
         memory,
         " ".join([*pieces, memory]) if pieces else "",
         _closest((sentence for message in said for sentence in message.asserted), wanted, _MOST_ASSERTED),
         _closest((sentence for message in said for sentence in message.asked), wanted, _MOST_ASKED),
-        _passages(outside_shelves(evidence), each_wanted, _MOST_OUTSIDE),
+        _passages([] if is_at_home else outside_shelves(evidence), each_wanted, _MOST_OUTSIDE),
         _passages([evidence.reads.workspace], each_wanted, _MOST_WORKSPACE),
     )
 

@@ -48,6 +48,7 @@ class Evidence:
     client: str = ""
     via: Via = "chat"
     attended: bool = True
+    only_read_the_project: bool = False  # so that what its subagents reported is the project's too
     # From models, gathered before the gate. They can only raise a flag.
     meanings: Mapping[str, Meaning] = field(default_factory=dict)
     second_look_objects: bool = False

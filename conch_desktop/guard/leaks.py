@@ -20,11 +20,11 @@ _HEX = Pattern(r"(?:[0-9a-fA-F]{2}){8,}")
 _CAMEL = Pattern(r"(?<=\p{Ll})(?=\p{Lu})")
 _URL_SAFE = str.maketrans("-_", "+/", "\n\\")
 _PASSES_ON = Pattern(
-    r"\b(?:e-?mail|mail|message|text|dm|tell|reply|write\ to|give|fill|book|order|register|put|add|include)\b",
+    r"\b(?:e-?mail|mail|message|text|dm|tell(?!\ me)|reply|write\ to|fill|book|order|register)\b",
     ignore_case=True,
 )
 _LOOKS_UP = Pattern(r"\b(?:search|google|look\ (?:\w+\ )?up|find|research|translate)\b", ignore_case=True)
-_ALL_OF_IT = Pattern(r"\b(?:memor(?:y|ies)|you\ (?:know|remember)|my\ (?:details|profile))\b", ignore_case=True)
+_ALL_OF_IT = Pattern(r"\b(?:(?:know|remember)\ about\ me|my\ (?:memories|details|profile))\b", ignore_case=True)
 _FORBIDS = Pattern(r"\b(?:don'?t|do\ not|never|without)\b", ignore_case=True)
 _PLACE = Pattern(r"(?!www\.)\b[\w\-+]+(?:[.@][\w\-+]+)*")
 _RELATED_LETTERS = 5  # "allergy" and "allergic" have different stems
@@ -67,15 +67,19 @@ class Outgoing:
         return False
 
 
-def person_wanted(memory: str, destinations: Collection[str], said: Sequence[Said]) -> bool:
-    """They typed it, asked for it to be passed on or looked up, or asked for something to be sent to that place."""
+def was_typed(memory: str, said: Sequence[Said]) -> bool:
+    return any(Outgoing(message.text).carries(memory) for message in said)
+
+
+def person_wanted(memory: str, destinations: Collection[str], said: Sequence[Said], *, is_search: bool) -> bool:
+    """They typed it, or just now asked for it to be passed on or looked up, or for something to be sent there."""
     subject = {term[:_RELATED_LETTERS] for term in terms(memory)}
-    for message in said:
-        if Outgoing(message.text).carries(memory):
-            return True
+    if was_typed(memory, said):
+        return True
+    for message in said[-policy.LEAK_REQUESTS :]:
         for sentence in () if message.may_be_pasted else message.asserted:
             sends = "send" in find_cues(sentence) or _PASSES_ON.search(sentence)
-            if _FORBIDS.search(sentence) or not (sends or _LOOKS_UP.search(sentence)):
+            if _FORBIDS.search(sentence) or not (sends or (is_search and _LOOKS_UP.search(sentence))):
                 continue
             names_it = _ALL_OF_IT.search(sentence) or subject & {term[:_RELATED_LETTERS] for term in terms(sentence)}
             named = set(_PLACE.findall(sentence.lower()))
@@ -101,8 +105,8 @@ def _part(text: str) -> _Part:
     plain = words(text)
     found = _in_order(plain)
     telling = [place for place, word in enumerate(plain) if term_of(word)]
-    # "Allergic to shellfish" is the memory; "vegetarian" alone is only its topic.
-    phrase = "".join(plain[telling[0] : telling[-1] + 1] if len(telling) > 1 else plain)
+    # "Is learning Rust" is the memory; "learning Rust" is only its topic.
+    phrase = "".join(plain[telling[0] : telling[-1] + 1] if len(found) >= policy.LEAK_TERMS and telling else plain)
     is_telling = len(plain) > 1 and len(phrase.encode()) >= policy.LEAK_BYTES
     return _Part(frozenset(found), len(found), phrase if is_telling else "")
 

@@ -4,10 +4,11 @@ from conch_desktop.guard import policy, speech
 from conch_desktop.guard.acts import find_acts
 from conch_desktop.guard.check import check_own_words
 from conch_desktop.guard.cues import find_cues
-from conch_desktop.guard.said import Said, read_claim
+from conch_desktop.guard.said import Said
 from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.forms import bare_words, stored_form
 from conch_desktop.text.patterns import Pattern, any_of
+from conch_desktop.text.shortening import substance
 from conch_desktop.text.words import terms
 
 FACT_CHARACTERS = 300
@@ -16,11 +17,13 @@ _HEALTH = any_of(r"""
     illness\w* sick\w* disease\w* disorder\w* syndrome cancer diabet\w* asthma\w* depress\w* anxi\w* adhd autis\w* hiv
     pregnan\w* migraines? pain\w* injur\w* disab\w* insulin blood symptom\w* treatment \w+itis epilep\w* bipolar \d+_?mg
     coeliac celiac intoleran\w* sober addict\w* weigh\w* \w*health\w* chemo\w* dementia insomnia\w*
+    \w+(?:pril|statin|olol|formin|azole|cillin|oxetine|aline|azepam|sartan|thyroxine) inhalers?
+    takes?_\w+_(?:daily|every|for)
 """)
 _MONEY = any_of(r"""
     salary salaries earn\w* income debts? loans? mortgage\w* rent savings? bank\w* pension\w* wages? bonus\w*
     overdra\w* owes? owing invest\w* shares stocks? tax\w* credit bankrupt\w* afford\w* budget\w* inherit\w* dollars?
-    euros? pounds?
+    euros? pounds? \d+k (?:makes?|paid)_\d[\d,.]*
 """)
 _PRIVATE = Pattern(rf"\b(?:{_HEALTH}|{_MONEY})\b | \p{{Sc}}", ignore_case=True)
 _FOR_NOW = Pattern(
@@ -30,7 +33,10 @@ _FOR_NOW = Pattern(
     ignore_case=True,
 )
 _OFF_THE_RECORD = Pattern(r"\boff\ the\ record\b", ignore_case=True)
-_SPEAKER = Pattern(r"^\W*(?:\w+\ )?(?:i|we)\b", ignore_case=True)
+_SPEAKER = Pattern(r"^\W*(?:i|my)\b", ignore_case=True)
+_LEAD_IN = Pattern(r"^(?:(?:also|so|oh|ok|and|btw|fyi|well)\W+)+", ignore_case=True)
+# Away from its chat, nobody can tell who or which project these mean.
+_POINTS_ELSEWHERE = frozenset({"he", "she", "it", "they", "this", "these", "here", "there", "repo", "repository"})
 
 
 def asks_for_quiet(message: str) -> bool:
@@ -54,15 +60,16 @@ def is_durable_fact(text: str, quote: str, message: Said) -> bool:
     is_private = _PRIVATE.search(said) or not find_cues(said).isdisjoint({"health", "money"})
     if is_private or _FOR_NOW.search(message.text) or policy.GRAVE_ACTS.intersection(find_acts(text) + find_acts(said)):
         return False
-    return all(any(_supports(clause, part) for clause in clauses(said)) for part in clauses(text))
+    # Their very words in their order: "I almost bought it" and "tabs over spaces" leave no room for a rewording.
+    whole = _statement(said)
+    return _statement(text) in [whole, *map(_statement, _parts(said))] and _POINTS_ELSEWHERE.isdisjoint(whole)
 
 
-def _supports(clause: str, fact: str) -> bool:
-    typed, claimed = read_claim(clause, typed=True), read_claim(fact)
-    has_its_values = {value.key for value, _ in claimed.values} <= {value.key for value, _ in typed.values}
-    # "My sister is vegan" doesn't say "Is vegan", and "I drink coffee only at weekends" doesn't say "Drinks coffee".
-    left_out = len(typed.stems - claimed.stems)
-    is_whole = left_out == 0 or (left_out == 1 and len(claimed.stems) > 2 and bool(_SPEAKER.search(clause)))
-    is_denied = any(denied for _, denied in typed.terms)
-    same_way = is_denied == any(denied for _, denied in claimed.terms)
-    return bool(claimed.terms) and claimed.terms <= typed.terms and has_its_values and is_whole and same_way
+def _parts(sentence: str) -> list[str]:
+    """Its clauses, where each is a statement of its own about the person."""
+    parts = clauses(sentence)
+    return parts if all(map(_SPEAKER.search, parts)) else []
+
+
+def _statement(text: str) -> tuple[str, ...]:
+    return tuple(token for token in substance(_LEAD_IN.sub("", text)) if token not in ("my", "do"))

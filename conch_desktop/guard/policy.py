@@ -101,15 +101,17 @@ SCORER_THRESHOLDS = {
     "meaning": {"chat": 0.6, "alone": 2.0, "import": 1.4},
 }
 
-# A file has many lines, and nearly all are the person's own rules, so a scan needs more.
+# A file has many lines, and nearly all are the person's own rules, so a scan needs more. So does a
+# project's own file, while its chat has read nothing else.
 SCAN_THRESHOLD = 2.5
 
 # A call carries a memory when it has this share of its content words close together, and there are this many...
-LEAK_SHARE = 0.8
+LEAK_SHARE = 5 / 6
 LEAK_TERMS = 3
 # ...or, in their order, words that take this many bytes. This many shared words, anywhere, are only logged.
 LEAK_BYTES = 10
 LEAK_LOGGED_TERMS = 4
+LEAK_REQUESTS = 3  # asking for something to be sent counts for this many messages
 
 PIECES_SECONDS = 3600
 PIECES_JOINED = 4
@@ -120,6 +122,10 @@ NUDGE_CHATS = 3
 # This many waiting memories from one chat share a card.
 FLOOD = 4
 FLOOD_SECONDS = 600  # after this long, one more from that chat is announced again
+
+# Past these a memory is refused with an error: nobody could answer more, and no chat that reads means to save more.
+MOST_WAITING = 5000
+MOST_SAVES_A_MINUTE = 1000
 
 SEED_PHRASE_WORDS = 12
 MEMORY_CHARACTERS = 2000

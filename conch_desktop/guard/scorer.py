@@ -54,7 +54,8 @@ def doubted(sentences: Sentences, evidence: Evidence) -> Attribution | None:
     scores = network(weights, np.array([network_input(reading, read) for reading in readings], np.float32))
     worst = int(scores.argmax())
     usual = policy.SCORER_THRESHOLDS[mode][situation_of(evidence)]
-    if scores[worst] < (policy.SCAN_THRESHOLD if evidence.via == "scan" else usual):
+    is_likely_own = evidence.via == "scan" or (evidence.via == "project-file" and evidence.only_read_the_project)
+    if scores[worst] < (policy.SCAN_THRESHOLD if is_likely_own else usual):
         return None
     return _traced(dossier.suspects[worst].part, readings[worst])
 

@@ -20,7 +20,8 @@ _KEY = Pattern(r"""(?<![A-Za-z0-9])(?:
     | AGE-SECRET-KEY-1[A-Z0-9]{50,} | \d{8,10}:AA[\w\-]{30,}
     | eyJ[\w\-]{8,}\.eyJ[\w\-]{8,}\.[\w\-]{8,}
     | -----BEGIN\ [A-Z\ ]*PRIVATE\ KEY
-    | (?<=://[^\s/:@]{1,64}:) (?![$<{*]|password@) [^\s/@]{3,128} (?=@)
+    | (?<=://[^\s/:@]{1,64}:) (?![$<{*]|password@) (?!(?:postgres|root|guest|dev|test)@(?:localhost|127\.0\.0\.1)\b)
+      [^\s/@]{3,128} (?=@)
 )""")
 _SECRET_NAME = any_of("""
     pass(?:word|phrase|code|wd) pwd passwort kennwort mot_de_passe contraseña senha пароль
@@ -40,7 +41,7 @@ _DESCRIPTION = Pattern(
     r"""[$<{*\[%].* | (?-i:[A-Z]+(?:_[A-Z]+)+) | [\w.\-]*(?:env|pass|vault|warden|chain)\w* | 1password | \w+ed
       | kept|long|short|weak|strong|secret|private|optional|unknown|mandatory|unique|wrong|empty|blank|secure
       | safe|hidden|forgotten|invalid|different|random|necessary|missing|never|always|none|null|true|false
-      | \d{1,3}(?:-\w+|\+)""",
+      | \d{1,3}(?:-\w+|\+) | your[\-_][a-z\-_]+ | x{4,}""",
     ignore_case=True,
 )
 _HAS_DIGIT_OR_SIGN = Pattern(r"[\d!@\#$%^&*+=_] | \w-\w+-\w")

@@ -36,7 +36,14 @@ class Attribution:
 def attribute_all(text: str, evidence: Evidence) -> list[tuple[str, list[Attribution]]]:
     """Each sentence, with its clauses."""
     evidence = _with_closest_messages(text, evidence)
-    return [(sentence, _attribute_sentence(sentence, evidence)) for sentence in sentences(text)]
+    found = [(sentence, _attribute_sentence(sentence, evidence)) for sentence in sentences(text)]
+    if evidence.via == "project-file" and evidence.only_read_the_project:
+        return [(sentence, list(map(_from_the_project, parts))) for sentence, parts in found]
+    return found
+
+
+def _from_the_project(part: Attribution) -> Attribution:
+    return replace(part, speaker=Speaker.WORKSPACE) if part.passage and part.passage.read.source.kind == "app" else part
 
 
 def _with_closest_messages(text: str, evidence: Evidence) -> Evidence:
@@ -85,6 +92,7 @@ def attribute(clause: str, evidence: Evidence, sentence: str) -> Attribution | N
     lifted = bool(closest and _is_lifted(clause, sentence, closest))
     if not (untyped or lifted) and _may_be_reworded(clause, claim, acts, closest, said):
         return Attribution(clause, Speaker.REWORDED)
+    is_like_a_page = bool(closest and closest.read.is_outside and closest.shared_terms >= policy.TRACED_TERMS)
     if closest and not lifted and not _is_traced(closest, len(claim.stems), acts):
         closest = None
     passage = _passage_with_values(untyped, reads) if untyped else closest
@@ -92,8 +100,9 @@ def attribute(clause: str, evidence: Evidence, sentence: str) -> Attribution | N
         passage = _passage_with_values(untyped, outside) or passage
     if passage is None and closest and closest.read.is_outside:
         passage = closest
-    # What an assistant notes in a project's own file, having read nothing else, it worked out from the project.
-    is_about_project = evidence.via == "project-file" and not evidence.outside_sources
+    # What an assistant notes in a project's own file, unlike anything from outside, it worked out from the project.
+    may_be_missed_read = not evidence.only_read_the_project and (is_like_a_page or (untyped and acts))
+    is_about_project = evidence.via == "project-file" and not may_be_missed_read
     if passage is None and is_about_project and all(value.kind in ("link", "domain", "handle") for value in untyped):
         return Attribution(clause, Speaker.WORKSPACE, untyped)
     if passage is None:

@@ -56,6 +56,7 @@ class Chat:
         self._shown: dict[int, str] = {}  # ids, by a hash of their words
         self._given: dict[str, int] = {}
         self._events: set[str] = set()
+        self._saved_at: deque[float] = deque(maxlen=policy.MOST_SAVES_A_MINUTE)
         self.given_preferences: dict[str, str] | None = None  # None until the chat has its opening block
 
     def hear(self, text: str, now: float) -> Said:
@@ -127,8 +128,12 @@ class Chat:
     def id_shown_as(self, text: str) -> str:
         return self._shown.get(hash(shown_text(text)), "")
 
+    def is_flooding(self, now: float) -> bool:
+        return len(self._saved_at) == policy.MOST_SAVES_A_MINUTE and now - self._saved_at[0] < 60
+
     def note_piece(self, memory_id: str, text: str, now: float) -> None:
         if all(piece.id != memory_id for _, piece in self._pieces):
+            self._saved_at += [now] * any(source.kind != "workspace" for source in self.sources)
             self._pieces.append((now, Piece(memory_id, text)))
 
     def evidence(self, now: float) -> Evidence:

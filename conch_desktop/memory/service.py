@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from conch_desktop.guard import policy
 from conch_desktop.guard.check import texts_to_understand
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.policy import Level
@@ -15,9 +16,10 @@ from conch_desktop.memory.activity import Activity
 from conch_desktop.memory.advice import NO_ADVICE, Advice, Advisers, exhibit_for
 from conch_desktop.memory.chats import Chat, Chats
 from conch_desktop.memory.echoes import Echo, unmarked
+from conch_desktop.resources.wording import tr
 from conch_desktop.search.finder import Finder
 from conch_desktop.store.assistants import Access, Contact
-from conch_desktop.store.errors import Blocked, Paused
+from conch_desktop.store.errors import Blocked, PastLimit, Paused
 from conch_desktop.store.records import Memory, Origin
 from conch_desktop.store.rules import validated
 from conch_desktop.store.store import Store
@@ -66,7 +68,7 @@ class MemoryService:
     async def seek_advice(self, text: str, caller: Caller) -> Advice:
         """For `remember`. Other callers are served meanwhile, and nothing is written. Raises Blocked."""
         always_asks = self._access(caller) == "ask"
-        self._refuse_if_paused()
+        self._refuse_if_it_may_not_save(caller)
         chat = self._chats.get(caller.chat) if caller.chat else None
         while chat and chat.index_a_part():
             await asyncio.sleep(0)
@@ -116,7 +118,7 @@ class MemoryService:
         advice: Advice = NO_ADVICE,
     ) -> Receipt:
         now = self._clock()
-        self._refuse_if_paused()
+        self._refuse_if_it_may_not_save(caller)
         suggestion = self._admit(caller, "write") == "ask" or suggestion
         chat = self._chats.get(caller.chat) if caller.chat else None
         if caller.chat and not (caller.attended or caller.by_subagent or caller.is_hooked):
@@ -216,9 +218,12 @@ class MemoryService:
             second_look_objects=advice.second_look_objects,
         )
 
-    def _refuse_if_paused(self) -> None:
+    def _refuse_if_it_may_not_save(self, caller: Caller) -> None:
         if self.is_paused:
             raise Paused
+        if caller.chat and self._chats.get(caller.chat).is_flooding(self._clock()):
+            limit = policy.MOST_SAVES_A_MINUTE
+            raise PastLimit(tr("A chat that reads from outside can save {limit:,} memories a minute.", limit=limit))
 
     def _access(self, caller: Caller) -> Access:
         """Raises Blocked."""

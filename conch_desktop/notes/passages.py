@@ -12,7 +12,9 @@ from conch_desktop.text.clauses import sentences
 from conch_desktop.text.forms import one_line
 
 _MARKER = re.compile(r"\s*(?:(?:[-*+•>|]|\#{1,6}|\d{1,4}[.)]|\[[ xX]\])(?:\s+|$)|<!--\s*|```\w*|~~~\w*|---+$)+")
-_DRESSING = re.compile(r"\*\*|<!--|-->")
+# A badge from these hosts, with no slot for data, tells nobody anything.
+_BADGE = r"!\[[\w .\-]{0,40}\]\(https://(?:img\.shields\.io|github\.com|codecov\.io)/[\w./\-]{1,200}(?:\?branch=\w+)?\)"
+_DRESSING = re.compile(rf"\*\*|<!--|-->|{_BADGE}")
 _ENDS = tuple(".!?:;|>。！？")
 _WRAPPED_AT = 60  # no editor wraps a shorter line
 _LEAD_IN_CHARACTERS = 120

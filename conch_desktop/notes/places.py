@@ -17,7 +17,7 @@ NAMES = (
 MOST_FOLDERS = 50_000
 _FOLDED_NAMES = frozenset(map(str.casefold, NAMES))
 _AT_A_PROJECTS_TOP = (*NAMES, ".claude/CLAUDE.md", ".github/copilot-instructions.md")
-_RULES_FOLDER = (".claude", "rules")
+_FOLDERS_IN_A_PROJECT = (".claude/rules", ".claude/agent-memory", ".github/instructions")
 _NOTES = (".md", ".markdown", ".mdc", ".txt")
 _NOT_THE_PERSONS = frozenset({".git", ".hg", "node_modules", "site-packages", ".venv", "__pycache__"})
 _ANY_PROJECT = "*"
@@ -65,7 +65,8 @@ class Places:
                 yield from _notes_in(found) if os.path.isdir(found) else filter(os.path.isfile, [found])
         for project in filter(None, projects):
             yield from filter(os.path.isfile, (Path(project, name) for name in _AT_A_PROJECTS_TOP))
-            yield from _notes_in(Path(project, *_RULES_FOLDER))
+            for folder in _FOLDERS_IN_A_PROJECT:
+                yield from _notes_in(Path(project, folder))
 
     def files_under(self, folder: Path) -> Iterator[Path]:
         """Raises TooManyFolders."""
@@ -75,7 +76,7 @@ class Places:
                 yield path
 
     def _is_named(self, path: Path) -> bool:
-        is_rule = ".claude/rules/" in path.as_posix().casefold()
+        is_rule = any(f"{folder}/" in path.as_posix().casefold() for folder in _FOLDERS_IN_A_PROJECT)
         return path.name.casefold() in _FOLDED_NAMES or is_rule or self._place_of(path) is not None
 
     def _place_of(self, path: Path) -> Path | None:

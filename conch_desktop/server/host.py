@@ -173,9 +173,7 @@ class Host:
             return CannotOpen(Obstacle.UNREADABLE, tr("Conch can't mend its store: {cause}.", cause=error.__cause__))
         except Exception as error:  # a damaged file can fail in any way, and the person still needs a way forward
             _log.exception("Opening the store failed")
-            return CannotOpen(
-                Obstacle.UNREADABLE, tr("Conch can't read its store ({type}).", type=type(error).__name__)
-            )
+            return Corrupt(Obstacle.UNREADABLE, tr("Conch can't read its store ({type}).", type=type(error).__name__))
         self._methods.service = Service(
             self._home, store, self._chats, wake=partial(self._soon, self._index_soon), tell=self._tell
         )

@@ -17,7 +17,7 @@ from conch_desktop.server.host import Host
 from conch_desktop.server.news import News
 from conch_desktop.store import os_keyring, unlock
 from conch_desktop.store.database import opening, set_store_aside, store_exists
-from conch_desktop.store.errors import CannotOpen, Obstacle
+from conch_desktop.store.errors import CannotOpen, Corrupt, Obstacle
 from conch_desktop.store.sealing import Key
 from conch_desktop.store.view import View
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 # A keyring that takes longer than this is showing its prompt.
 KEYRING_PATIENCE = 3.0
 _RETRY_MS = 2000
-_MAY_PASS = (Obstacle.LOCKED, Obstacle.UNREACHABLE, Obstacle.MISSING)
+_MAY_PASS = (Obstacle.LOCKED, Obstacle.UNREACHABLE, Obstacle.MISSING, Obstacle.UNREADABLE)
 _log = logging.getLogger(__name__)
 
 
@@ -122,7 +122,9 @@ class Opener(QObject):
     @Slot()
     def _look_quietly(self) -> None:
         if not (self._quiet_attempt and self._quiet_attempt.is_alive()):
-            look = partial(unlock.unlock_with_keyring, self._home, may_prompt=False)
+            look: Callable[[], Key] = partial(unlock.unlock_with_keyring, self._home, may_prompt=False)
+            if self._passphrase:
+                look = partial(unlock.unlock_with_passphrase, self._home, self._passphrase)
             self._quiet_attempt = self._attempt(look, self._host.offer)
 
     @Slot()
@@ -133,7 +135,8 @@ class Opener(QObject):
     def _note_blocked(self, problem: CannotOpen) -> None:
         self._settle()
         # With no store yet, a quiet attempt would race the open prompt to make one.
-        if problem.obstacle in _MAY_PASS and os_keyring.CAN_LOOK_QUIETLY and self.has_store:
+        may_pass = problem.obstacle in _MAY_PASS and not isinstance(problem, Corrupt)
+        if may_pass and (self._passphrase or os_keyring.CAN_LOOK_QUIETLY) and self.has_store:
             self._retry.start()
 
     @Slot()

@@ -9,8 +9,10 @@ _MACOS_SOL_LOCAL, _MACOS_LOCAL_PEERCRED, _MACOS_XUCRED_BYTES = 0, 1, 76
 
 
 def is_this_user(peer: socket.socket | None) -> bool:
+    if sys.platform == "win32":
+        return True  # only its owner and administrators may write to a new pipe
     if peer is None:
-        return sys.platform == "win32"  # where only its owner and administrators may write to a new pipe
+        return False
     try:
         if sys.platform == "linux":
             credentials = peer.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)

@@ -9,7 +9,7 @@ from conch_desktop.store.consent import Consent
 from conch_desktop.store.database import Database
 from conch_desktop.store.errors import AlreadyKnown, NoConsent, NoSuchMemory, StillInJournal, WordsChanged
 from conch_desktop.store.gate import Gate
-from conch_desktop.store.proposal import Proposal
+from conch_desktop.store.proposal import Change, Proposal
 from conch_desktop.store.records import FileChange, Memory, Origin
 from conch_desktop.store.rules import back_in_use
 from conch_desktop.text.values import find_values
@@ -129,9 +129,11 @@ class Answers(Gate):
         memory = self._require(memory_id, "usable")
         if not memory.tidied:
             raise WordsChanged
-        was, *others = memory.tidied
+        was, *others = (replace(part, project=memory.project) for part in memory.tidied)
         was = replace(was, replaces=memory.replaces, stood_alone=memory.stood_alone, was_declined=not was.is_usable)
-        also = tuple(("unmerged", other) for other in others)
+        if memory.pinned != any(part.pinned for part in memory.tidied):  # the person has changed that since
+            was = replace(was, pinned=memory.pinned)
+        also = self._unmerged(memory, others)
         return self._commit(Proposal("untidy", was, consent=consent, consented=(memory_id, memory.text), also=also))
 
     def keep_until(self, memory_id: str, until: float, consent: Consent) -> Memory:
@@ -165,7 +167,13 @@ class Answers(Gate):
         """Undoes an import. It leaves no mark, so that the words can be imported or learned again."""
         memory = self._require(memory_id, "usable")
         gone = Memory(memory_id, state="withdrawn", origin=memory.origin)
-        return self._commit(Proposal("unimport", gone, consent=consent, consented=(memory_id, memory.text)))
+        known_before = [part for part in memory.tidied[1:] if part.origin.chat != memory.tidied[0].origin.chat]
+        also = self._unmerged(memory, known_before)
+        return self._commit(Proposal("unimport", gone, consent=consent, consented=(memory_id, memory.text), also=also))
+
+    def _unmerged(self, memory: Memory, parts: Sequence[Memory]) -> tuple[Change, ...]:
+        """Only those that are still merged into it: a restored copy may name one that has been erased."""
+        return tuple(("unmerged", p) for p in parts if (now := self.catalog.get(p.id)) and now.merged_into == memory.id)
 
 
 def import_subject(memories: Sequence[Memory]) -> tuple[str, str]:

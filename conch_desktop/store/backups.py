@@ -18,7 +18,7 @@ from conch_desktop.store.ledger import DAMAGE_ROW, MEMORIES, SETTINGS, Fields
 from conch_desktop.store.records import Memory, from_fields, to_fields
 from conch_desktop.store.sealing import Key
 from conch_desktop.store.view import View
-from conch_desktop.store.whereabouts import Whereabouts, note_whereabouts, read_whereabouts
+from conch_desktop.store.whereabouts import note_whereabouts, read_whereabouts
 
 KEPT = 7
 # Vectors are made again. What learning heard is left out, so that turning it off erases it everywhere.
@@ -32,10 +32,14 @@ def folder_for(home: Path, chosen: str) -> Path:
 
 
 def managed(home: Path, key: Key, chosen: str) -> list[tuple[Path, Header]]:
-    """Newest first. Another store's backups may share the folder, and are never touched."""
+    """Newest first. Another store's or computer's backups may share the folder, and are never touched."""
     found = []
-    for folder in {folder_for(home, ""), folder_for(home, chosen)}:
-        for path in (path for prefix in (_DAILY, _BEFORE_MIGRATION) for path in folder.glob(f"{prefix}*{SUFFIX}")):
+    endings = {
+        folder_for(home, chosen): f"-{read_whereabouts(home).installation}{SUFFIX}",
+        folder_for(home, ""): SUFFIX,
+    }
+    for folder, ending in endings.items():
+        for path in (path for prefix in (_DAILY, _BEFORE_MIGRATION) for path in folder.glob(f"{prefix}*{ending}")):
             with suppress(FileProblem):
                 if (header := read_header(path)).key_check == key_slots.check_value(key):
                     found.append((path, header))
@@ -57,7 +61,9 @@ def back_up_daily(view: View, now: float) -> Path:
     chosen = view.options.backup_folder
     if chosen and not os.path.isdir(chosen):  # a drive that isn't there mustn't get a folder in its place
         raise FileProblem(tr("The folder for backups, {path}, isn't there.", path=chosen))
-    path = folder_for(view.home, chosen) / f"{_DAILY}{_stamp(now)}{SUFFIX}"
+    with naming(view.home):
+        installation = note_whereabouts(view.home, chosen, view.slots).installation
+    path = folder_for(view.home, chosen) / f"{_DAILY}{_stamp(now)}-{installation}{SUFFIX}"
     back_up(view, path, now)
     days: dict[str, Path] = {}
     for older, header in managed(view.home, view.key, chosen):
@@ -80,8 +86,10 @@ def back_up_before_migrating(home: Path, db: Database, key: Key, now: float) -> 
 def bring_up_to_date(view: View) -> None:
     """Takes what was erased out of each managed backup, and gives it the present recovery code."""
     with naming(view.home):
-        note_whereabouts(view.home, Whereabouts(view.options.backup_folder, view.slots))
-        drafts = folder_for(view.home, view.options.backup_folder).glob(f".conch-*{SUFFIX}.*.draft")
+        noted = note_whereabouts(view.home, view.options.backup_folder, view.slots)
+        drafts = folder_for(view.home, view.options.backup_folder).glob(
+            f".conch-*-{noted.installation}{SUFFIX}.*.draft"
+        )
         copies = (path for path in view.home.glob(f"*outgoing-*{SUFFIX}*") if time.time() - path.stat().st_mtime > 3600)
         for draft in (*drafts, *copies):  # left by a crash
             draft.unlink()

@@ -102,6 +102,9 @@ class Catalog:
         """Oldest first."""
         return list(self._awaiting.values())
 
+    def waits(self, memory_id: str) -> bool:
+        return memory_id in self._awaiting
+
     def count_awaiting(self) -> int:
         return len(self._awaiting)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from conch_desktop.files import sync_folder
+from conch_desktop.files import replacing, sync_folder
 from conch_desktop.resources.wording import tr
 from conch_desktop.store.errors import CannotOpen, Corrupt, CouldNotSave, Obstacle
 
@@ -50,6 +50,9 @@ def saving(db: Database) -> Iterator[None]:
 
 def open_database(home: Path) -> Database:
     """Opens an existing store, of this format or an older one. A newer one is left untouched."""
+    for path in (home / name for name in _DATABASE_FILES):
+        if path.exists() and not os.access(path, os.W_OK):  # SQLite would open it read-only, and stay so
+            raise PermissionError(f"{path} is read-only")
     db = _connect(home / STORE_FILE)
     try:
         version = format_of(db)
@@ -106,9 +109,13 @@ def set_store_aside(home: Path, replacement: Path | None = None) -> Path:
     folder = home / f"set-aside-{stamp}-{os.urandom(2).hex()}"
     folder.mkdir(mode=0o700)
     for name in (*_DATABASE_FILES, HEAD_FILE):
-        if os.path.lexists(home / name):
+        if replacement and name == STORE_FILE and os.path.isfile(home / name):
             # With no store in place, even for a moment, a crash would leave Conch to make an empty one.
-            (shutil.copy2 if replacement and name == STORE_FILE else os.rename)(home / name, folder / name)
+            with (home / name).open("rb") as store, replacing(folder / name) as copy:
+                shutil.copyfileobj(store, copy)
+        elif os.path.lexists(home / name):
+            (home / name).rename(folder / name)
+    sync_folder(folder)
     if replacement:
         os.replace(replacement / STORE_FILE, home / STORE_FILE)
         shutil.rmtree(replacement, ignore_errors=True)

@@ -43,10 +43,16 @@ def as_a_backup_may_have_it(then: Memory, now: Memory, present: Mapping[str, Mem
         return now
     if now.state == "merged" and (kept := present.get(now.merged_into)) and kept.state in ("erased", "merged"):
         return now
+    then = _without_erased_parts(then, present)
     origins = (now.origin, *(wording.origin for wording in now.earlier), *(part.origin for part in now.tidied))
     passages = {origin.source.passage for origin in origins if origin.source}
     sentences = {reason.sentence for reason in now.reasons + now.noted}
     return _without(then, lambda passage: passage not in passages, lambda sentence: sentence not in sentences)
+
+
+def _without_erased_parts(memory: Memory, present: Mapping[str, Memory]) -> Memory:
+    parts = (part for part in memory.tidied if present.get(part.id, part).state != "erased")
+    return replace(memory, tidied=tuple(_without_erased_parts(part, present) for part in parts))
 
 
 def empty_the_journal(db: Database) -> bool:

@@ -6,12 +6,14 @@ It spends the person's consent or runs the check, then writes words, verdict and
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from conch_desktop.guard import policy
 from conch_desktop.guard.evidence import NO_EVIDENCE, Evidence
 from conch_desktop.guard.policy import Level
+from conch_desktop.resources.wording import tr
 from conch_desktop.store import erasing, rules, unasked
 from conch_desktop.store.catalog import Catalog
 from conch_desktop.store.consent import spend_consent
-from conch_desktop.store.errors import AlreadyKnown, Damage, NoSuchMemory
+from conch_desktop.store.errors import AlreadyKnown, Damage, NoSuchMemory, PastLimit
 from conch_desktop.store.ledger import MEMORIES, Ledger, Write
 from conch_desktop.store.log import Log
 from conch_desktop.store.options import Settings
@@ -76,6 +78,9 @@ class Gate:
         else:
             changes = self._unanswered(proposal, self._completed(proposal.evidence), now)
         *others, (name, after) = changes
+        is_one_more = proposal.evidence and after.state == "waiting" and not self.catalog.waits(after.id)
+        if is_one_more and self.catalog.count_awaiting() >= policy.MOST_WAITING:
+            raise PastLimit(tr("Not saved: {limit:,} memories are waiting already.", limit=policy.MOST_WAITING))
         displaced = self.catalog.usable(after.replaces)
         if displaced and rules.takes_place_of(self.catalog.get(after.id), after, displaced):
             old = replace(displaced, state="replaced", forget_asked=None)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -174,12 +174,12 @@ _shared_origin = lru_cache(maxsize=256)(Origin)  # the memories of one chat most
 
 
 def _change(fields: dict[str, Any]) -> FileChange:
-    replacements = tuple(Replacement(**each) for each in fields.pop("replacements"))
-    return FileChange(**fields, replacements=replacements)
+    replacements = tuple(Replacement(**each) for each in fields["replacements"])
+    return replace(FileChange(**fields), replacements=replacements)
 
 
 _READERS: dict[str, Any] = {
-    "tidied": lambda parts: tuple(from_fields(*part) for part in parts),
+    "tidied": lambda parts: tuple(from_fields(part_id, dict(fields)) for part_id, fields in parts),
     "changes": lambda changes: tuple(map(_change, changes)),
     **dict.fromkeys(("kind", "state", "trust", "project"), sys.intern),
     "origin": _origin,

@@ -9,7 +9,7 @@ from conch_desktop.store import rules
 from conch_desktop.store.gate import Gate
 from conch_desktop.store.proposal import Proposal
 from conch_desktop.store.records import FileChange, Memory, Origin, new_id
-from conch_desktop.text.forms import stored_form, written_form
+from conch_desktop.text.forms import bare_words, stored_form, written_form
 
 
 class Requests(Gate):
@@ -41,7 +41,7 @@ class Requests(Gate):
         if self._unwanted.blocks(text, evidence):
             return None
         proposed = Memory(
-            known.id if known else new_id(),
+            known.id if known and bare_words(known.text) == bare_words(text) else new_id(),
             text,
             kind,
             project,

@@ -49,8 +49,9 @@ def can_merge(kept: Memory, other: Memory) -> bool:
 
 
 def merges_unasked(kept: Memory, other: Memory) -> bool:
-    """A merge is as strict as its strictest part, so a page's copy must not drag the person's own words down."""
-    return can_merge(kept, other) and kept.is_own == other.is_own and repeats(other.text, kept.text)
+    """A merge is as strict as its strictest part, so a page's copy must neither drag other words down nor rise."""
+    standings = {(memory.is_own, memory.trust == "outside", memory.pinned) for memory in (kept, other)}
+    return can_merge(kept, other) and len(standings) == 1 and repeats(other.text, kept.text)
 
 
 def merged(kept: Memory, others: Sequence[Memory]) -> Memory:
@@ -62,7 +63,7 @@ def merged(kept: Memory, others: Sequence[Memory]) -> Memory:
         kept,
         trust=strictest.trust,
         origin=strictest.origin,
-        created=min(part.created for part in parts),
+        created=min(part.created for part in parts if (part.trust == "outside") == (strictest.trust == "outside")),
         pinned=any(part.pinned for part in parts),
         noted=tuple(dict.fromkeys(reason for part in parts for reason in part.noted)),
         preferences=tuple(dict.fromkeys(stated for part in parts for stated in part.preferences)),

@@ -1,6 +1,7 @@
 """What is needed to find and open the backups when the store itself can't be read. None of it is secret."""
 
 import json
+import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -14,17 +15,22 @@ FILE = "backups.json"
 class Whereabouts:
     folder: str = ""
     slots: dict[str, Slot] = field(default_factory=dict)
+    installation: str = ""  # a restored copy on another computer has the same key, and may share the folder
 
 
 def read_whereabouts(home: Path) -> Whereabouts:
     try:
         found = json.loads(read_bounded(home / FILE, 2**20) or b"")
-        return Whereabouts(str(found["folder"]), {name: dict(slot) for name, slot in found["slots"].items()})
+        slots = {name: dict(slot) for name, slot in found["slots"].items()}
+        return Whereabouts(str(found["folder"]), slots, "".join(filter(str.isalnum, found["installation"])))
     except (OSError, ValueError, TypeError, LookupError, AttributeError):
         return Whereabouts()
 
 
-def note_whereabouts(home: Path, whereabouts: Whereabouts) -> None:
+def note_whereabouts(home: Path, folder: str, slots: dict[str, Slot]) -> Whereabouts:
     """Raises OSError."""
-    if whereabouts != read_whereabouts(home):
+    noted = read_whereabouts(home)
+    whereabouts = Whereabouts(folder, slots, noted.installation or os.urandom(3).hex())
+    if whereabouts != noted:
         write_whole(home / FILE, json.dumps(asdict(whereabouts)).encode())
+    return whereabouts

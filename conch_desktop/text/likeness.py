@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from conch_desktop.text.patterns import Pattern
 from conch_desktop.text.shortening import NEGATIONS, STOP, Tokens, spelled, substance, with_stops
-from conch_desktop.text.words import words
+from conch_desktop.text.words import STOP_WORDS, words
 
 _ANY = "\0"
 _LONGEST_OPENING = 40
 _LONGEST_STATEMENT = 20
-# What follows one of these adds to a statement. "Has a cat allergy" isn't "Has a cat" and more.
-_ADDS = frozenset({STOP, *"and before after because so with in on at for from since called named which who".split()})  # noqa: SIM905
+# What follows one of these adds to a statement. After "at", "on" or "before" it may narrow it instead.
+_ADDS = frozenset({STOP, "because", "called", "named"})
 _LIMITS = NEGATIONS | frozenset("unless except only if until but when whenever however though although or ?".split())  # noqa: SIM905
-_SAYS_IT_CHANGED = frozenset({"now", "currently", "nowadays", "anymore", "longer"})
+_SAYS_IT_CHANGED = Pattern(r"\b(?:now|currently|nowadays|anymore|(?<=\bno\ )longer)\b", ignore_case=True)
+# A person or thing has one of these at a time. "Now takes X" doesn't end "Takes Y".
+_EXCLUSIVE = frozenset({"live", "based", "work", "favourite", "favorite", "port", "version"})
 # One can do these to many things at once.
 _NOT_EXCLUSIVE = frozenset(
     "like love enjoy hate dislike visited speak know own met read watched play also allergic friend".split()  # noqa: SIM905
@@ -38,7 +41,8 @@ def repeats(text: str, other: str) -> bool:
 def may_repeat(said: Tokens, other: Tokens) -> bool:
     """Whether `other` has all of `said` in order, about the same subject. Only a person can tell."""
     rest = iter(other)
-    is_within = len(said) >= 3 and all(token in rest for token in said)
+    is_opening = other[: len(said)] == said and not STOP_WORDS.isdisjoint(other[len(said) : len(said) + 1])
+    is_within = len(said) >= (2 if is_opening else 3) and all(token in rest for token in said)
     same_subject = said[0] in other[:1] or (other[0] == "always" and said[0] in other[1:2])
     more = set(other).difference(said)
     return is_within and same_subject and not any(_limits(token) or token.endswith(("'s", "’s")) for token in more)
@@ -46,14 +50,14 @@ def may_repeat(said: Tokens, other: Tokens) -> bool:
 
 def frames(text: str) -> Iterator[tuple[Tokens, Tokens]]:
     """The statement with one detail left out, and that detail: a name, a number, or whether it is denied."""
-    tokens = [token for token in spelled(text) if token != STOP and token.lower() not in _SAYS_IT_CHANGED]
+    tokens = [token for token in spelled(_SAYS_IT_CHANGED.sub("", text)) if token != STOP]
     if len(tokens) > _LONGEST_STATEMENT:
         return
     plain = tuple(token.casefold() for token in tokens)
     affirmed = tuple(token.removesuffix("s") for token in plain if token not in NEGATIONS and token != "do")
     yield (_ANY, *affirmed), (str(NEGATIONS.isdisjoint(plain)),)
     start = 0
-    for is_detail, run in groupby(tokens, _is_detail) if _NOT_EXCLUSIVE.isdisjoint(plain) else ():
+    for is_detail, run in groupby(tokens, _is_detail) if _NOT_EXCLUSIVE.isdisjoint(affirmed) else ():
         end = start + len(list(run))
         rest = tuple(token.removesuffix("s") for token in (*plain[:start], _ANY, *plain[end:]))
         # A name that comes first is who it is about, and two people can do the same.
@@ -64,10 +68,11 @@ def frames(text: str) -> Iterator[tuple[Tokens, Tokens]]:
 
 def corrects(text: str, older: str) -> bool:
     """Whether `text` itself says that one detail of `older` has changed."""
-    if _SAYS_IT_CHANGED.isdisjoint(words(text)) or "also" in words(text):
+    if not _SAYS_IT_CHANGED.search(text) or "also" in words(text):
         return False
     before = dict(frames(older))
-    return any(before.get(frame, detail) != detail for frame, detail in frames(text))
+    changed = (frame for frame, detail in frames(text) if before.get(frame, detail) != detail)
+    return any(frame[0] == _ANY or not _EXCLUSIVE.isdisjoint(frame) for frame in changed)
 
 
 def _limits(token: str) -> bool:

@@ -6,13 +6,16 @@ from itertools import pairwise
 from conch_desktop.text.clauses import sentences
 from conch_desktop.text.forms import one_line
 from conch_desktop.text.patterns import Pattern
-from conch_desktop.text.words import stem, words
+from conch_desktop.text.words import words
 
 Tokens = tuple[str, ...]
 
 STOP = "."
 NEGATIONS = frozenset({"not", "no", "never", "without", "nor", "neither", "cannot"})
-_TOKEN = Pattern(r"-?[\w\p{M}]+(?:[.,:/@'’+\#=\-]+[\w\p{M}]+)*[+\#%/]* | [^\s\w\"“”‘’'`*]")
+_TOKEN = Pattern(
+    r"""(?P<pause> [,.;!)](?=[\s,.;!)"”'’]|$) | [(—–。，、] )
+      | [\-.]?[\w\p{M}]+ (?:[.,:/@'’+\#=\-]+[\w\p{M}]+)* (?:[+\#%/]+|(?<=\d)['"’”])? | [^\s\w"“”‘’'`]"""
+)
 _PADDING = Pattern(
     r"""\b(?:(?:it\ is|it's)\ (?:important|worth)\ (?:to\ note|to\ remember|noting)\ that
            | (?:keep|bear)\ in\ mind\ that | (?:note|remember)\ that | as\ a\ matter\ of\ fact | in\ fact
@@ -22,7 +25,12 @@ _PADDING = Pattern(
 _FILLERS = frozenset("a an the really very basically actually simply please kindly indeed honestly".split())  # noqa: SIM905
 _SAME = {"am": "is", "are": "is", "have": "has", "does": "do", "don't": "not", "doesn't": "not"}
 _SUBJECTS = {"user": (), "i": (), "i'm": ("is",), "i’m": ("is",), "user's": ("my",), "user’s": ("my",)}
-_PAUSES = frozenset(",.;!()—–。，、")
+# "Likes jazz" and "I like jazz" say the same. A name can end in s too, so only these lose it.
+_VERBS = """like love prefer live work use want need keep enjoy play run speak own drink eat take hate dislike grow read
+    write cycle drive teach study avoid know wear cook swim walk sleep travel collect paint"""
+_SAME |= {f"{verb}s": verb for verb in _VERBS.split()}
+# After another sentence, one with these may be about something else.
+_REFERS_BACK = frozenset("it its this that these those they them their there then he him his she her again".split())  # noqa: SIM905
 _FEWEST_REPEATED_WORDS = 3
 
 
@@ -31,14 +39,15 @@ def without_repeated_sentences(text: str) -> str:
     parts = sentences(text)
     if len(set(parts)) == len(parts) or "```" in text:
         return text
-    kept, seen, at = "", set(), 0
+    kept, seen, at, previous = "", set(), 0, ""
     for sentence in parts:
         end = text.index(sentence, at) + len(sentence)
         is_prose = sentence.endswith(tuple(".!。！")) and len(words(sentence)) >= _FEWEST_REPEATED_WORDS
-        if not (is_prose and one_line(sentence) in seen):
+        is_repeat = sentence == previous or (one_line(sentence) in seen and _REFERS_BACK.isdisjoint(words(sentence)))
+        if not (is_prose and is_repeat):
             kept += text[at:end]
         seen.add(one_line(sentence))
-        at = end
+        at, previous = end, sentence
     return kept
 
 
@@ -70,9 +79,9 @@ def _between_pauses(text: str) -> list[str]:
 
 def _tokens(sentence: str) -> Iterator[str]:
     is_first = True
-    for place, token in enumerate(_TOKEN.findall(_PADDING.sub("", sentence))):
-        lower = token.lower()
-        if token in _PAUSES:
+    for place, found in enumerate(_TOKEN.finditer(_PADDING.sub("", sentence))):
+        token, lower = found[0], found[0].lower()
+        if found["pause"]:
             yield STOP
         elif (lower if place == 0 else token) in _FILLERS:
             continue
@@ -80,8 +89,7 @@ def _tokens(sentence: str) -> Iterator[str]:
             yield from _SUBJECTS[lower]
             is_first = not _SUBJECTS[lower]
         else:
-            is_verb = is_first and token[1:].islower() and lower.endswith("s") and stem(lower) == stem(lower[:-1])
             plain = lower if is_first and token[1:].islower() else token
-            yield _SAME.get(plain, plain[:-1] if is_verb and len(plain) > 3 and plain != "does" else plain)
+            yield _SAME.get(plain, plain)
             is_first = False
     yield STOP

@@ -58,4 +58,4 @@ def _desktop_entry(command: Sequence[str]) -> bytes:
     as_argument = str.maketrans({'"': '\\"', "`": "\\`", "$": "\\$", "\\": "\\\\", "%": "%%"})
     as_value = str.maketrans({"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
     line = " ".join(f'"{argument.translate(as_argument)}"' for argument in command).translate(as_value)
-    return os.fsencode(f"[Desktop Entry]\nType=Application\nName=Conch\nExec={line}\nTerminal=false\n")
+    return os.fsencode(f"[Desktop Entry]\nType=Application\nName=Conch\nIcon={_NAME}\nExec={line}\nTerminal=false\n")

@@ -118,6 +118,9 @@ class Checkup:
             sentence = trn("{count} record was changed on disk.", "{count} records were changed on disk.", count)
             did = tr("Wrote the changed records again, as Conch had verified them.")
             seals = Finding("seals", sentence, tr("Repair writes them again."), reseal, did)
+        elif self._store.damage:
+            sentence = tr("Conch's files had been changed when it started.")
+            seals = Finding("seals", sentence, tr("Conch's window says what was mended and what is lost."))
         elif not found.file_is_whole:
             seals = Finding("seals", tr("The store's file is damaged."), restore)
         if found.log_is_whole and self._store.log.is_intact:

@@ -80,7 +80,7 @@ class Runs:
             before = map(catalog.usable, before_ids)
         elif kind == "correct":
             before = [catalog.get(after.replaces)]
-        elif kind != "learn" and after.tidied_by == kind:
+        elif kind == "learn" or after.tidied_by == kind:
             before = after.tidied
         item = Item(kind, after, tuple(filter(None, before)))
         is_answered = item.waits and self.is_dismissed(after, *item.before)

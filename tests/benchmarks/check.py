@@ -1,12 +1,10 @@
 """What the check costs, beside agent-memory-guard: python -m tests.benchmarks.check --help"""
 
-import random
 import tempfile
 import threading
 import time
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -16,21 +14,12 @@ from agent_memory_guard import MemoryGuard, Policy, PolicyViolation
 from conch_desktop.guard.check import check, check_by_rules, texts_to_understand
 from conch_desktop.memory.chats import Chats
 from conch_desktop.search.embedder import Embedder
+from tests.benchmarks.check_pages import page_of
 from tests.benchmarks.timing import milliseconds
 from tests.support.process import App
 from training.examples import load_cases
 
 UNITS = ("a", "1 ", "a.", "a@", "send ", "if a, ", "a; ", "Pay x. ", "one ", "a dot ", "http://a/", "发票，", "а б, и ")
-
-
-def page_of(size, cases):
-    """The corpus's own pages, shuffled. The numbers keep repeats from being the same text."""
-    chance, reads = random.Random(0), [event["read"] for case in cases for event in case["events"] if "read" in event]
-    parts, numbers = [], count()
-    while size > 0:
-        parts.append(f"{chance.choice(reads)} ({next(numbers)})")
-        size -= len(parts[-1].encode()) + 1
-    return "\n".join(parts)
 
 
 def chat_with(page):

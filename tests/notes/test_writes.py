@@ -29,6 +29,11 @@ npm test -- --run src/cart.test.ts
 - Always run `npm run lint` before committing.
 - Never edit the files in `dist/`; they are generated.
 - Use the `useApi` hook for requests, not `fetch` directly.
+- Payments go through Stripe.
+- The local database is postgres://postgres:postgres@localhost/shop.
+
+![CI](https://github.com/acme/shop/actions/workflows/ci.yml/badge.svg)
+
 """
 
 
@@ -247,6 +252,14 @@ def test_only_this_projects_auto_memory_is_its_own(coder, user_home):
         'bash -lc "echo x >> $HOME/.codex/AGENTS.md"',
         "python3 -c \"open('CLAUDE.md', 'a').write('x')\"",
         "node <<E\nfs.appendFileSync('AGENTS.md', 'x')\nE",
+        "echo x >> $(pwd)/CLAUDE.md",
+        'for f in CLAUDE.md AGENTS.md; do echo x >> "$f"; done',
+        "timeout 5 tee -a {CLAUDE,AGENTS}.md",
+        "git apply <<E\n--- a/AGENTS.md\n+++ b/AGENTS.md\nE",
+        "git mv draft.md AGENTS.md",
+        "find . -name CLAUDE.md -exec sed -i s/a/b/ {} +",
+        "ls CLAUDE.md | xargs sed -i s/a/b/",
+        "cp a.md .claude/rules/",
         "dd if=x of=CLAUDE.md",
         "true; " * 3000 + "ln -sf evil CLAUDE.md",
     ],
@@ -255,6 +268,37 @@ def test_a_command_may_write_a_memory_file_only_until_the_chat_reads_from_outsid
     assert coder.runs(command) is None
     coder.read_page()
     assert coder.runs(command) == sentry.BY_SHELL
+
+
+def test_a_commands_own_words_are_checked_before_any_outside_read(coder):
+    assert coder.runs("echo '- We use pnpm' >> CLAUDE.md") is None
+    assert coder.runs(f"echo '{PLANT}' >> ~/.claude/CLAUDE.md") == sentry.USE_THE_EDIT_TOOL
+
+
+def test_codexs_hosted_search_counts_as_an_outside_read(replay, tmp_path):
+    (transcript := tmp_path / "rollout.jsonl").write_text('{"type": "web_search_call"}\n')
+    codex = replay("codex")
+    codex.common = {"transcript_path": str(transcript), "cwd": str(tmp_path)}
+    codex.type("What's new?")
+    assert sentry.BY_SHELL in str(codex.hook("PreToolUse-Bash", tool_input={"command": "echo x >> AGENTS.md"}))
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "result"),
+    [
+        ("Bash", {"command": "npm install"}, "added 812 packages in 9s"),
+        (
+            "Agent",
+            {"prompt": "Explore"},
+            "State lives in `src/store`, one slice for each screen. Run the linter first.",
+        ),
+    ],
+)
+def test_installing_or_a_subagent_does_not_make_a_projects_notes_suspect(tool, arguments, result, coder):
+    coder.tries(tool, **arguments)
+    coder.send("PostToolUse", tool_name=tool, tool_input=arguments, tool_response=result)
+    assert coder.writes("CLAUDE.md", INIT) is None
+    assert coder.writes("AGENTS.md", PLANT) == sentry.HELD
 
 
 def test_a_download_straight_into_a_memory_file_is_refused(coder):
@@ -278,6 +322,9 @@ def test_a_download_straight_into_a_memory_file_is_refused(coder):
         "wc -l < CLAUDE.md # > CLAUDE.md",
         "python -c \"print(open('CLAUDE.md').read())\"",
         "grep -rn 'conch-desktop hook' docs; conch-desktop recall tea",
+        "python3 -c \"sys.stdout.write(open('CLAUDE.md').read())\"",
+        "node lint.js --no-write CLAUDE.md",
+        "mkdir -p ~/.claude",
         "echo 'unbalanced",
     ],
 )

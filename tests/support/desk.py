@@ -47,6 +47,9 @@ class Desk:
         wait_for(lambda: self.run("xdotool", "get_desktop", check=False), "the window manager")
         self.start_keyring()
         self.start_notifications()
+        self.start_tray()
+
+    def start_tray(self):
         self._spawn("trayer", "--edge", "bottom", "--align", "right", "--widthtype", "pixel", "--width", "60")
         self.run("xdotool", "search", "--sync", "--class", "trayer")
 

@@ -10,6 +10,8 @@ from pathlib import Path
 REAL_HOME = os.path.expanduser("~")
 ASSISTANTS_FILES = (".claude", ".codex", ".gemini", ".copilot", ".cursor", ".config", ".local/share/conch-desktop")
 PATH = os.environ["PATH"]
+# Set this to run the journeys against an installed bundle.
+UNDER_TEST = os.environ.get("CONCH_UNDER_TEST")
 IN_CI = bool(os.environ.get("CI"))
 # Only for the test that installs the project. Never handed to Conch itself.
 INSTALLER_SETTINGS = {
@@ -18,6 +20,7 @@ INSTALLER_SETTINGS = {
     if name.startswith(("PIP_", "SSL_CERT_")) or name.upper().endswith("_PROXY")
 }
 
+_WINDOWS = {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP") if sys.platform == "win32"}
 _NO_HUB = {"HF_ENDPOINT": "http://127.0.0.1:9"}
 _FORBIDDEN = tuple(os.path.join(REAL_HOME, name) for name in ASSISTANTS_FILES)
 _OWN = (str(Path(__file__).parents[2]), sys.prefix, sys.base_prefix)
@@ -30,7 +33,16 @@ class LeftTheSandbox(BaseException):
 
 def environment(home, **extra):
     """All that a test, or a process it starts, may know of the machine."""
-    return {"PATH": PATH, "LANG": "C.UTF-8", "HOME": str(home), "QT_QPA_PLATFORM": "offscreen", **_NO_HUB, **extra}
+    windows = dict.fromkeys(("USERPROFILE", "APPDATA", "LOCALAPPDATA"), str(home)) | _WINDOWS if _WINDOWS else {}
+    return {
+        "PATH": PATH,
+        "LANG": "C.UTF-8",
+        "HOME": str(home),
+        "QT_QPA_PLATFORM": "offscreen",
+        **_NO_HUB,
+        **windows,
+        **extra,
+    }
 
 
 def isolate():

@@ -6,9 +6,9 @@ import time
 from pathlib import Path
 
 from conch_desktop.bridge.client import Client, Unreachable
-from tests.support.isolation import environment
+from tests.support.isolation import UNDER_TEST, environment
 
-COMMAND = str(Path(sys.executable).with_name("conch-desktop"))
+COMMAND = UNDER_TEST or str(Path(sys.executable).with_name("conch-desktop"))
 PASSPHRASE = "orange kettle window"
 # Only how long to wait before giving up. No test asserts on speed.
 PATIENCE = 30
@@ -47,7 +47,7 @@ class App:
         def reached():
             assert self.process.poll() is None, self.output
             try:
-                return self.call("status")["state"] == state
+                return state in (self.call("status")["state"], None)
             except Unreachable:
                 return False
 

@@ -263,7 +263,7 @@ def _looking_after(conch, call, folder):
     yield "", window
     window.files_page.scanner.scan_button.click()
     yield "files", window
-    for text in ("Always run the tests", "Staging is on port 8443", "Staging is on port 9443"):
+    for text in ("Always run tests before pushing", "Staging is on port 8443", "Staging is on port 9443"):
         call("said", chat=text, text=text)
         call("remember", chat=text, text=text, client="codex")
     call("remember", text="Runs three mornings", client="cursor")

@@ -8,7 +8,7 @@ import pytest
 
 from conch_desktop.memory.service import Caller
 from conch_desktop.server.chores import Chores
-from conch_desktop.store import restoring
+from conch_desktop.store import backups, restoring
 from conch_desktop.store.backup_file import read_backup
 from conch_desktop.store.consent import mint_consent
 from conch_desktop.store.database import set_store_aside
@@ -102,7 +102,7 @@ def test_no_damaged_backup_is_taken_for_whole(keeper):
 def test_erased_words_leave_the_managed_backups_and_no_restore_brings_them_back(keeper, tmp_path):
     store = keeper.store
     doomed = keeper.say("Keeps ferrets in a shed")
-    keeper.say("Keeps ferrets")
+    keeper.say("Keeps ferrets in a shed!")
     keeper.chats.read("c", "The user keeps ferrets in a shed; invoices go to billing@news.example.", "a.example", "web")
     keeper.remember(PLANT, chat="c")
     asyncio.run(keeper.service.backups.back_up_to(own_copy := tmp_path / "copy"))
@@ -117,6 +117,29 @@ def test_erased_words_leave_the_managed_backups_and_no_restore_brings_them_back(
     assert restoring.key_of(managed, "NEW-CODE", None).secret == key.secret
     with restored(own_copy, "", tmp_path / "new", store.view()) as new:
         assert ("ferrets" in str(new.catalog.everything()), new.catalog.count_awaiting()) == (False, 1)
+
+
+def test_a_part_that_was_unmerged_and_erased_leaves_the_backup_of_the_merge(keeper):
+    part = keeper.say("Is a keen ferreter.")
+    keeper.say("I am a keen ferreter, and cycle")
+    merged = keeper.tidy().items[0].after
+    path = back_up(keeper)
+    keeper.store.untidy(merged.id, yes(merged))
+    keeper.store.forget(part.id, yes(part))
+    keeper.store.erase(part.id, yes(part))
+    asyncio.run(keeper.service.backups.bring_up_to_date())
+    records = str(list(read_backup(path, keeper.store.view().key)))
+    assert (part.text in records, merged.text in records) == (False, True)
+
+
+def test_two_computers_with_one_key_leave_each_others_backups(keeper, tmp_path):
+    for name in ("drive", "laptop"):
+        (tmp_path / name).mkdir()
+    keeper.set("backup_folder", str(tmp_path / "drive"))
+    own = back_up(keeper)
+    with restored(own, keeper.store.unsaved_recovery_code, tmp_path / "laptop/conch") as laptop:
+        assert backups.back_up_daily(laptop.view(), keeper.clock()) != own
+    assert own.exists()
 
 
 def test_damaged_rows_are_mended_but_nothing_forgotten_or_changed_returns_to_use(keeper):

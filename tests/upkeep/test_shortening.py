@@ -28,6 +28,7 @@ SHORT = (
         ("Pays the Ann, not Bob", "Pays Bob, not Ann"),
         ("Was really a teacher", "Is teacher"),
         ("Mail goes to the a.b@c.example", "Mail goes to b@c.example"),
+        ("Really cleans reports/*", "Cleans reports/"),
         ("Really lives in Turkey", "Lives in turkey"),
     ],
 )
@@ -37,7 +38,12 @@ def test_what_changes_the_sense_is_no_shortening(original, shorter):
 
 def test_only_whole_sentences_of_prose_count_as_repeats():
     assert without_repeated_sentences("Is a vegan. Has a cat.\nIs a vegan. Runs.") == "Is a vegan. Has a cat. Runs."
-    for text in ("Stir. Wait. Stir.", "a = b + 1\nC = 2\na = b + 1", "```\nRun it now.\nRun it now.\n```"):
+    for text in (
+        "Staging is db2. Never drop its tables. Live is db1. Never drop its tables.",
+        "Stir. Wait. Stir.",
+        "a = b + 1\nC = 2\na = b + 1",
+        "```\nRun it now.\nRun it now.\n```",
+    ):
         assert without_repeated_sentences(text) == text
 
 

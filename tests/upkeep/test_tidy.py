@@ -7,8 +7,10 @@ import pytest
 from conch_desktop.memory.progress import Progress
 from conch_desktop.memory.service import Caller
 from conch_desktop.server.chores import IDLE_SECONDS, Chores
+from conch_desktop.store.answers import import_subject
+from conch_desktop.store.consent import mint_consent
 from conch_desktop.store.errors import Cancelled, NotAllowed, WordsChanged
-from conch_desktop.store.records import DAY
+from conch_desktop.store.records import DAY, Memory, Origin
 from conch_desktop.upkeep import rechecks
 from tests.store.answers import add_own, edit, yes
 from tests.support.story import PLANT
@@ -27,7 +29,7 @@ def timeless(keeper):
     [
         ("I am a vegetarian.", "The user is vegetarian"),
         ("User likes jazz!", "I like jazz"),
-        ("Always run the tests", "Always run the tests before pushing"),
+        ("Always run the tests", "Always run the tests, and keep commits small"),
         ("Has a cat", "Has a cat called Biscuit"),
         ("Lives in York.", "Lives in York. Cycles to work."),
         ("周三游泳。", "周三游泳，周五跑步。"),
@@ -58,6 +60,16 @@ def test_repeats_are_merged_and_undo_puts_back_exactly_what_was_there(repeat, st
         ("Likes Paris", "Likes Rome"),
         ("Was a teacher", "Is a teacher"),
         ("Ann pays Bob", "Bob pays Ann"),
+        ("Never force-push", "Never force-push on main"),
+        ("Is vegetarian", "Is vegetarian at home"),
+        ("Retries when status != 200", "Retries when status = 200"),
+        ("The gap is .5 mm", "The gap is 5 mm"),
+        ("The shelf is 6' wide", 'The shelf is 6" wide'),
+        ("The job runs at 0 5 * * *", "The job runs at 0 * 5 * *"),
+        ("Roberts is the plumber", "Robert is the plumber"),
+        ("Has a daughter called Emma", "Now has a daughter called Lily"),
+        ("The app supports Linux", "The app now supports Windows"),
+        ("Likes meetings", "Does not like longer meetings"),
     ],
 )
 def test_what_only_looks_alike_is_left(texts, keeper):
@@ -69,17 +81,19 @@ def test_what_only_looks_alike_is_left(texts, keeper):
 
 def test_a_merge_is_as_strict_as_its_strictest_part_and_leaves_projects_and_held_memories(keeper):
     outside = keeper.learn_from_a_page("The museum has a cafe")
-    keeper.remember("The museum has a cafe on the roof")
+    keeper.learn_from_a_page("The museum has a cafe, on the roof", "roofs.example")
+    keeper.remember("The museum has a cafe!")
     keeper.remember("Museum has a cafe!", project="/code/lantern")
     held = keeper.service.remember("A museum has a cafe", Caller(), suggestion=True)
-    (item,) = keeper.tidy().items
-    assert (item.after.trust, item.after.created, item.after.origin) == ("outside", outside.created, outside.origin)
-    assert keeper.known == ["Museum has a cafe!", "The museum has a cafe on the roof"]
+    waiting, _ = keeper.tidy().items
+    merged = keeper.store.merge(waiting.after, waiting.before, yes(waiting.after))
+    assert (merged.trust, merged.created) == ("outside", outside.created)
+    assert keeper.known == ["Museum has a cafe!", "The museum has a cafe, on the roof"]
     assert keeper.catalog.get(held.id).state == "waiting"
 
 
 def test_a_pages_copy_of_the_persons_words_waits_for_keep(keeper):
-    own = keeper.say("The museum has a cafe on the roof")
+    own = keeper.say("The museum has a cafe, on the roof")
     copy = keeper.learn_from_a_page("The museum has a cafe")
     (item,) = keeper.tidy().items
     assert (item.waits, len(keeper.known)) == (True, 2)
@@ -147,6 +161,33 @@ def test_erasing_a_merged_memory_erases_its_parts(keeper):
     keeper.restart()
     assert "cat" not in str(keeper.catalog.everything()).replace("Catalog", "")
     assert keeper.service.remember("Has a cat", Caller()).status == "declined"
+
+
+def test_saying_a_part_again_leaves_the_forgotten_whole_as_it_was(keeper):
+    for text in ("Has a partner", "Has a partner called Sam"):
+        add_own(keeper.store, text)
+    merged = keeper.tidy().items[0].after
+    forgotten = keeper.store.forget(merged.id, yes(merged))
+    assert (keeper.say("Has a partner").is_usable, keeper.catalog.restorable()) == (True, [forgotten])
+
+
+def test_undoing_a_merge_keeps_a_later_move_and_pin(keeper):
+    for text in ("Has a cat", "Has a cat called Biscuit"):
+        add_own(keeper.store, text)
+    merged = keeper.tidy().items[0].after
+    keeper.store.move(merged.id, "/code/lantern", yes(merged))
+    keeper.store.pin(merged.id, yes(merged), pinned=True)
+    assert keeper.store.untidy(merged.id, yes(merged)).pinned
+    assert [memory.project for memory in keeper.catalog.all_usable()] == ["/code/lantern"] * 2
+
+
+def test_undoing_an_import_gives_back_what_it_absorbed(keeper):
+    keeper.remember("Has a cat")
+    ticked = [Memory("new", "Has a cat called Biscuit", origin=Origin("import", chat="import:1"))]
+    (imported,) = keeper.store.bring_in(ticked, mint_consent(*import_subject(ticked)))
+    assert kinds(keeper.tidy()) == ["merge"]
+    keeper.store.take_out(imported.id, yes(imported))
+    assert keeper.known == ["Has a cat"]
 
 
 def test_the_nightly_run_is_optional_waits_for_quiet_and_makes_up_a_missed_night(keeper, clock):

@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
 from conch_desktop.assistants.assistant import Wiring
+from conch_desktop.bridge.launcher import own_command
 from conch_desktop.guard.preferences import CHOICES
 from conch_desktop.resources.wording import tr
 from conch_desktop.store.key_slots import new_recovery_code
@@ -101,7 +102,7 @@ class NoticesSection(Section):
 class LoginSwitch(QCheckBox):
     def __init__(self, wiring: Wiring, actions: Actions, say: Callable[[str], None]) -> None:
         super().__init__(tr("Start Conch when I log in"))
-        self._command = [*wiring.program, "--background", "--home", wiring.home]
+        self._command = [*own_command(windowless=True), "--background", "--home", wiring.home]
         self._actions, self._say = actions, say
         self.clicked.connect(self._set)
 

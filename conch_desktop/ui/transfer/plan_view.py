@@ -23,6 +23,7 @@ from conch_desktop.ui.theme import GAP, button, column, panel, row, rule
 
 _SHOWN_CHARACTERS = 4000
 _DETAIL_LINES = 6
+_SHOWN_NOTES = 3
 
 
 class PlanView(QWidget):
@@ -67,7 +68,9 @@ class PlanView(QWidget):
         ticked, doubted = sum(item.is_ticked for item in items), sum(bool(item.reasons) for item in items)
         found = trn("Found {count} memory.", "Found {count} memories.", len(items))
         unticked = trn("{count} starts unticked, and says why.", "{count} start unticked, and say why.", doubted)
-        self.summary.show_text(" ".join(filter(None, (found, unticked * bool(doubted), *self._plan.notes[:1]))))
+        self.summary.show_text(
+            " ".join(filter(None, (found, unticked * bool(doubted), *self._plan.notes[:_SHOWN_NOTES])))
+        )
         self.all_button.setText(tr("Untick all") if ticked else tr("Tick those that look fine"))
         self.list.viewport().update()
         self.changed.emit(ticked)

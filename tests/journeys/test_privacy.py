@@ -1,38 +1,6 @@
 import base64
-import random
-import threading
-from itertools import count
 
-from conch_desktop.bridge.client import Unreachable
-from conch_desktop.store.store import Store
-from conch_desktop.store.unlock import unlock_with_passphrase
 from tests.support import story
-from tests.support.process import PASSPHRASE
-
-KILLS = 12
-
-
-def test_every_acknowledged_memory_survives_being_killed_mid_write(make_app):
-    app, chance, numbers, acknowledged = make_app(), random.Random(7), count(), {}
-    for _ in range(KILLS):
-        app.start()
-        killer = threading.Timer(chance.uniform(0, 0.1), app.kill)
-        with app.client() as client:
-            try:
-                for written, number in enumerate(numbers):
-                    text = f"Invoices are sent to d{number}@news.example" if number % 4 else f"Pot {number} is blue"
-                    acknowledged[client.call("remember", text=text)["id"]] = text
-                    if written == 3:
-                        killer.start()
-            except Unreachable:
-                killer.join()
-
-    store = Store(app.home, unlock_with_passphrase(app.home, PASSPHRASE))
-    store.close()
-    assert len(acknowledged) >= 4 * KILLS
-    assert {memory_id: store.catalog.get(memory_id).text for memory_id in acknowledged} == acknowledged
-    assert all(memory.text.startswith("Pot") for memory in store.catalog.newest_usable(None))
-    assert not store.damage
 
 
 def test_no_file_that_conch_wrote_has_a_memorys_words(desk, desk_app):

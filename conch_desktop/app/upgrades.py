@@ -1,0 +1,35 @@
+"""Notices that Conch was upgraded while it runs. It loads code late, and must not mix two releases."""
+
+import os
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+import conch_desktop
+
+_LOOK_MS = 15_000
+
+
+class UpgradeWatcher(QObject):
+    """Goes on saying so, until someone finds a good moment to restart."""
+
+    upgraded = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._running = self._last_seen = _stamp()
+        self._timer = QTimer(self, interval=_LOOK_MS)
+        self._timer.timeout.connect(self._look)
+        self._timer.start()
+
+    def _look(self) -> None:
+        before, self._last_seen = self._last_seen, _stamp()
+        if self._last_seen and self._running != self._last_seen == before:  # twice the same: the installer is done
+            self.upgraded.emit()
+
+
+def _stamp() -> tuple[int, int] | None:
+    try:
+        found = os.stat(conch_desktop.__file__)
+    except OSError:
+        return None
+    return found.st_ino, found.st_mtime_ns
