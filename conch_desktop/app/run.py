@@ -6,7 +6,14 @@ import sys
 import time
 from pathlib import Path
 
-from conch_desktop.app.startup import NO_SCREEN, CannotStart, has_screen, passphrase_from_file, prepare_home
+from conch_desktop.app.startup import (
+    NO_SCREEN,
+    CannotStart,
+    has_screen,
+    passphrase_from_file,
+    prepare_home,
+    release_stamp,
+)
 from conch_desktop.bridge.client import Client, Unreachable
 
 _OTHER_INSTANCE_SECONDS = 20
@@ -64,6 +71,7 @@ def _run_alone(home: Path, passphrase: str | None, background: bool) -> bool:
     gc.disable()  # starting makes many objects that all stay, and collecting among them is wasted time
     from conch_desktop.store.unlock import begin_unlocking
 
+    running = release_stamp()
     key = begin_unlocking(home, passphrase)  # meanwhile the rest is imported
     from conch_desktop.app.parts import Conch
     from conch_desktop.app.qt import create_application
@@ -83,10 +91,10 @@ def _run_alone(home: Path, passphrase: str | None, background: bool) -> bool:
     def make_way() -> None:
         # A passphrase that was typed would have to be typed again.
         comes_back_open = passphrase or not conch.desktop.actions.overview.has_passphrase
-        if comes_back_open and not any(window.isVisible() for window in app.topLevelWidgets()):
+        if comes_back_open and not conch.desktop.is_in_use:
             app.exit(_UPGRADED)
 
-    watcher = UpgradeWatcher()
+    watcher = UpgradeWatcher(running)
     watcher.upgraded.connect(make_way)
     gc.freeze()
     gc.enable()

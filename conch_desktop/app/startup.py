@@ -8,6 +8,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
+import conch_desktop
 from conch_desktop.bridge.launcher import note_desktop
 from conch_desktop.text.decoding import decode
 
@@ -23,6 +24,15 @@ def has_screen() -> bool:
     if sys.platform in ("win32", "darwin"):
         return True
     return any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+
+
+def release_stamp() -> tuple[int, int] | None:
+    """Changes when Conch is installed anew."""
+    try:
+        found = os.stat(conch_desktop.__file__)
+    except OSError:
+        return None
+    return found.st_ino, found.st_mtime_ns
 
 
 def prepare_home(home: Path) -> None:

@@ -1,10 +1,8 @@
 """Notices that Conch was upgraded while it runs. It loads code late, and must not mix two releases."""
 
-import os
-
 from PySide6.QtCore import QObject, QTimer, Signal
 
-import conch_desktop
+from conch_desktop.app.startup import release_stamp
 
 _LOOK_MS = 15_000
 
@@ -14,22 +12,14 @@ class UpgradeWatcher(QObject):
 
     upgraded = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, running: tuple[int, int] | None) -> None:
         super().__init__()
-        self._running = self._last_seen = _stamp()
+        self._running = self._last_seen = running
         self._timer = QTimer(self, interval=_LOOK_MS)
         self._timer.timeout.connect(self._look)
         self._timer.start()
 
     def _look(self) -> None:
-        before, self._last_seen = self._last_seen, _stamp()
+        before, self._last_seen = self._last_seen, release_stamp()
         if self._last_seen and self._running != self._last_seen == before:  # twice the same: the installer is done
             self.upgraded.emit()
-
-
-def _stamp() -> tuple[int, int] | None:
-    try:
-        found = os.stat(conch_desktop.__file__)
-    except OSError:
-        return None
-    return found.st_ino, found.st_mtime_ns

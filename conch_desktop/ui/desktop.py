@@ -79,6 +79,10 @@ class Desktop(QObject):
 
         return CardPopup(self.actions)
 
+    @property
+    def is_in_use(self) -> bool:
+        return any(part and part.isVisible() for part in (self._window, vars(self).get("popup")))
+
     def start(self, *, background: bool) -> None:
         self.tray.show()  # Qt adds the icon later if the tray isn't there yet
         if not background or not QSystemTrayIcon.isSystemTrayAvailable():
