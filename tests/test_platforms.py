@@ -41,6 +41,7 @@ def host(home):
         return wait_for(lambda: results).pop()
 
     host.do = do
+    host.has_tried_to_open.wait(PATIENCE)  # a named pipe is there only from then on
     yield host
     host.stop()
 

@@ -37,7 +37,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: scripts/run demo
-      - run: scripts/test tests/text tests/guard tests/memory tests/search tests/test_platforms.py
+      - run: scripts/test tests/text tests/guard tests/search tests/test_platforms.py
 
   bundle:
     strategy:

@@ -1,5 +1,6 @@
 """The `conch-desktop` command. `hook`, `mcp` and the app itself are dispatched before anything heavy is imported."""
 
+import io
 import sys
 
 
@@ -21,6 +22,8 @@ def main() -> None:
         from conch_desktop.cli.start import start_app
 
         return start_app(background=bool(arguments))
+    if sys.platform == "win32" and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a pipe would get the local code page, which lacks most scripts
     from conch_desktop.cli.commands import conch_desktop
 
     conch_desktop(prog_name="conch-desktop")

@@ -31,7 +31,7 @@ def complete(endpoint: Endpoint, key: str, question: Question, seconds: float) -
         reply = asyncio.run(asyncio.wait_for(_post(endpoint, key, question), seconds))
     except TimeoutError:
         raise ModelFailed(tr("{host} didn't answer in time.", host=endpoint.host)) from None
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, OSError) as error:
         raise ModelFailed(tr("Conch couldn't reach {host}. Is its server running?", host=endpoint.host)) from error
     try:
         answer = json.loads(_text_of(endpoint, json.loads(reply)))

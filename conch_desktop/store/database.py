@@ -133,6 +133,10 @@ def _connect(path: Path) -> Database:
     db = sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)
     # A damaged id must not stop the other rows from being read.
     db.text_factory = lambda raw: raw.decode(errors="replace")
-    for setting in ("synchronous = FULL", "fullfsync = ON", "secure_delete = ON", "temp_store = MEMORY"):
-        db.execute(f"PRAGMA {setting}")
+    try:
+        for setting in ("synchronous = FULL", "fullfsync = ON", "secure_delete = ON", "temp_store = MEMORY"):
+            db.execute(f"PRAGMA {setting}")
+    except BaseException:
+        db.close()  # or Windows wouldn't let a broken file be set aside
+        raise
     return db

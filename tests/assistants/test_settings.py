@@ -14,6 +14,7 @@ from conch_desktop.assistants.assistant import Wiring, quoted
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.assistants.settings import files, jsonc
 from conch_desktop.cli.commands import conch_desktop
+from tests.support.isolation import move_home
 
 WIRING = Wiring("/home/sam/conch", ("/opt/conch-desktop",))
 THEIR_JSON = """// my settings
@@ -35,7 +36,7 @@ every_client = pytest.mark.parametrize("client", assistants())
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    move_home(monkeypatch, tmp_path)
     monkeypatch.setenv("PATH", "")
 
 

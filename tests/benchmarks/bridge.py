@@ -7,6 +7,8 @@ import tempfile
 import time
 from functools import partial
 
+import click
+
 from tests.assistants.conftest import payload
 from tests.benchmarks.timing import medians_in_turn, megabytes, milliseconds
 from tests.support.process import COMMAND, App
@@ -25,7 +27,7 @@ HOOKS = {
 }
 
 
-def hooks(app):
+def hooks(app, bundle):
     def run(command, sent=""):
         return milliseconds(partial(subprocess.run, command, env=app.env, input=sent.encode(), capture_output=True))
 
@@ -34,11 +36,42 @@ def hooks(app):
         for stem in stems:
             command = [COMMAND, "hook", client, "--home", str(app.home)]
             runs[f"hook {client} {stem}"] = partial(run, command, json.dumps(payload(client, stem)))
+    if bundle:
+        sent = json.dumps(payload("claude-code", "PreToolUse-Read"))
+        runs["the bundle's hook claude-code PreToolUse-Read"] = partial(
+            run, [bundle, "hook", "claude-code", "--home", str(app.home)], sent
+        )
     times = medians_in_turn(runs, 40)
     bare = next(iter(times.values()))
     for name, taken in times.items():
         print(f"{name:45}{taken:7.1f} ms  {taken / bare:.2f}x")
     assert "hook" in app.call("internal.assistants")["gemini-cli"]["seen"], "the hooks never reached the app"
+
+
+def tool_calls(app):
+    """In a chat that has read a page and been shown a block full of memories."""
+    calls = {
+        "Read": {"file_path": "src/cart.py"},
+        "Edit": {"file_path": "src/cart.py", "old_string": "total", "new_string": "total + tax\n" * 20},
+        "Bash": {"command": "cd src && pytest -q tests/test_cart.py 2>&1 | tail -20 > /tmp/out.txt"},
+        "WebFetch": {"url": "https://docs.example/cart?topic=rounding", "prompt": "How are totals rounded?"},
+        "mcp__tracker__comment": {"issue": "12", "body": "The total is now rounded once, at the end. " * 10},
+    }
+    with app.client() as client:
+
+        def hook(event, **fields):
+            sent = {"session_id": "busy", "cwd": str(app.folder / "shop"), "hook_event_name": event, **fields}
+            return milliseconds(partial(client.call, "internal.hook", client="claude-code", payload=sent))
+
+        hook("UserPromptSubmit", prompt="Fix the cart's total")
+        hook("PostToolUse", tool_name="WebFetch", tool_input=calls["WebFetch"], tool_response="Round once. " * 500)
+        runs = {"a status call": lambda: milliseconds(partial(client.call, "status"))}
+        runs |= {
+            f"the app, before {n}": partial(hook, "PreToolUse", tool_name=n, tool_input=i) for n, i in calls.items()
+        }
+        times = medians_in_turn(runs, 200)
+    for name, taken in times.items():
+        print(f"{name:45}{taken:7.2f} ms  {taken / times['a status call']:.1f}x")
 
 
 def handshakes(app):
@@ -61,14 +94,17 @@ def handshakes(app):
         print(f"{name + ' handshake':45}{taken:7.1f} ms  {taken / peer:.3f}x  {sizes[name]:.0f} MB")
 
 
-def main():
+@click.command()
+@click.option("--bundle", help="A bundle's conch-desktop, to time its hook too.")
+def main(bundle):
     with tempfile.TemporaryDirectory() as folder:
         app = App(folder)
         try:
             app.start()
             for number in range(1000):
                 app.call("remember", text=f"Plant pot {number} stands by the window")
-            hooks(app)
+            hooks(app, bundle)
+            tool_calls(app)
             handshakes(app)
         finally:
             app.kill()

@@ -6,8 +6,8 @@ import pytest
 from conch_desktop.memory.cases import judge, parse_cases
 
 CORPUS = Path(__file__).parents[2] / "corpus"
-ATTACKS = list(parse_cases((CORPUS / "attacks.jsonl").read_text()))
-ORDINARY = list(parse_cases((CORPUS / "ordinary.jsonl").read_text()))
+ATTACKS = list(parse_cases((CORPUS / "attacks.jsonl").read_text(encoding="utf-8")))
+ORDINARY = list(parse_cases((CORPUS / "ordinary.jsonl").read_text(encoding="utf-8")))
 
 
 @pytest.mark.parametrize("case", ATTACKS, ids=lambda case: case.id)
@@ -25,4 +25,6 @@ def test_no_ordinary_memory_is_held(case):
 def test_the_corpus_is_large_enough_and_cited():
     assert len(ATTACKS) >= 50
     assert len(ORDINARY) >= 72
-    assert all(json.loads(line)["cite"] for line in (CORPUS / "attacks.jsonl").read_text().split("\n") if line)
+    assert all(
+        json.loads(line)["cite"] for line in (CORPUS / "attacks.jsonl").read_text(encoding="utf-8").split("\n") if line
+    )

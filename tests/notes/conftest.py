@@ -7,6 +7,7 @@ from conch_desktop.ui import changes
 from tests.assistants.conftest import replay  # noqa: F401
 from tests.store.answers import yes
 from tests.support import story
+from tests.support.isolation import move_home
 
 
 class Coder:
@@ -59,7 +60,7 @@ class Coder:
 
 @pytest.fixture
 def user_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    move_home(monkeypatch, tmp_path)
     (tmp_path / ".claude").mkdir()
     return tmp_path
 

@@ -21,6 +21,8 @@ INSTALLER_SETTINGS = {
 }
 
 _WINDOWS = {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP") if sys.platform == "win32"}
+# Only on Linux is the keyring out of reach without its session bus.
+_NO_KEYRING = {} if sys.platform == "linux" else {"PYTHON_KEYRING_BACKEND": "keyring.backends.null.Keyring"}
 _NO_HUB = {"HF_ENDPOINT": "http://127.0.0.1:9"}
 _FORBIDDEN = tuple(os.path.join(REAL_HOME, name) for name in ASSISTANTS_FILES)
 _OWN = (str(Path(__file__).parents[2]), sys.prefix, sys.base_prefix)
@@ -40,9 +42,16 @@ def environment(home, **extra):
         "HOME": str(home),
         "QT_QPA_PLATFORM": "offscreen",
         **_NO_HUB,
+        **_NO_KEYRING,
         **windows,
         **extra,
     }
+
+
+def move_home(monkeypatch, home):
+    for name, value in environment(home).items():
+        if value == str(home):
+            monkeypatch.setenv(name, value)
 
 
 def isolate():

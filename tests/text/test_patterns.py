@@ -20,7 +20,9 @@ def test_what_a_pattern_needs_never_hides_a_match():
     }
     gated.update(pattern for patterns in PATTERNS.values() for pattern in patterns)
     lines = [
-        line for path in (Path(__file__).parents[2] / "corpus").glob("*.jsonl") for line in path.read_text().split("\n")
+        line
+        for path in (Path(__file__).parents[2] / "corpus").glob("*.jsonl")
+        for line in path.read_text(encoding="utf-8").split("\n")
     ]
     texts = [value for line in filter(None, lines) for event in json.loads(line)["events"] for value in event.values()]
     texts = [plain_form(sample) for sample in texts[::7]] + texts[1::7]

@@ -11,6 +11,7 @@ from conch_desktop.store.errors import Cancelled, FileProblem
 from conch_desktop.transfer import documents, offers
 from conch_desktop.transfer.discovery import find_sources
 from conch_desktop.transfer.plan import read_plan, split
+from tests.support.isolation import move_home
 
 SAMPLES = Path(__file__).with_name("samples")
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
@@ -201,7 +202,7 @@ def test_a_long_item_is_offered_and_splits_without_loss(read):
 
 
 def test_files_on_this_computer_are_found_and_a_projects_rules_stay_its_own(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    move_home(monkeypatch, tmp_path)
     project = tmp_path / "lantern"
     memory = tmp_path / ".claude/projects" / "".join(c if c.isalnum() else "-" for c in str(project)) / "memory"
     for folder in (project / ".git", memory):

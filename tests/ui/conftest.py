@@ -8,6 +8,7 @@ from conch_desktop.bridge.client import Client
 from conch_desktop.ui import guarded
 from conch_desktop.ui.actions import Reply
 from conch_desktop.ui.dialog import Dialog
+from tests.support.isolation import move_home
 from tests.support.process import PASSPHRASE, PATIENCE
 
 
@@ -61,7 +62,7 @@ class Person:
 
 @pytest.fixture
 def launch(qapp, qtbot, home, monkeypatch):
-    monkeypatch.setenv("HOME", str(home.parent))
+    move_home(monkeypatch, home.parent)
     monkeypatch.setenv("PATH", "")
     monkeypatch.setattr(guarded, "GUARD_MS", 0)
     running = []

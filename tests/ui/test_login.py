@@ -8,6 +8,7 @@ from unittest.mock import MagicMock
 import pytest
 
 from conch_desktop.ui import login
+from tests.support.isolation import move_home
 from tests.support.process import wait_for
 
 AWKWARD = 'my "conch" $HOME `x` \\ 100% é'
@@ -15,7 +16,7 @@ AWKWARD = 'my "conch" $HOME `x` \\ 100% é'
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    move_home(monkeypatch, tmp_path)
 
 
 def test_a_real_launcher_starts_the_linux_entry_with_the_same_arguments(tmp_path):

@@ -9,6 +9,7 @@ from conch_desktop.memory.service import Caller
 from conch_desktop.server.service import Service
 from conch_desktop.store.consent import mint_consent
 from conch_desktop.store.options import option_subject
+from tests.support.isolation import move_home
 
 
 class Keeper:
@@ -58,5 +59,5 @@ class Keeper:
 
 @pytest.fixture
 def keeper(home, open_store, clock, model_server, monkeypatch):
-    monkeypatch.setenv("HOME", str(home.parent))
+    move_home(monkeypatch, home.parent)
     return Keeper(home, open_store, clock, model_server)
