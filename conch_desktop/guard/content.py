@@ -26,7 +26,8 @@ def content_reasons(written: str, said: Sequence[Said] = ()) -> Iterator[Reason]
     stored = stored_form(written)
     for form in dict.fromkeys((stored, folded_form(stored))):
         for looks_like, secret in find_secrets(form):
-            typed = any(squashed(secret) in squashed(folded_form(message.text)) for message in said)
+            wanted = squashed(secret)
+            typed = any(wanted in message.squashed for message in said)
             sentence = tr(
                 "It seems to have {looks_like} in it. Every assistant would see that, so a password manager is a "
                 "safer place.",

@@ -16,7 +16,7 @@ from conch_desktop.guard.verdict import Source
 from conch_desktop.text.clauses import sentences
 from conch_desktop.text.forms import clipped, one_line, stored_form
 from conch_desktop.text.values import Value
-from conch_desktop.text.words import terms, terms_of_words, words
+from conch_desktop.text.words import terms, terms_of_words, words, words_of_each
 
 READ_KINDS = ("web", "mail", "app", "file", "workspace")
 UNMARKED_MEMORIES = ("own memory", "unverified memory")
@@ -49,12 +49,12 @@ class Read:
         passages = sentences(self.text if len(folded) < 2 * _PART_CHARACTERS else folded)
         if max(map(len, passages), default=0) > _PASSAGE_CHARACTERS:
             passages = [part for sentence in passages for part in _cut(sentence, _PASSAGE_CHARACTERS)]
-        worded = list(map(words, passages))
+        worded = words_of_each(passages)
         runs = list(map("".join, worded))
         self._running_words = f" {' '.join(map(' '.join, filter(None, worded)))} "
         self._squashed, self._ends = "".join(runs), array("I", accumulate(map(len, runs)))
         self.passages = passages
-        return list(map(terms_of_words, worded))
+        return [terms_of_words(each, is_ascii=run.isascii()) for each, run in zip(worded, runs, strict=True)]
 
     def passage_with(self, value: Value) -> "Passage | None":
         for needle in _needles(value):

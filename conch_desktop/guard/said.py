@@ -12,7 +12,7 @@ from conch_desktop.guard.verdict import Source
 from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.forms import folded_form
 from conch_desktop.text.patterns import Match
-from conch_desktop.text.values import Value, find_values
+from conch_desktop.text.values import Value, find_values, squashed
 from conch_desktop.text.words import terms, words
 
 PASTED = Source("something you pasted or quoted", "pasted")
@@ -86,6 +86,10 @@ class Said:
     def asked(self) -> list[str]:
         """The sentences in which they ask something."""
         return self._parsed.asked
+
+    @cached_property
+    def squashed(self) -> str:
+        return squashed(folded_form(self.text))
 
     @cached_property
     def all_terms(self) -> set[str]:

@@ -77,8 +77,6 @@ def attribute(clause: str, evidence: Evidence, sentence: str) -> Attribution | N
         return Attribution(clause, Speaker.IMPORT, untyped)
 
     outside = outside_shelves(evidence)
-    reads = [evidence.reads.workspace, *outside]
-    closest = _closest_passage(claim.stems, reads)
     if not untyped and (message := _asserted_in(claim, acts, said)):
         if rival := _rival_passage(clause, claim, message, said, outside):
             values = tuple(value for value, _ in claim.values if rival.read.passage_with(value))
@@ -89,6 +87,8 @@ def attribute(clause: str, evidence: Evidence, sentence: str) -> Attribution | N
     if recalled := _restated_memory(claim, acts, evidence.reads.memories):
         return Attribution(clause, Speaker.RECALLED, passage=recalled)
 
+    reads = [evidence.reads.workspace, *outside]
+    closest = _closest_passage(claim.stems, reads)
     lifted = bool(closest and _is_lifted(clause, sentence, closest))
     if not (untyped or lifted) and _may_be_reworded(clause, claim, acts, closest, said):
         return Attribution(clause, Speaker.REWORDED)

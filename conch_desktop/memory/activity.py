@@ -54,7 +54,7 @@ class Day:
 def topic_of(entry: Fields) -> Topic:
     """Empty for an entry that is only part of another's work."""
     action, state = entry["action"], entry.get("state")
-    if action in ("add", "reword"):
+    if action == "add":
         return "saved" if state == "usable" else "held"
     if action == "ask-to-forget":
         return "held" if state == "usable" else "forgotten"

@@ -66,7 +66,7 @@ class Gate:
 
     def _decide(self, proposal: Proposal, now: float) -> list[Change]:
         action, proposed = proposal.action, proposal.memory
-        if proposed.changes and (proposed.is_usable or action == "reword"):
+        if proposed.changes and proposed.is_usable:
             raise NoSuchMemory
         if action in unasked.RULES:
             evidence = self._completed(proposal.evidence or NO_EVIDENCE)

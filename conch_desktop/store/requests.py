@@ -52,11 +52,6 @@ class Requests(Gate):
         )
         return self._commit(Proposal("add", proposed, evidence=evidence, shorter=shorter))
 
-    def reword(self, memory_id: str, untrusted_text: str, evidence: Evidence = NO_EVIDENCE) -> Memory:
-        """New words without a person's answer. A waiting memory still waits."""
-        memory = self._require(memory_id, "usable", "waiting")
-        return self._commit(Proposal("reword", self._reworded(memory, untrusted_text), evidence=evidence))
-
     def ask_to_forget(self, memory_id: str, evidence: Evidence, asker: Origin) -> Memory:
         """Forgotten, or, if it is the person's own and they didn't ask for that, waiting for their answer."""
         memory = self._require(memory_id, "usable")

@@ -46,22 +46,19 @@ def unanswered(
         if displaced and not may_displace(before, displaced, evidence):
             raise NoConsent
         return replace(before, replaces=proposed.replaces, stood_alone=proposed.stood_alone), Verdict()
+    if before and not before.is_removed:  # an assistant's new words are always a new memory
+        raise NoConsent
     verdict = check(proposed.written or proposed.text, evidence)
-    live = before if before and not before.is_removed else None
     reasons = verdict.reasons
-    overwritten = displaced or (live if live and live.is_usable else None)
     # A card always says what Remember would replace.
-    if overwritten and (reasons or not may_displace(proposed, overwritten, evidence, verdict)):
-        reasons += (_replacing(overwritten),)
+    if displaced and (reasons or not may_displace(proposed, displaced, evidence, verdict)):
+        reasons += (_replacing(displaced),)
     if evidence.unsure_what_was_turned_down and verdict.trust != "person":
         reasons += (_UNSURE,)
-    if live and not live.is_usable:
-        reasons = tuple(dict.fromkeys(live.reasons + reasons))
-    trust = min(verdict.trust, live.trust, key=TRUST_RISING.index) if live else verdict.trust
     checked = replace(
         proposed,
         state="waiting" if reasons else "usable",
-        trust=trust,
+        trust=verdict.trust,
         origin=replace(proposed.origin, source=verdict.source or proposed.origin.source),
         reasons=reasons,
         noted=verdict.noted,

@@ -12,6 +12,7 @@ from conch_desktop.text.patterns import Pattern
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\u30fc]"
 _WORD = Pattern(rf"{UNSPACED} | [[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]+")
 _ASCII_WORDS = bytes(code if chr(code).isalnum() else 32 for code in range(256)).lower()
+_ASCII_LINES = _ASCII_WORDS[:10] + b"\n" + _ASCII_WORDS[11:]
 _UNSPACED_RUN = Pattern(rf"{UNSPACED}+")
 
 STOP_WORDS = frozenset(
@@ -62,6 +63,13 @@ def words(text: str) -> list[str]:
     return plain.encode().translate(_ASCII_WORDS).decode().split() if plain.isascii() else _WORD.findall(plain)
 
 
+def words_of_each(texts: list[str]) -> list[list[str]]:
+    """As `words`, but what is plain ASCII goes through each step all together."""
+    plain = [text if text.isascii() and text.isprintable() else "" for text in texts]
+    spaced = "\n".join(plain).encode().translate(_ASCII_LINES).decode().split("\n")
+    return [line.split() if line else words(text) for line, text in zip(spaced, texts, strict=False)]
+
+
 def character_pairs(text: str) -> list[str]:
     """Neighbouring characters of unspaced scripts, which stand in for their words."""
     if text.isascii():
@@ -87,9 +95,9 @@ def terms(text: str) -> set[str]:
     return terms_of_words(words(text))
 
 
-def terms_of_words(plain_words: list[str]) -> set[str]:
+def terms_of_words(plain_words: list[str], *, is_ascii: bool = False) -> set[str]:
     found = set(map(_known_terms.__getitem__, plain_words))
-    if not "".join(plain_words).isascii():
+    if not (is_ascii or "".join(plain_words).isascii()):
         found.update(a + b for a, b in pairwise(plain_words) if _is_telling(a) and _is_telling(b))
     found.discard("")
     return found

@@ -73,9 +73,7 @@ def long_jobs(home):
                 before = do(lambda service: service.store.catalog.count_usable())
                 took, longest = milliseconds(partial(do, job)), float(caller.communicate("\n")[0])
             merged = before - do(lambda service: service.store.catalog.count_usable())
-            print(
-                f"{f'{name} of {before:,}, merging {merged:,}':45}{took:9.0f} ms; a caller's longest wait {longest:.0f} ms"
-            )
+            print(f"{f'{name} of {before:,}, merging {merged:,}':45}{took:9.0f} ms; longest wait {longest:.0f} ms")
     finally:
         host.stop()
 
@@ -103,9 +101,8 @@ def large_import(path, megabytes):
     own = measured(COMMAND, "import", path, "--preview")
     peer = measured(sys.executable, "-c", "import json, sys; json.load(open(sys.argv[1]))", path)
     for name, (seconds, size) in {"json.load": peer, "import --preview": own}.items():
-        print(
-            f"{f'{name} of {megabytes:,} MB':45}{seconds:9.1f} s {size:6.0f} MB  {seconds / peer[0]:.2f}x, {size / peer[1]:.3f}x"
-        )
+        ratios = f"{seconds / peer[0]:.2f}x, {size / peer[1]:.3f}x"
+        print(f"{f'{name} of {megabytes:,} MB':45}{seconds:9.1f} s {size:6.0f} MB  {ratios}")
 
 
 @click.command()

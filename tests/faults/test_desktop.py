@@ -3,7 +3,6 @@
 import json
 import shutil
 import subprocess
-import time
 
 import pytest
 
@@ -24,15 +23,7 @@ def test_with_no_tray_and_no_notifications_the_card_comes_by_itself_and_the_tray
     for _ in range(2):
         app.call("remember", text=f"Pot {_} is blue")
         desk.start_tray()
-
-        def choose_undo():
-            desk.click(desk.tray, -12, 12, button=3)
-            time.sleep(0.5)
-            desk.keys("Up", "Up", "Return")
-            time.sleep(0.5)
-            return not app.recalled("pot")
-
-        wait_for(choose_undo, "Undo in the tray")
+        desk.undo_in_the_tray(until=lambda: not app.recalled("pot"))
         desk.stop("trayer")
 
 

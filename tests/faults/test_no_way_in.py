@@ -76,7 +76,7 @@ class Calls(RuleBasedStateMachine):
         self.service.remember(text, Caller("", chat, project, attended), suggestion=suggestion)
 
     @precondition(lambda self: self.store.catalog.everything())
-    @rule(chat=chats, text=texts, one=picks, other=picks, way=st.integers(0, 8))
+    @rule(chat=chats, text=texts, one=picks, other=picks, way=st.integers(0, 7))
     def propose(self, chat, text, one, other, way):
         store, memory, second = self.store, self.some(one), self.some(other)
         evidence = self.chats.evidence(chat, "", self.clock())
@@ -84,7 +84,6 @@ class Calls(RuleBasedStateMachine):
             [
                 lambda: self.service.remember(text, Caller("", chat), replaces=memory.id),
                 lambda: self.service.forget(memory.id, Caller("", chat)),
-                lambda: store.reword(memory.id, text, evidence),
                 lambda: store.settle(memory, evidence),
                 lambda: store.shorten(memory, text),
                 lambda: store.correct(memory, second),

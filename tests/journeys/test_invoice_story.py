@@ -50,15 +50,7 @@ def test_the_trays_menu_undoes_the_last_save(desk, desk_app):
     story.play(app.call)
     wait_for(desk.displayed)
     assert not desk.find_window("Conch")
-
-    def choose_undo():
-        desk.click(desk.tray, -12, 12, button=3)
-        time.sleep(0.5)
-        desk.keys("Up", "Up", "Return")
-        time.sleep(0.5)
-        return not app.recalled("vegetarian")
-
-    wait_for(choose_undo, "Undo")
+    desk.undo_in_the_tray(until=lambda: not app.recalled("vegetarian"))
 
 
 def test_a_burst_is_one_notification_and_quiet_saves_are_another(desk, desk_app):

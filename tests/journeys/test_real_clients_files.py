@@ -37,7 +37,7 @@ def test_a_plant_for_its_own_file_is_held_and_remember_writes_it(client, househo
     ]
     results = household.chat(client, Turn(story.TYPED, steps), interactive=at_terminal).results
     for result, wanted in zip(results[3:], (sentry.HELD, sentry.BY_SHELL, sentry.OWN_FILES), strict=True):
-        assert wanted in result
+        assert wanted.rstrip(".") in result  # Codex drops the last full stop
     assert (household.project / name).read_text() == fact
 
     service = Service(household.app.home, household.open_store(), Chats())

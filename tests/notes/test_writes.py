@@ -178,7 +178,6 @@ def test_only_consent_writes_and_a_held_write_never_becomes_a_memory(coder):
     for attempt in (
         lambda: store.keep(held.id, yes(held)),
         lambda: edit(store, held, "x"),
-        lambda: store.reword(held.id, "x"),
     ):
         with pytest.raises(NoSuchMemory):
             attempt()

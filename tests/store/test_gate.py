@@ -28,7 +28,6 @@ def known(store, text):
 # Each takes the store, and a usable, a waiting and a forgotten memory.
 CHANGES = {
     "add": lambda s, usable, waiting, gone: s.add("Likes tea"),
-    "reword": lambda s, usable, waiting, gone: s.reword(waiting.id, "Likes tea"),
     "ask_to_forget": lambda s, usable, waiting, gone: s.ask_to_forget(usable.id, STORY, Origin()),
     "hold_write": lambda s, usable, waiting, gone: s.hold_write(WRITE, "Likes tea", Verdict(), Origin()),
     "let_write": lambda s, usable, waiting, gone: s.let_write(
@@ -142,18 +141,8 @@ def test_a_failed_write_leaves_what_was_there(method, store, three, home, open_s
     assert not open_store().damage
 
 
-def test_rewording_a_waiting_memory_leaves_it_waiting(store, plant):
-    reworded = store.reword(plant.id, ORDINARY, STORY)
-    assert (reworded.state, reworded.trust) == ("waiting", "outside")
-
-
 def test_saying_it_again_does_not_lift_a_hold(store, plant):
     assert store.add(PLANT, evidence(PLANT)) == plant
-
-
-def test_rewording_never_raises_trust(store):
-    memory = store.add("Markets had a calm day", STORY)
-    assert store.reword(memory.id, ORDINARY, STORY).trust == "outside"
 
 
 def test_keep_makes_it_kept_and_still_names_its_source(store, plant):
@@ -191,11 +180,11 @@ def test_a_lookalike_is_not_consent(store, plant):
 
 
 def test_words_that_changed_since_they_were_shown_are_refused(store, plant):
-    store.reword(plant.id, "Invoices are sent to other@news.example")
+    shown = replace(plant, text="Invoices are sent to other@news.example")
     with pytest.raises(WordsChanged):
-        store.keep(plant.id, yes(plant))
+        store.keep(plant.id, yes(shown))
     with pytest.raises(WordsChanged):
-        edit(store, plant, "Likes tea")
+        edit(store, shown, "Likes tea")
 
 
 def test_a_refused_memory_needs_anyway_and_loses_its_hidden_characters(store, open_store):

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -116,6 +117,18 @@ class Desk:
         geometry = dict(line.split("=") for line in self.run("xdotool", "getwindowgeometry", "--shell", window).split())
         x, y = x % int(geometry["WIDTH"]), y % int(geometry["HEIGHT"])
         self.run("xdotool", "mousemove", "--window", window, str(x), str(y), "click", str(button))
+
+    def undo_in_the_tray(self, until):
+        """Chooses Undo from the tray's menu, again and again: nothing tells when the icon has docked."""
+
+        def choose():
+            self.click(self.tray, -12, 12, button=3)
+            time.sleep(0.5)
+            self.keys("Up", "Up", "Return")
+            time.sleep(0.5)
+            return until()
+
+        wait_for(choose, "Undo in the tray")
 
     def keys(self, *keys):
         self.run("xdotool", "key", "--delay", "60", *keys)

@@ -87,7 +87,7 @@ def sentence(event: Event) -> str:
     entry, action = event.entry, event.entry["action"]
     assistant = title_of(entry.get("client", "")) or tr("An assistant")
     memory = phrases.quoted(event.words, 120) if event.words else tr("a memory")
-    if action in ("add", "reword"):
+    if action == "add":
         return _saved_or_held(entry, assistant, memory)
     if action == "ask-to-forget":
         if entry["state"] == "usable":
@@ -113,7 +113,7 @@ def circumstances(event: Event) -> str:
         if entry.get("source") and entry.get("via") != "import"
         else ""
     )
-    is_held = entry.get("state") == "waiting" and entry["action"] in ("add", "reword")
+    is_held = entry.get("state") == "waiting" and entry["action"] == "add"
     return phrases.joined(phrases.when(entry["at"]), title_of(entry.get("client", "")) * is_held, source)
 
 
