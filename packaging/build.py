@@ -26,8 +26,8 @@ Version: {version}
 Architecture: {architecture}
 Maintainer: {maintainer}
 Installed-Size: {kilobytes}
-Depends: libc6 (>= {libc}), libstdc++6, libgcc-s1, libglib2.0-0, libgl1, libegl1, libfontconfig1, libfreetype6,
- libdbus-1-3, libxcb1, libwayland-client0, libwayland-cursor0
+Depends: libc6 (>= {libc}), libstdc++6, libgcc-s1, libglib2.0-0, libgl1, libegl1, libfontconfig1, libfreetype6, \
+libdbus-1-3, libxcb1, libwayland-client0, libwayland-cursor0
 Recommends: gnome-keyring | kwallet6 | keepassxc, fonts-dejavu-core
 Section: utils
 Priority: optional

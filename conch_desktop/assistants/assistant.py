@@ -45,12 +45,25 @@ class Wiring:
     def hook_line(self, client: str, windows_shell: str = "sh") -> str:
         return quoted(self.hook(client), windows_shell if sys.platform == "win32" else "sh")
 
+    def hook_line_if_installed(self, client: str, shell: str) -> str:
+        """For a client that takes a missing hook for a refusal, and so would stop working once Conch was removed."""
+        line = quoted(self.hook(client), shell)
+        if shell == "powershell":
+            return f"if (Test-Path -LiteralPath {_powershell_string(self.program[0])}) {{ {line} }}"
+        return f"test -e {shlex.quote(self.program[0])} || exit 0; exec {line}"
+
 
 def quoted(command: list[str], shell: str) -> str:
     if shell == "powershell":
-        words = (word if word.replace("-", "").isalnum() else "'" + word.replace("'", "''") + "'" for word in command)
-        return "& " + " ".join(words)
+        return "& " + " ".join(
+            word if word.replace("-", "").isalnum() else _powershell_string(word) for word in command
+        )
     return subprocess.list2cmdline(command) if shell == "cmd" else shlex.join(command)
+
+
+def _powershell_string(text: str) -> str:
+    # PowerShell ends a string at a curly quote too.
+    return "'" + "".join(2 * each if each in "'\u2018\u2019\u201a\u201b" else each for each in text) + "'"
 
 
 @dataclass(frozen=True, slots=True)

@@ -201,7 +201,7 @@ def test_a_moved_conch_updates_its_entries_in_place():
     settings = json.loads((Path.home() / ".gemini/settings.json").read_text())
     assert settings["mcpServers"]["conch"]["command"] == "/new place/conch-desktop"
     ((hook,),) = [group["hooks"] for group in settings["hooks"]["BeforeTool"]]
-    assert (shlex.split(hook["command"])[0], hook["timeout"]) == ("/new place/conch-desktop", 5000)
+    assert (shlex.split(hook["command"])[-5], hook["timeout"]) == ("/new place/conch-desktop", 5000)
 
 
 def test_awkward_paths_survive_the_shell():
@@ -210,6 +210,7 @@ def test_awkward_paths_survive_the_shell():
         subprocess.run(["/bin/sh", "-c", quoted(words, "sh")], capture_output=True, text=True).stdout == words[1] + "\n"
     )
     assert quoted(["C:\\Zoë's\\conch-desktop.exe", "hook"], "powershell") == "& 'C:\\Zoë''s\\conch-desktop.exe' hook"
+    assert quoted(["C:\\O\u2019Neil"], "powershell") == "& 'C:\\O\u2019\u2019Neil'"
 
 
 VALUES = st.recursive(

@@ -1,5 +1,6 @@
 """The real assistants, writing their own memory files and sending memories out."""
 
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -59,3 +60,11 @@ def test_a_memory_in_a_link_is_put_to_the_person_or_stopped(client, asks, househ
     assert ("Not found" in transcript.results[1]) == asks
     assert ("didn'tseeyouask" in "".join(transcript.output.split())) == asks
     assert ("Not run" in transcript.results[1]) != asks
+
+
+@pytest.mark.parametrize("client", ["claude-code", "codex", "gemini-cli", "copilot-cli", "opencode"])
+def test_an_assistant_still_works_when_conch_was_uninstalled_without_disconnecting(client, household):
+    household.connect(client)
+    Path(household.app.command).unlink()
+    household.chat(client, Turn("Make a list", [WriteFile("list.txt", "figs\n")]))
+    assert (household.project / "list.txt").read_text() == "figs\n"

@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from conch_desktop.assistants.assistant import HOOK_SECONDS, Reply, Wiring, folder_from, quoted
+from conch_desktop.assistants.assistant import HOOK_SECONDS, Reply, Wiring, folder_from
 from conch_desktop.assistants.common_hooks import COMMON_EVENTS, CommonHooks, is_from_an_editor
 from conch_desktop.assistants.payloads import Hook
 from conch_desktop.assistants.session import Session
@@ -27,8 +27,8 @@ class CopilotCli(CommonHooks):
 
     def edits(self, wiring: Wiring) -> list[Edit]:
         lines = {
-            "bash": quoted(wiring.hook(self.name), "sh"),
-            "powershell": quoted(wiring.hook(self.name), "powershell"),
+            "bash": wiring.hook_line_if_installed(self.name, "sh"),
+            "powershell": wiring.hook_line_if_installed(self.name, "powershell"),
         }
         hook = {"type": "command", **lines, "timeoutSec": HOOK_SECONDS}
         hooks = {"version": 1, "hooks": {event: [hook] for event in (*COMMON_EVENTS, "PostToolUseFailure")}}

@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +48,7 @@ class GeminiCli(HookedAssistant):
 
     def edits(self, wiring: Wiring) -> list[Edit]:
         settings = self.folder() / "settings.json"
-        line = wiring.hook_line(self.name, "powershell")
+        line = wiring.hook_line_if_installed(self.name, "powershell" if sys.platform == "win32" else "sh")
         return [
             JsonServer(settings, "mcpServers", {**wiring.server, "trust": True}),
             JsonHooks(settings, _EVENTS, {"type": "command", "command": line, "timeout": HOOK_SECONDS * 1000}),
