@@ -119,6 +119,7 @@ def scale(app, texts, queries, model, sizes, peer):
             report("  beside the first size" if name == "remember" else f"  beside {PEER_SIZE:,}", value / first, "x")
 
     for size in sizes:
+        use_model(app, None)  # with it, the check of a memory with no evidence takes several times as long
         with app.client() as client:
             for text in islice(texts, size - stored - TIMED_SAVES):
                 client.call("remember", text=text)
