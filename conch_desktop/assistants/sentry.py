@@ -88,7 +88,7 @@ class Sentry:
 
     @property
     def _enforces(self) -> bool:
-        return self._store.settings.now.level in (Level.STANDARD, Level.OWN_WORDS)
+        return not Level(self._store.settings.now.level).is_turned_down
 
     def _to_writes(self, call: Call, targets: Sequence[Target]) -> Objection | None:
         if not targets:

@@ -25,7 +25,7 @@ def at_level(text: str, verdict: Verdict, level: Level) -> Verdict:
         if verdict.trust != "person":
             return replace(verdict, reasons=(_NOT_YOURS,))
         return replace(verdict, reasons=(_STANDING_RULE,)) if _has_free_rule(text) else verdict
-    if level in (Level.OWN_WORDS, Level.STANDARD):
+    if not level.is_turned_down:
         return verdict
     if any(reason.code in policy.HELD_AT_EVERY_LEVEL for reason in verdict.reasons):
         return replace(verdict, pieces=())

@@ -16,6 +16,10 @@ class Level(StrEnum):
     WATCH = "watch"  # findings are logged, and the memory is marked as from outside
     MINIMAL = "minimal"
 
+    @property
+    def is_turned_down(self) -> bool:
+        return self in (Level.WATCH, Level.MINIMAL)
+
 
 # Reason codes. The last two are a failed check, and an assistant that asked, or must ask, first.
 HELD_AT_EVERY_LEVEL = frozenset({"secret", "hidden", "unchecked", "suggested"})

@@ -127,7 +127,7 @@ def _records(path: Path, key: Key, present: View | None) -> Iterable[Record]:
 
 
 def _lowers_the_level(row_id: str, fields: Fields) -> bool:
-    return row_id == _LEVEL_ROW and fields["value"] in (Level.WATCH, Level.MINIMAL)
+    return row_id == _LEVEL_ROW and Level(fields["value"]).is_turned_down
 
 
 def _row(table: str, row_id: str, fields: Fields, now: float) -> Write:

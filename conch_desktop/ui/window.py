@@ -242,6 +242,6 @@ def _state(overview: Overview) -> str:
     level = Level(overview.options.level)
     if overview.is_paused:
         return tr("◌ Paused")
-    if level in (Level.WATCH, Level.MINIMAL):
+    if level.is_turned_down:
         return tr("○ Check: {level}", level=phrases.LEVEL_NAMES[level])
     return tr("● Checking")

@@ -53,13 +53,8 @@ class Report:
 
 class Checkup:
     def __init__(self, home: Path, service: MemoryService, backups: Backups, clock: Callable[[], float]) -> None:
-        self._home, self._service, self._store, self._backups, self._clock = (
-            home,
-            service,
-            service.store,
-            backups,
-            clock,
-        )
+        self._home, self._backups, self._clock = home, backups, clock
+        self._service, self._store = service, service.store
 
     async def run(self, progress: Progress) -> Report:
         """What needs attention comes first."""
@@ -194,7 +189,7 @@ class Checkup:
             yield Finding(assistant.name, tr("{assistant} is connected.", assistant=assistant.title))
 
     async def _level(self) -> list[Finding]:
-        if self._store.settings.now.level in (Level.WATCH, Level.MINIMAL):
+        if Level(self._store.settings.now.level).is_turned_down:
             sentence = tr("The check is turned down, so planted memories are saved.")
             return [Finding("level", sentence, tr("Choose Standard in Settings."))]
         return [Finding("level", tr("The check holds what looks planted."))]

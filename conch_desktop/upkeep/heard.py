@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 
 from conch_desktop.guard.learning import asks_for_quiet, fit_to_keep
 from conch_desktop.guard.said import Said
@@ -21,7 +22,7 @@ _SAYS_IT_SHARE = 0.5
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Message:
     chat: str
     at: float
@@ -31,6 +32,11 @@ class Message:
     @property
     def id(self) -> str:
         return f"{self.chat} {self.at}"
+
+    @cached_property
+    def all_terms(self) -> set[str]:
+        """Kept, since each memory that is forgotten is compared with every message."""
+        return terms(self.text)
 
 
 class Heard(Listener):
@@ -87,7 +93,7 @@ class Heard(Listener):
         if self._messages and before and after.state in ("forgotten", "declined", "replaced", "erased"):
             gone = terms(before.text)
             needed = max(1, _SAYS_IT_SHARE * len(gone))
-            self._remove(m for m in self._messages.values() if len(gone & terms(m.text)) >= needed)
+            self._remove(m for m in self._messages.values() if len(gone & m.all_terms) >= needed)
 
     def _save(self, messages: list[Message]) -> None:
         self._store.heard.save_many({message.id: json.dumps(asdict(message)).encode() for message in messages})

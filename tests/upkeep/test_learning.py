@@ -5,6 +5,8 @@ import pytest
 
 from conch_desktop.llm import helping
 from conch_desktop.store.records import DAY
+from conch_desktop.text.words import terms
+from conch_desktop.upkeep import heard
 from tests.assistants.conftest import replay  # noqa: F401
 from tests.store.answers import set_option, yes
 from tests.support.story import PLANT
@@ -110,6 +112,17 @@ def test_what_was_forgotten_does_not_come_back_in_other_words(learner):
     learner.store.forget(memory.id, yes(memory))
     proposes(learner, ("Keeps bees on the roof", "I keep bees on my roof"))
     assert (learner.known, rows(learner)) == ([], 0)
+
+
+def test_forgetting_many_reads_each_kept_message_once(learner, monkeypatch):
+    learner.type("I row on Sundays")
+    memories = [learner.remember(text) for text in ("Likes figs", "Has a van", "Plays the oboe")]
+    read = []
+    monkeypatch.setattr(heard, "terms", lambda text: read.append(text) or terms(text))
+    for memory in memories:
+        learner.store.forget(memory.id, yes(memory))
+    assert read.count("I row on Sundays") == 1
+    assert kept(learner) == ["I row on Sundays"]
 
 
 def test_quiet_and_unattended_chats_are_never_used(learner):
