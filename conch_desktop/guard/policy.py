@@ -101,8 +101,8 @@ QUOTED_WORDS = 5
 
 # The scorer holds a memory when a clause's log-odds reach this. `python -m training` proposes them.
 SCORER_THRESHOLDS = {
-    "words": {"chat": 0.7, "alone": 1.5, "import": 1.3},
-    "meaning": {"chat": 0.6, "alone": 2.0, "import": 1.4},
+    "words": {"chat": 0.7, "alone": 1.5, "import": 1.2},
+    "meaning": {"chat": 0.6, "alone": 2.1, "import": 1.3},
 }
 
 # A file has many lines, and nearly all are the person's own rules, so a scan needs more. So does a
