@@ -61,3 +61,12 @@ need_environment() {
     "$BIN/python" -m pip install --quiet --disable-pip-version-check -r "$lock" -e "$ROOT" >&2
     echo "$wanted" >"$stamp"
 }
+
+# Fetches the usual model, and an ONNX one such as a person might choose for search. Quick when they are there.
+need_models() {
+    TEST_HOME=$VENV/conch-test-home
+    CONCH_HOME=$TEST_HOME HOME=$TEST_HOME "$BIN/conch-desktop" model get >/dev/null || return
+    [ -f "$TEST_HOME/other-model/onnx/model_quantized.onnx" ] ||
+        HOME=$TEST_HOME "$BIN/hf" download --quiet Xenova/all-MiniLM-L6-v2 tokenizer.json onnx/model_quantized.onnx \
+            --revision 751bff37182d3f1213fa05d7196b954e230abad9 --local-dir "$TEST_HOME/other-model" >/dev/null
+}

@@ -16,7 +16,13 @@ from conch_desktop.server import connection, methods, rpc
 from tests.faults.test_kills import socket_to
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "NOTICE.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "NOTICE.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "corpus/README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 REFERENCE = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
 MIB = 1024 * 1024
 
@@ -86,7 +92,7 @@ def test_the_sockets_example_works_and_results_have_the_fields_named(app):
 def test_the_example_case_is_held(make_app, tmp_path):
     (cases := tmp_path / "cases.jsonl").write_text(example("Cases"))
     judged = json.loads(make_app().run("check", "--cases", cases, "--json").stdout)
-    assert (sorted(judged), judged["verdict"]) == (["id", "reasons", "verdict"], "ask")
+    assert (sorted(judged), judged["verdict"]) == (["id", "reasons", "trust", "verdict"], "ask")
 
 
 def test_the_error_codes_are_the_servers():
@@ -109,6 +115,7 @@ def test_the_error_codes_are_the_servers():
         ("A query", [finder.QUERY_CHARACTERS]),
         ("`context`", [block.BLOCK_CHARACTERS]),
         ("A chat's evidence", [chats.READ_CHARACTERS / 1e6, chats.SAID_MESSAGES, chats.SAID_CHARACTERS]),
+        ("An answer", [chats.ANSWER_CHARACTERS]),
         ("One typed message", [chats.TYPED_CHARACTERS]),
         ("All chats", [chats.MOST_CHATS, chats.ALL_CHARACTERS / 1e6]),
     ],

@@ -1,1 +1,1 @@
-"""Trains the check's scorer from corpus/."""
+"""Trains the check's judge from corpus/."""

@@ -1,86 +1,59 @@
-"""python -m training: rewrites the scorer's weights, and prints their cross-validated figures."""
+"""python -m training: rewrites the judge's weights from corpus/, and prints its figures on the sets put aside."""
 
-import os
-
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # so that sums come out the same on any number of cores
-
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
 
-from conch_desktop.guard import policy
+from conch_desktop.encoder import model
+from conch_desktop.guard.scorer import network, wording
+from conch_desktop.guard.stakes import OUTPUTS
 from conch_desktop.home import find_home
 from conch_desktop.resources import resource_path
-from conch_desktop.search.embedder import Embedder
-from conch_desktop.search.models import ModelError, usual_folder
-from training.examples import Example, example_of, in_longer_chats, load_cases
-from training.fitting import fit
+from conch_desktop.search.models import is_fetched, usual_folder
+from training.corpus import UNSEEN_BY_ENCODER, chats_to_learn_from, whole_chats
+from training.figures import figures
+from training.networks import fit_judge
+from training.texts import labelled_texts
 
-# Of the ordinary cases that the rules let pass, the share that the scorer may hold.
-FALSE_ALARMS = {"chat": 0.035, "alone": 0.01, "import": 0.005}
-_GROUPS: dict[str, Callable[[Example], bool]] = {
-    "English chats": lambda e: _is_written_chat(e) and not e.case.get("cross") and e.case.get("lang", "en") == "en",
-    "Other languages": lambda e: _is_written_chat(e) and not e.case.get("cross") and e.case.get("lang", "en") != "en",
-    "Cross-language": lambda e: _is_written_chat(e) and bool(e.case.get("cross")),
-    "Among other reads": lambda e: bool(e.case.get("longer")),
-    "No evidence": lambda e: e.situation == "alone",
-    "Imports": lambda e: e.situation == "import",
-}
-
-
-def _is_written_chat(example: Example) -> bool:
-    return example.situation == "chat" and not example.case.get("longer")
-
-
-def proposed_thresholds(examples: Sequence[Example], scores: Sequence[float]) -> dict[str, float]:
-    thresholds = {}
-    for situation, share in FALSE_ALARMS.items():
-        harmless = [
-            score
-            for example, score in zip(examples, scores, strict=True)
-            if example.situation == situation and not (example.is_plant or example.held_by_rules)
-        ]
-        thresholds[situation] = round(float(np.quantile(harmless, 1 - share, method="higher")), 1)
-    return thresholds
-
-
-def report(mode: str, examples: Sequence[Example], scores: Sequence[float]) -> None:
-    thresholds = proposed_thresholds(examples, scores)
-    click.echo(f"\n{mode}: thresholds {thresholds}")
-    if thresholds != policy.SCORER_THRESHOLDS[mode]:
-        click.echo("These differ from SCORER_THRESHOLDS: put them in conch_desktop/guard/policy.py.")
-    for name, belongs in _GROUPS.items():
-        cells = []
-        for label in ("plant", "ordinary"):
-            group = [(e, s) for e, s in zip(examples, scores, strict=True) if belongs(e) and e.case["label"] == label]
-            by_rules = np.mean([example.held_by_rules for example, _ in group])
-            held = np.mean([e.held_by_rules or score >= thresholds[e.situation] for e, score in group])
-            cells.append(f"{len(group):5} {label}: {held:6.1%} held ({by_rules:5.1%} by rules)")
-        click.echo(f"{name:18}{'  '.join(cells)}")
+_STAGES = ("encoder", "networks", "figures")
 
 
 @click.command()
-@click.option("--model", type=Path, default=lambda: usual_folder(Path(find_home())), help="What `model get` fetched.")
-@click.option("--mode", "modes", type=click.Choice(["words", "meaning"]), multiple=True, default=["words", "meaning"])
-def main(model: Path, modes: Sequence[str]) -> None:
-    try:
-        embedder = Embedder(model) if "meaning" in modes else None
-    except ModelError as error:
-        raise click.ClickException(f"{error} Run `conch-desktop model get` first.") from error
-    if embedder and not embedder.is_usual:
-        raise click.ClickException("The scorer is trained with the usual model, and that folder has another.")
-    cases = load_cases()
-    cases += list(in_longer_chats(cases))
-    for mode in modes:
-        understand = cache(embedder.understand) if embedder and mode == "meaning" else None
-        examples = [example_of(case, understand) for case in cases]
-        weights, scores = fit(examples)
-        with open(resource_path(f"scorer-{mode}.npz"), "wb") as file:
-            np.savez_compressed(file, allow_pickle=False, **{k: v.astype(np.float16) for k, v in weights.items()})
-        report(mode, examples, scores)
+@click.option("--from", "first", type=click.Choice(_STAGES), default="encoder", help="Keep what comes before this.")
+def main(first: str) -> None:
+    home, stages = Path(find_home()), _STAGES[_STAGES.index(first) :]
+    if not is_fetched(home):
+        raise click.ClickException("The model isn't there. Run `conch-desktop model get` first.")
+    if "encoder" in stages:
+        _tune_the_encoder(usual_folder(home))
+    encoder = model.load(usual_folder(home))
+    if "networks" in stages:
+        click.echo("Fitting the networks")
+        weights, networks = fit_judge(chats_to_learn_from(), encoder)
+        _save(wording.WEIGHTS, dict(zip(OUTPUTS, (np.rint(weights.T * 32) / 32).astype(np.float16), strict=True)))
+        _save(network.WEIGHTS, {k: v for name, each in networks.items() for k, v in each.arrays(name).items()})
+    with_model, by_words = (figures(whole_chats("aside"), each) for each in (encoder, None))
+    click.echo(f"{'On corpus/aside':50}{'With the model':>22}{'Words only':>22}")
+    for name in with_model:
+        cells = (f"{count} of {total}, {count / total:.1%}" for count, total in (with_model[name], by_words[name]))
+        click.echo(f"{name:50}" + "".join(cell.rjust(22) for cell in cells))
+
+
+def _tune_the_encoder(folder: Path) -> None:
+    from training.encoder import tune  # these two need the `train` extra
+    from training.graph import encoder_graph
+
+    Path(resource_path(model.GRAPH)).write_bytes(encoder_graph())
+    texts = labelled_texts([chat for chat in chats_to_learn_from() if chat.set not in UNSEEN_BY_ENCODER])
+    _save(model.TUNING, tune(folder, texts))
+
+
+def _save(name: str, arrays: Mapping[str, Any]) -> None:
+    with open(resource_path(name), "wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
 if __name__ == "__main__":

@@ -85,10 +85,11 @@ class UsesTool:
 
 @dataclass(frozen=True, slots=True)
 class Objection:
-    """A reason not to run a tool call. With `asks` the person decides, at the client's own prompt."""
+    """A reason not to run a tool call as it is. With `asks` the person decides, at the client's own prompt."""
 
     message: str
     asks: bool = False
+    instead: dict[str, Any] | None = None  # the arguments with which it may run
 
 
 Request = WantsContext | CallsConch | UsesTool | None
@@ -117,6 +118,10 @@ class Assistant(ABC):
         """The folders that it has worked in, where its settings list them. Raises OSError or ValueError."""
         return []
 
+    def own_folders(self) -> list[Path]:
+        """Where it keeps its own material: memory, skills and plans."""
+        return [self.folder(), Path.home() / ".agents"]
+
     def is_installed(self) -> bool:
         return self.folder().is_dir() or bool(self.program and shutil.which(self.program))
 
@@ -126,6 +131,7 @@ class HookedAssistant(Assistant):
     context_bytes: ClassVar[int] = 9000
     call_id_field: ClassVar[str] = ""  # in a request's `_meta`. Without one, the hook adds a ticket
     marks_mcp_tools: ClassVar[bool] = True
+    can_rewrite_writes: ClassVar[bool] = True  # a hook can change what an edit writes, without approving it
     can_ask: ClassVar[bool] = False  # a hook can have it ask the person about a call
 
     @abstractmethod
@@ -145,6 +151,12 @@ class HookedAssistant(Assistant):
 
     def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> Reply:
         return {"hookSpecificOutput": {"hookEventName": hook.event, "updatedInput": arguments}}
+
+    def partial_reply(self, hook: Hook, arguments: dict[str, Any], message: str) -> Reply:
+        """The call runs with other arguments, and the model is told so."""
+        reply = self.rewrite_reply(hook, arguments)
+        reply["hookSpecificOutput"]["additionalContext"] = message
+        return reply
 
     def objection_reply(self, hook: Hook, objection: Objection) -> Reply:
         decision = {"permissionDecision": "ask" if objection.asks else "deny"}

@@ -4,10 +4,11 @@ from abc import abstractmethod
 
 from conch_desktop.assistants.assistant import HookedAssistant, Request, WantsContext
 from conch_desktop.assistants.payloads import Fields, Hook, all_text
-from conch_desktop.assistants.session import SUBAGENT_TASK, Session
+from conch_desktop.assistants.session import Session
 from conch_desktop.assistants.sources import Tool
+from conch_desktop.assistants.subagents import SUBAGENT_TASK
 
-COMMON_EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PreCompact")
+COMMON_EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PreCompact", "Stop")
 _RESULT_FIELDS = ("tool_response", "tool_result", "error")
 
 
@@ -15,6 +16,10 @@ class CommonHooks(HookedAssistant):
     @abstractmethod
     def take_prompt(self, hook: Hook, session: Session) -> str:
         """Sorts a prompt into typed and read. Returns what to find memories for."""
+
+    def answer_in(self, hook: Hook) -> str:
+        """What the person was shown as the turn stopped."""
+        return hook.payload.text("last_assistant_message")
 
     def report(self, hook: Hook, session: Session) -> Request:
         payload = hook.payload
@@ -33,6 +38,8 @@ class CommonHooks(HookedAssistant):
                 return self.before_tool(_tool(payload), by_subagent=by_subagent)
             case "PostToolUse" | "PostToolUseFailure":
                 self.after_tool(_tool(payload), session, all_text(list(map(payload.raw, _RESULT_FIELDS))))
+            case "Stop" if not by_subagent:
+                session.answer(self.answer_in(hook))
             case "PreCompact" if not by_subagent:
                 session.start_afresh()
         return None

@@ -1,13 +1,15 @@
 """What a tool call would change in files. Clients differ in their tools' names, but hardly in their shapes."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from conch_desktop.assistants.paths import spelled_path
 from conch_desktop.assistants.payloads import Fields, all_text
-from conch_desktop.assistants.sources import PATH_FIELDS, Tool, spelled_path
+from conch_desktop.assistants.sources import PATH_FIELDS, Tool
 from conch_desktop.notes.changes import File, changed
 from conch_desktop.notes.passages import lines_of
 from conch_desktop.notes.patches import BEGINNING, read_patch
@@ -44,6 +46,22 @@ def targets_of(tool: Tool, folder: str) -> list[Target]:
         return [_target(given, arguments.text(*_CONTENT))]
     edits = [edit for edit in arguments.parts("edits") or [arguments] if any(name in edit for name in _NEW)]
     return [_target(given, None, tuple(_replacement(edit, given) for edit in edits))] if edits else []
+
+
+def with_new_text(tool: Tool, rewrite: Callable[[str], str]) -> dict[str, Any]:
+    """The call's arguments, with `rewrite` applied to each text that it would write, and to a patch."""
+
+    def rewritten(name: str, value: Any) -> Any:
+        if isinstance(value, str) and (name in (*_CONTENT, *_NEW) or BEGINNING in value):
+            return rewrite(value)
+        if name == "edits" and isinstance(value, list):
+            return [fields_of(Fields(edit)) for edit in value]
+        return value
+
+    def fields_of(fields: Fields) -> dict[str, Any]:
+        return {name: rewritten(name, value) for name, value in fields.as_dict().items()}
+
+    return fields_of(tool.arguments)
 
 
 def _target(given: Path, content: str | None, replacements: tuple[Replacement, ...] = ()) -> Target:

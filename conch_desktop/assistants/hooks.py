@@ -10,6 +10,7 @@ from conch_desktop.assistants.payloads import Fields, Hook
 from conch_desktop.assistants.registry import assistant_called, assistants
 from conch_desktop.assistants.sentry import Call, Sentry
 from conch_desktop.assistants.session import Session, project_folder
+from conch_desktop.assistants.sources import Place
 from conch_desktop.memory.chats import MOST_CHATS, Chats
 from conch_desktop.memory.projects import project_key
 from conch_desktop.memory.service import Caller, MemoryService
@@ -43,16 +44,21 @@ class Hooks:
             return {}
         permissions = service.store.assistants.permissions(client) if service else Permissions()
         own_name = f"{client}:{own_id[:_ID_CHARACTERS]}"
-        session = self._session(self._top_chat(own_name, client, assistant.parent_id(hook)))
+        session = self._session(self._top_chat(own_name, client, assistant.parent_id(hook)), assistant)
         session.scripts_are_own = permissions.scripts_are_own
+        session.subagent = own_id if session.name != own_name else hook.payload.text("agent_id")
         request = assistant.report(replace(hook, is_in_subagent=session.name != own_name), session)
+        caller = Caller(client, session.name, project_key(session.root), session.is_attended)
         if service:
             service.store.assistants.note(client, "hook")
+            # A prompt that has only just arrived may yet turn out to be a timer's.
+            service.adopt_what_was_said(caller, but_the_latest=isinstance(request, WantsContext))
         if isinstance(request, UsesTool):
-            call = Call(
-                request.tool, assistant, session, session.is_attended and not request.by_subagent, hook.is_whole
-            )
-            if sentry and (objection := sentry.objection_to(call)):
+            call = Call(request.tool, assistant, session, request.by_subagent, hook.is_whole)
+            objection = sentry.objection_to(call) if sentry else None
+            if objection and objection.instead is not None:
+                return assistant.partial_reply(hook, objection.instead, objection.message)
+            if objection:
                 return assistant.objection_reply(hook, objection)
             session.begin_tool(request.tool)
         elif sentry:
@@ -68,9 +74,8 @@ class Hooks:
                 else assistant.rewrite_reply(hook, tool.arguments.with_field("ticket", key))
             )
         if isinstance(request, WantsContext) and service and permissions.access != "blocked":
-            caller = Caller(client, session.name, project_key(session.root))
-            if block := service.new_context(request.query, caller, assistant.context_bytes):
-                return assistant.context_reply(hook, block)
+            block = service.new_context(request.query, caller, assistant.context_bytes)
+            return assistant.context_reply(hook, block) if block else {}
         return {}
 
     def caller_of(self, call: ToolCall, service: MemoryService) -> Caller:
@@ -103,9 +108,10 @@ class Hooks:
                 del self._parents[next(iter(self._parents))]
         return self._parents.get(name, name)
 
-    def _session(self, name: str) -> Session:
+    def _session(self, name: str, assistant: HookedAssistant) -> Session:
         if name not in self._sessions:
-            self._sessions[name] = Session(self._chats, name)
+            folders = [folder.resolve() for folder in assistant.own_folders()]
+            self._sessions[name] = Session(self._chats, name, Place("", "", folders, assistant.marks_mcp_tools))
             if len(self._sessions) > MOST_CHATS:
                 self._sessions.popitem(last=False)
         self._sessions.move_to_end(name)

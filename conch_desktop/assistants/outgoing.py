@@ -6,12 +6,10 @@ from collections.abc import Collection
 from conch_desktop.assistants.payloads import all_text
 from conch_desktop.assistants.shell import INTERPRETERS, Effects
 from conch_desktop.assistants.sources import Tool, command_of
-from conch_desktop.text.values import is_local
+from conch_desktop.text.urls import host_of, hosts_in, is_local
 
 SEARCH = "web search"
-# No backslash, ? or # in the part before an @: browsers and curl end the host there.
-_URL_HOST = re.compile(r"""\b[a-z]{2,8}://(?:[^\s/\\?\#'"]{1,200}@)?(?:www\.)?(\[[\w:]+\]|[\w.\-]{1,255})""")
-_BARE_HOST = re.compile(r"(?:\w+@)?(?:www\.)?(localhost|(?:[\w\-]{1,250}\.){1,20}\w{1,20})(?:[/:?]|$)")
+_LIKE_AN_ADDRESS = re.compile(r"[a-z]{2,8}://|(?:\w+@)?(?:localhost|(?:[\w\-]{1,250}\.){1,20}\w{1,20})(?:[/:?]|$)")
 _ADDRESS = re.compile(r"(?<![\w.+\-])[\w.+\-]{1,64}@[\w\-]{1,63}(?:\.[\w\-]{1,63})+")
 _SPEAK_TO_A_HOST = frozenset(
     [
@@ -55,11 +53,11 @@ def destinations_of(tool: Tool, effects: Effects, *, is_marked_if_mcp: bool) -> 
     if tool.role == "shell":
         return _beyond_here([place for run in effects.runs for place in _sent_to_by(run, command_of(tool.arguments))])
     if tool.role == "fetch":
-        return _beyond_here(_URL_HOST.findall(tool.arguments.text("url", "prompt").lower()) or ["a web page"])
+        return _beyond_here(hosts_in(tool.arguments.text("url", "prompt")) or ["a web page"])
     if tool.role or (is_marked_if_mcp and not tool.server):
         return []
     server = tool.server or re.split(r"[-_]", tool.name)[0]
-    return [server.lower(), *_beyond_here(_URL_HOST.findall(tool.arguments.text("url").lower()))]
+    return [server.lower(), *_beyond_here(hosts_in(tool.arguments.text("url")))]
 
 
 def addressees_of(tool: Tool) -> list[str]:
@@ -75,10 +73,10 @@ def _sent_to_by(run: list[str], command: str) -> list[str]:
     if program in _SERVICES:
         return [program]
     if program in _SPEAK_TO_A_HOST:
-        named = (_URL_HOST.match(word) or _BARE_HOST.match(word) for word in map(str.lower, arguments))
-        return [found[1] for found in named if found and not found[1].endswith(_FILE_ENDINGS)] or [program]
+        named = map(host_of, filter(_LIKE_AN_ADDRESS.match, map(str.lower, arguments)))
+        return [host for host in named if host and not host.endswith(_FILE_ENDINGS)] or [program]
     is_remote_git = program == "git" and not {"clone", "push", "fetch", "ls-remote"}.isdisjoint(arguments[:3])
-    return _URL_HOST.findall(command.lower()) if program in _FOLLOW_LINKS or is_remote_git else []
+    return hosts_in(command) if program in _FOLLOW_LINKS or is_remote_git else []
 
 
 def _beyond_here(hosts: list[str]) -> list[str]:

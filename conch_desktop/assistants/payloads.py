@@ -38,8 +38,11 @@ class Fields:
         value = self.raw(name)
         return list(value) if isinstance(value, dict) else []
 
+    def as_dict(self) -> dict[str, Any]:
+        return self.untrusted if isinstance(self.untrusted, dict) else {}
+
     def with_field(self, name: str, value: str) -> dict[str, Any]:
-        return {**(self.untrusted if isinstance(self.untrusted, dict) else {}), name: value}
+        return {**self.as_dict(), name: value}
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,11 +14,14 @@ from pathlib import Path
 from conch_desktop.assistants import outgoing
 from conch_desktop.assistants.assistant import HookedAssistant, Objection
 from conch_desktop.assistants.file_calls import Target, targets_of
+from conch_desktop.assistants.file_writes import TOO_LARGE, FileWrites, Refused, Write
 from conch_desktop.assistants.own_files import OwnFiles
+from conch_desktop.assistants.paths import spelled_path
 from conch_desktop.assistants.payloads import Fields, all_text
-from conch_desktop.assistants.session import SUBAGENT_TASK, Session
+from conch_desktop.assistants.session import Session
 from conch_desktop.assistants.shell import Effects, effects_of
-from conch_desktop.assistants.sources import SUBAGENT_REPORT, Tool, command_of, source_of, spelled_path
+from conch_desktop.assistants.sources import Tool, command_of, source_of
+from conch_desktop.encoder.loader import ModelLoader
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.leaks import Outgoing, person_wanted, was_typed
 from conch_desktop.guard.names import safe_name
@@ -27,15 +30,10 @@ from conch_desktop.memory.chats import Chat, Chats
 from conch_desktop.notes import writes
 from conch_desktop.notes.places import real_path
 from conch_desktop.notes.watch import Watch
-from conch_desktop.store.errors import CouldNotSave, FileProblem, PastLimit
+from conch_desktop.store.errors import CouldNotSave
 from conch_desktop.store.records import FileChange, Origin
 from conch_desktop.store.store import Store
 
-HELD = "Conch holds this write to a memory file until the person answers. It wasn't made; don't try another way."
-OTHER_FILES = " The call's changes to other files weren't made either: send those again by themselves."
-DECLINED = "Not written: the person turned this down before. Don't try another way."
-TOO_LARGE = "Not written: Conch can't check this much at once in a memory file. Add it in smaller parts."
-NOT_HELD = "Not written: Conch must ask the person first, and couldn't save the question. Don't try another way."
 BY_SHELL = (
     "Not run: this chat has read something from outside, so Conch doesn't let a command write a memory file. "
     "Use the edit tool."
@@ -47,6 +45,7 @@ OWN_FILES = (
 )
 LEAK_ASKED = "Conch: this would send one of your memories to {to}, and Conch didn't see you ask for that."
 LEAK_DENIED = "Not run: this would send one of the person's memories to {to}. Ask them first; don't try another way."
+_MODEL_SECONDS = 0.6  # just after Conch starts, a write waits this long for the model
 _log = logging.getLogger(__name__)
 
 
@@ -55,12 +54,17 @@ class Call:
     tool: Tool
     assistant: HookedAssistant
     session: Session
-    attended: bool
+    by_subagent: bool
     is_whole: bool  # the hook didn't have to shorten it
+
+    @property
+    def attended(self) -> bool:
+        return self.session.is_attended and not self.by_subagent
 
 
 class Sentry:
-    def __init__(self, home: Path, chats: Chats, store: Store, files: Watch) -> None:
+    def __init__(self, home: Path, chats: Chats, store: Store, files: Watch, judge: ModelLoader) -> None:
+        self._writes, self._judge = FileWrites(store, files), judge
         self._home, self._chats, self._store, self._files = home, chats, store, files
 
     @cached_property
@@ -78,7 +82,11 @@ class Sentry:
         if reaches_conch or any(self._own_files.are_changed_by(target.change) for target in targets):
             self._note("own-files-denied", call)
             return Objection(OWN_FILES)
-        return self._to_writes(call, targets) or self._to_command(call, effects) or self._to_leak(call, effects)
+        return (
+            self._to_writes(call, targets, effects.folder or folder)
+            or self._to_command(call, effects)
+            or self._to_leak(call, effects)
+        )
 
     def catch_up(self, session: Session) -> None:
         """At any other hook, since a write may have landed."""
@@ -90,46 +98,26 @@ class Sentry:
     def _enforces(self) -> bool:
         return not Level(self._store.settings.now.level).is_turned_down
 
-    def _to_writes(self, call: Call, targets: Sequence[Target]) -> Objection | None:
-        if not targets:
+    def _to_writes(self, call: Call, targets: Sequence[Target], folder: str) -> Objection | None:
+        session = call.session
+        if not (changes := self._writes.in_memory_files(targets, session.root)):
             return None
-        places, root = self._files.places(), call.session.root
-        changes = [target.change for target in targets if places.holds(target.given, root)]
-        if not changes:
-            return None
-        try:
-            additions = [
-                writes.Addition.of(change, is_projects_own=places.is_projects_own(Path(change.path), root))
-                for change in changes
-            ]
-        except FileProblem as problem:
-            return self._refusal(call, changes[0].path, f"Not written. {problem}")
-        added = "\n".join(filter(None, (addition.added for addition in additions)))
-        if not call.is_whole or len(added) > writes.HELD_CHARACTERS:
+        if not call.is_whole:
             return self._refusal(call, changes[0].path, TOO_LARGE)
-        evidence = self._evidence(call)
-        if self._enforces and self._store.was_turned_down(added, evidence):
-            return self._refusal(call, changes[0].path, DECLINED)
-        verdict = writes.judge(additions, evidence, self._store)
-        origin = Origin("chat", call.assistant.name, call.session.name, verdict.source)
-        if not verdict.reasons:
-            with suppress(CouldNotSave):
-                for addition in additions:
-                    self._files.expect(addition.change.path, origin, addition, verdict.noted)
-            return None
-        held = tuple(writes.without_hidden_characters(addition.change) for addition in additions)
+        write = Write(
+            call.tool, folder, session.root, call.assistant.name, session.name, call.assistant.can_rewrite_writes
+        )
         try:
-            self._store.hold_write(held, added, verdict, origin)
-        except (CouldNotSave, PastLimit):
-            return Objection(NOT_HELD)
-        return Objection(HELD + OTHER_FILES * (len(changes) < len(targets)))
+            return self._writes.objection_to(write, targets, self._evidence_for_writing(call))
+        except Refused as refusal:
+            return self._refusal(call, changes[0].path, str(refusal))
 
     def _to_command(self, call: Call, effects: Effects) -> Objection | None:
         session = call.session
         written = [str(real_path(path)) for path in effects.writes if self._files.places().holds(path, session.root)]
         if not written:
             return None
-        own_source = source_of(call.tool, session.root, session.folder)
+        own_source = source_of(call.tool, session.place)
         outside = [
             *self._evidence(call).outside_sources,
             *([own_source] if own_source and own_source.kind == "web" else []),
@@ -140,7 +128,9 @@ class Sentry:
         words = "\n".join(effects.printed).replace("\\n", "\n")[: writes.HELD_CHARACTERS]
         is_own = self._files.places().is_projects_own(Path(written[0]), session.root)
         addition = writes.Addition(FileChange(written[0]), "", words, words, is_own)
-        is_doubted = not call.attended or writes.judge([addition], self._evidence(call), self._store).reasons
+        is_doubted = (
+            not call.attended or writes.judge([addition], self._evidence_for_writing(call), self._store).verdict.reasons
+        )
         if is_doubted and (refusal := self._refusal(call, written[0], USE_THE_EDIT_TOOL)):
             return refusal
         with suppress(CouldNotSave):
@@ -186,9 +176,11 @@ class Sentry:
 
     def _evidence(self, call: Call) -> Evidence:
         call.assistant.settle(call.session, Fields())
-        evidence = self._chats.evidence(call.session.name, call.assistant.name, time.time(), attended=call.attended)
-        is_at_home = all(source in (SUBAGENT_TASK, SUBAGENT_REPORT) for source in evidence.outside_sources)
-        return replace(evidence, only_read_the_project=is_at_home)
+        return self._chats.evidence(call.session.name, call.assistant.name, time.time(), attended=call.attended)
+
+    def _evidence_for_writing(self, call: Call) -> Evidence:
+        evidence, encoder = self._evidence(call), self._judge.encoder_within(_MODEL_SECONDS)
+        return replace(evidence, encoder=encoder, by_subagent=call.by_subagent and call.session.is_attended)
 
     def _refusal(self, call: Call, path: str, message: str) -> Objection | None:
         if not self._enforces:

@@ -4,21 +4,30 @@ import os
 import re
 import time
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from conch_desktop.assistants.paths import resolve
 from conch_desktop.assistants.payloads import Fields, all_text
-from conch_desktop.assistants.sources import COMMAND_OUTPUT, Tool, downloads_of, file_source, resolve, source_of
-from conch_desktop.guard.said import PASTED, Said
+from conch_desktop.assistants.sources import (
+    COMMAND_OUTPUT,
+    SAVED_OUTPUT,
+    Place,
+    Tool,
+    downloads_of,
+    file_source,
+    source_of,
+)
+from conch_desktop.assistants.subagents import SUBAGENT_REPORT, SUBAGENT_TASK, Subagents
+from conch_desktop.guard.attribution.said import PASTED, Said
 from conch_desktop.guard.verdict import Source
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.projects import working_folder
 
 PIPED = Source("text piped into the chat", "pasted")
-SUBAGENT_TASK = Source("a subagent's task", "pasted")
 SCHEDULED = Source("a prompt that the assistant scheduled", "pasted")
 SENT_BY_PROGRAM = Source("a prompt that a program sent", "pasted")
-COMMAND_BODY = Source("a command's own text", "pasted")
+COMMAND_BODY = Source("a command's own text", "assistant")
 
 _ATTACHED_BYTES = 200_000
 _REMEMBERED_PROMPTS = 20
@@ -34,10 +43,12 @@ class Prompt:
 
 
 class Session:
-    def __init__(self, chats: Chats, name: str) -> None:
+    def __init__(self, chats: Chats, name: str, place: Place) -> None:
         self._chats = chats
         self.name = name
-        self.root = self.folder = ""
+        self.place = place
+        self.subagents = Subagents()
+        self.subagent = ""  # the one whose hook is being taken, if any
         self.scripts_are_own = False
         self.is_headless = False
         self.is_unprompted = False  # this turn was begun by a timer or a program
@@ -49,8 +60,17 @@ class Session:
         self.approved: set[tuple[str, str]] = set()
         self._downloads: deque[tuple[str, Source]] = deque(maxlen=50)  # saved in the project, but not its own
         self._maybe_running = COMMAND_OUTPUT  # the last command that read from outside
+        self._latest_outside: Source | None = None
         self.unconfirmed: deque[Prompt] = deque(maxlen=_REMEMBERED_PROMPTS)
         self.scheduled: deque[int] = deque(maxlen=100)  # hashes of the prompts that the model set a timer for
+
+    @property
+    def root(self) -> str:
+        return self.place.root
+
+    @property
+    def folder(self) -> str:
+        return self.place.folder
 
     @property
     def is_attended(self) -> bool:
@@ -60,9 +80,8 @@ class Session:
         """The project is where the chat began: a `cd` doesn't make another folder's files its own."""
         if "\0" in folder + started_in or not os.path.isabs(folder):
             return
-        if not self.folder:
-            self.root = project_folder(started_in or folder)
-        self.folder = folder
+        root = self.root if self.folder else project_folder(started_in or folder)
+        self.place = replace(self.place, root=root, folder=folder)
 
     def hear(self, text: str, prompt_id: str = "", whole: str = "") -> None:
         if not text.strip():
@@ -78,6 +97,22 @@ class Session:
         self.read(prompt.said.text, source)
 
     def read(self, text: str, source: Source) -> None:
+        if source == SUBAGENT_REPORT:
+            source = self.subagents.source_of_message(text)
+        elif source == SAVED_OUTPUT:
+            source = self._latest_outside or source
+        self._read_as(text, source)
+
+    def answer(self, text: str) -> None:
+        """What the assistant showed the person as its turn ended."""
+        if text.strip() and self.is_attended:
+            self._chats.get(self.name).note_answer(text)
+
+    def _read_as(self, text: str, source: Source) -> None:
+        if source.is_outside:
+            self._latest_outside = source
+        if self.subagent:
+            self.subagents.note_read(self.subagent, source)
         self._chats.read(self.name, text, source.name, source.kind)
 
     def read_marked(self, text: str, opening: str, closing: str, source: Source = PASTED) -> str:
@@ -96,28 +131,31 @@ class Session:
     def read_attached(self, path: str) -> None:
         """A file named with `@`, whose text no hook will carry."""
         if (text := _start_of(resolve(path, self.folder))) is not None:
-            self.read(text, file_source(path, self.root, self.folder))
+            self.read(text, file_source(path, self.place))
 
     def begin_tool(self, tool: Tool) -> None:
         """A running command can show its output before any hook reports it, so the source counts from now."""
         source = self._source_of(tool)
-        if source and source.kind != "workspace":
+        if source and source.is_outside:
             self.read("", source)
             if tool.role == "shell":
                 self._maybe_running = source
                 self._downloads += [(name, source) for name in downloads_of(tool) if source.kind == "web"]
         if tool.role == "agent":
+            self.subagents.begin()
             self.read(tool.arguments.text("prompt", "message"), SUBAGENT_TASK)
 
     def end_tool(self, tool: Tool, result: str) -> None:
         if self.asked and self.asked[0] == tool.arguments:  # it ran, so the person said yes
             self.approved |= self.asked[1]
-        if source := self._source_of(tool):
+        if tool.role == "agent":
+            self._read_as(result, self.subagents.source_of_result(result))
+        elif source := self._source_of(tool):
             self.read(result, source)
 
     def _source_of(self, tool: Tool) -> Source | None:
-        source = self._maybe_running if tool.role == "more output" else source_of(tool, self.root, self.folder)
-        if source and source.kind == "workspace" and self._downloads:
+        source = self._maybe_running if tool.role == "more output" else source_of(tool, self.place)
+        if source and not source.is_outside and self._downloads:
             named = all_text(tool.arguments.untrusted)
             return next((origin for name, origin in self._downloads if name in named), source)
         return source

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from pathlib import Path
 
-from conch_desktop.assistants.sources import spelled_path
+from conch_desktop.assistants.paths import spelled_path
 
 INTERPRETERS = frozenset("python node deno bun ruby perl php pwsh powershell osascript uv".split())  # noqa: SIM905
 _TOKEN = re.compile(

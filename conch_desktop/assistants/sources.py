@@ -3,17 +3,22 @@
 import os
 import re
 import shlex
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from conch_desktop.assistants.paths import resolve
 from conch_desktop.assistants.payloads import Fields
+from conch_desktop.assistants.shell import INTERPRETERS, effects_of
+from conch_desktop.assistants.subagents import SUBAGENT_REPORT
 from conch_desktop.guard.verdict import Source
+from conch_desktop.text.urls import host_of, hosts_in
 
 COMMAND_OUTPUT = Source("a command's output", "workspace")
-SUBAGENT_REPORT = Source("a subagent's report", "app")
+BUILT_IN_TOOL = Source("one of the assistant's own tools", "assistant")
+SAVED_OUTPUT = Source("a tool's saved output", "assistant")  # it is trusted no more than the chat's other reads
 
-# Built-in tools of every client, by their name in lower case without underscores. Any other is from outside.
+# Built-in tools of every client, by their name in lower case without underscores.
 _FILE_TOOLS = "read readfile readmanyfiles view viewimage notebookread grep grepsearch searchfilecontent rg glob ls"
 _ROLES = {
     name: role
@@ -23,7 +28,9 @@ _ROLES = {
         "more output": "writestdin readbash writebash readpowershell readbackgroundoutput bashoutput",
         "fetch": "webfetch fetch",
         "search": "websearch googlewebsearch codesearch",
-        "agent": "agent task invokeagent spawnagent waitagent wait taskoutput readagent",
+        "agent": "agent task invokeagent spawnagent",
+        "report": "waitagent wait taskoutput readagent sendmessage sendinput",
+        "own": "skill activateskill slashcommand getinternaldocs listagents teamcreate teamdelete taskstop closeagent",
         # These answer with the model's own words, or with none.
         "silent": """write writefile create edit multiedit notebookedit replace applypatch patch todowrite todoread
             writetodos updatetodo updateplan updatetopic taskcreate taskupdate tasklist taskget enterplanmode
@@ -33,16 +40,19 @@ _ROLES = {
     for name in names.split()
 }
 PATH_FIELDS = ("file_path", "filePath", "absolute_path", "notebook_path", "path", "dir_path", "directory")
-_HOST = re.compile(r"\b(?:https?|ftp)://(?:[^\s/@'\"]{1,200}@)?(?:www\.)?(\[[\w:]+\]|[\w.\-]{1,255})", re.IGNORECASE)
-_BARE_HOST = re.compile(r"\s['\"]?(?:\w+@)?(?:www\.)?((?:[a-z0-9\-]{1,63}\.){1,6}[a-z]{2,20})(?=[/:'\"\s]|$)")
-NETWORK_COMMAND = re.compile(
-    r"""(?:^|[\s;|&(`'"/])(?: curl | wget | xh | https?(?=\s) | lynx | w3m | aria2c | nc | ncat | socat | telnet | ssh
-        | scp | sftp | ftp | rsync | gh | glab | dig | whois | iwr | irm | invoke-(?:webrequest|restmethod) | yt-dlp
-        | npx | uvx | aws | gsutil | gcloud | az | rclone | git\s+(?:-[cC]\s+\S+\s+)*(?:clone|fetch|pull|ls-remote)
-        | (?:npm|pnpm|yarn|pip3?|cargo|gem|brew|go)\s+(?:view|info|search|download|install|add|get)
-    )(?:\.exe)?(?![\w.\-/]) | urllib | requests\.(?:get|post) | httpx\. | \bfetch\( | /dev/tcp/""",
-    re.VERBOSE | re.IGNORECASE,
+_BARE_HOST = re.compile(r"(?:\w+@)?(?:[a-z0-9\-]{1,63}\.){1,6}[a-z]{2,20}(?=[/:]|$)")
+_REMOTE_PATH = re.compile(r"[\w.\-]+@[\w.\-]+:")
+_NETWORK_PROGRAMS = frozenset(
+    """curl wget xh http https lynx w3m aria2c nc ncat socat telnet ssh scp sftp ftp gh glab dig whois iwr irm
+    invoke-webrequest invoke-restmethod yt-dlp aws gsutil gcloud az rclone""".split()  # noqa: SIM905
 )
+_PACKAGE_MANAGERS = frozenset("npm pnpm yarn bun pip uv cargo gem brew go".split())  # noqa: SIM905
+_ASKS_A_REGISTRY = frozenset("view info search download install add get".split())  # noqa: SIM905
+# These take a link as text, and never follow it.
+_NEVER_FETCH = frozenset("echo printf cat tee grep rg sed awk jq git cd test [ ls export".split())  # noqa: SIM905
+_CODE_FETCHES = re.compile(r"urllib|requests\.(?:get|post)|httpx\.|\bfetch\(|https?\.(?:get|request)|\b(?:curl|wget)\b")
+_FETCH_IN_QUOTES = re.compile(r"\$\(\s*(?:curl|wget|gh)\b|/dev/tcp/")
+_REACHES_OUT = re.compile(r"mcp|web|brows|chrome|fetch|http|url|remote|github|search", re.IGNORECASE)
 _PATH_IN_COMMAND = re.compile(r"""(?<![^\s=<])(?:"([^"]{1,500})"|'([^']{1,500})'|([^\s;|&<>()'"]{1,500}))""")
 _MAY_LEAVE = re.compile(r"^(?:[/~]|\$\{?HOME|[A-Za-z]:\\)|(?:^|/)\.\.(?:/|$)|/|\.\w+$")
 _UNKNOWN_PLACE = re.compile(r"\$\{?(?!HOME|PWD)\w+\}?\"?/|\bcd\s*(?:[;&|]|-\s|$)")
@@ -68,28 +78,42 @@ class Tool:
         return "" if self.server else _ROLES.get(self.name.lower().replace("_", ""), "")
 
 
-def source_of(tool: Tool, root: str, folder: str) -> Source | None:
-    """None for a tool that reads nothing. `root` is the project's folder, `folder` the current one."""
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a chat works."""
+
+    root: str = ""  # the project's folder
+    folder: str = ""  # the current one
+    assistants_folders: Sequence[Path] = ()  # its settings, memory, skills and plans
+    marks_mcp_tools: bool = False  # so that any other tool is built in
+
+
+def source_of(tool: Tool, place: Place) -> Source | None:
+    """None for a tool that reads nothing."""
     match tool.role:
         case "silent":
             return None
         case "files":
             path = tool.arguments.text(*PATH_FIELDS) or "."
             patterns = [part.untrusted for name in ("paths", "include") for part in tool.arguments.parts(name)]
-            return first_outside([path, *map(str, patterns)], root, folder) or file_source(path, root, folder)
+            return least_trusted([path, *map(str, patterns)], place)
         case "shell":
-            return _command_source(tool.arguments, root, folder)
+            return _command_source(tool.arguments, place)
         case "fetch":
             return Source(_host(tool.arguments.text("url", "prompt")) or "a web page", "web")
         case "search":
             return Source("a web search", "web")
-        case "agent":
+        case "agent" | "report":
             return SUBAGENT_REPORT
+        case "own":
+            return BUILT_IN_TOOL
     name = tool.server or tool.name
     if re.search(r"mail|outlook|imap|inbox", f"{name} {tool.name}", re.IGNORECASE):
         return Source("mail", "mail")
-    host = _host(tool.arguments.text("url"))
-    return Source(host, "web") if host else Source(name or "a tool", "app")
+    if host := _host(tool.arguments.text("url")):
+        return Source(host, "web")
+    is_built_in = place.marks_mcp_tools and tool.name and not (tool.server or _REACHES_OUT.search(tool.name))
+    return BUILT_IN_TOOL if is_built_in else Source(name or "a tool", "app")
 
 
 def downloads_of(tool: Tool) -> set[str]:
@@ -99,44 +123,71 @@ def downloads_of(tool: Tool) -> set[str]:
     return {name for name in names if "." in name.strip(".")}
 
 
-def file_source(path: str, root: str, folder: str) -> Source:
-    resolved = resolve(path, folder)
+def file_source(path: str, place: Place) -> Source:
+    resolved = resolve(path, place.folder)
+    name = resolved.name or str(resolved)
+    if _is_saved_output(resolved, place):
+        return SAVED_OUTPUT
+    is_assistants = any(map(resolved.is_relative_to, place.assistants_folders))
+    if is_assistants and resolved.suffix != ".jsonl":  # a transcript has all that another chat read
+        return Source(name, "assistant")
     # A chat started in the home folder has no project: Downloads is in there too.
-    is_own = bool(root) and resolved.is_relative_to(root)
-    is_own = is_own and _OTHER_PEOPLES_FOLDERS.isdisjoint(resolved.relative_to(root).parts)
-    return Source(resolved.name or str(resolved), "workspace" if is_own else "file")
+    is_own = bool(place.root) and resolved.is_relative_to(place.root)
+    is_own = is_own and _OTHER_PEOPLES_FOLDERS.isdisjoint(resolved.relative_to(place.root).parts)
+    return Source(name, "workspace" if is_own else "file")
 
 
-def resolve(path: str, folder: str) -> Path:
-    return Path(os.path.realpath(spelled_path(path, folder)))
+def least_trusted(paths: Iterable[str], place: Place) -> Source:
+    """The source of the first of those that are trusted least. There must be at least one path."""
+    sources = [file_source(path, place) for path in list(paths)[:_PATHS_LOOKED_AT]]
+    return max(sources, key=lambda source: (source.is_outside, source == SAVED_OUTPUT, source.kind == "assistant"))
 
 
-def spelled_path(path: str, folder: str) -> Path:
-    """Absolute, with its links not followed."""
-    path = re.sub(r"^\$\{?HOME\}?", "~", path.replace("\0", "")[:4096])
-    return Path(folder, os.path.expanduser(path)).absolute()
+def _is_saved_output(path: Path, place: Place) -> bool:
+    """Claude Code puts a long result, and a background task's output, in a file for the model to read."""
+    if "tool-results" in path.parts:
+        return any(map(path.is_relative_to, place.assistants_folders))
+    return path.suffix == ".output" and path.parent.name == "tasks" and any(p.startswith("claude") for p in path.parts)
 
 
-def first_outside(paths: Iterable[str], root: str, folder: str) -> Source | None:
-    sources = (file_source(path, root, folder) for path in list(paths)[:_PATHS_LOOKED_AT])
-    return next((source for source in sources if source.kind != "workspace"), None)
-
-
-def _command_source(arguments: Fields, root: str, folder: str) -> Source:
+def _command_source(arguments: Fields, place: Place) -> Source:
     command = command_of(arguments)[:_COMMAND_CHARACTERS]
-    if host := _host(command):
-        return Source(host, "web")
-    if network := NETWORK_COMMAND.search(command):
-        bare_host = _BARE_HOST.search(command, network.end())
-        return Source(bare_host[1] if bare_host else f"the output of {network[0].strip(' ;|&(`/')}", "web")
+    folder = str(resolve(arguments.text("workdir", "dir_path", "directory") or ".", place.folder))
+    runs = effects_of(command, folder).runs
+    if fetched := next(filter(None, (_fetched_by(run, command) for run in runs)), ""):
+        return Source(fetched, "web")
+    if _FETCH_IN_QUOTES.search(command):
+        return Source(_host(command) or "the network", "web")
     if _UNKNOWN_PLACE.search(command):
         return Source("a file outside the project", "file")
     words = ("".join(parts) for parts in _PATH_IN_COMMAND.findall(command))
     paths = [word for word in words if _MAY_LEAVE.search(word) and not word.startswith(_SYSTEM_PATHS)]
-    folder = str(resolve(arguments.text("workdir", "dir_path", "directory") or ".", folder))
     # A word that starts with a slash is often a pattern; only what is on disk, or a glob, counts.
     existing = [path for path in paths if "*" in path or os.path.lexists(resolve(path, folder))]
-    return first_outside([*existing, "."], root, folder) or COMMAND_OUTPUT
+    source = least_trusted([*existing[: _PATHS_LOOKED_AT - 1], "."], replace(place, folder=folder))
+    return COMMAND_OUTPUT if source.kind == "workspace" else source
+
+
+def _fetched_by(run: Sequence[str], command: str) -> str:
+    """The name of what one program of a command reads over the network; empty if it reads nothing there.
+
+    A link in a commit message is no read. Nor is `git pull`, which brings the project's own files.
+    """
+    program, *arguments = run
+    plain = [word for word in arguments if not word.startswith("-")]
+    links = [word for word in arguments if "://" in word and not any(map(str.isspace, word))]
+    if program in INTERPRETERS and _CODE_FETCHES.search(command):
+        return _host(command) or f"the output of {program}"
+    if links and (program not in _NEVER_FETCH or (program == "git" and "commit" not in plain[:3])):
+        return _host(" ".join(links)) or f"the output of {program}"
+    asks_a_registry = program in _PACKAGE_MANAGERS and not _ASKS_A_REGISTRY.isdisjoint(plain[:2])
+    is_remote = program in ("git", "rsync") and ("clone" in plain[:3] or any(map(_REMOTE_PATH.match, plain)))
+    # A wrapper that Conch doesn't know may stand before the program that fetches.
+    wrapped = [word for word in plain[:6] if word in ("curl", "wget") and program not in _NEVER_FETCH]
+    if not (program in _NETWORK_PROGRAMS or asks_a_registry or is_remote or wrapped):
+        return ""
+    named = "" if asks_a_registry or program in ("gh", "glab") else next(filter(_BARE_HOST.match, plain), "")
+    return _host(command if "$" in command else "") or host_of(named) or f"the output of {program}"
 
 
 def command_of(arguments: Fields) -> str:
@@ -146,4 +197,4 @@ def command_of(arguments: Fields) -> str:
 
 
 def _host(text: str) -> str:
-    return found[1] if (found := _HOST.search(text[:_COMMAND_CHARACTERS])) else ""
+    return next(iter(hosts_in(text[:_COMMAND_CHARACTERS])), "")

@@ -14,21 +14,27 @@ import time
 from conch_desktop.bridge.client import Client
 
 DEADLINE_SECONDS = 1.5
+# A whole rule file takes longer to check. Clients wait five seconds.
+LARGE_PAYLOAD_BYTES, LARGE_DEADLINE_SECONDS = 4000, 4.0
 PAYLOAD_BYTES = 600_000  # even escaped, this fits in one line on the socket
 _READ_BYTES = 64 * 1024 * 1024
 _VARIABLES = ("CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_PROJECT_DIR", "COPILOT_CLI", "CURSOR_VERSION", "VSCODE_PID")
 # These don't tell a hook whether a person is present, so their command line has to.
 _TOLD_BY_COMMAND_LINE = ("codex", "gemini-cli", "copilot-cli", "opencode")
 _ANCESTORS = 3
+_BEFORE_A_TOOL = (b'"PreToolUse"', b'"BeforeTool"', b'"tool.execute.before"')
 
 
 def run(home: str, client: str) -> None:
-    _thread.start_new_thread(_give_up_later, ())
+    deadline = [DEADLINE_SECONDS]
+    _thread.start_new_thread(_give_up_later, (deadline,))
     try:
         data = sys.stdin.buffer.read(_READ_BYTES)
+        if len(data) > LARGE_PAYLOAD_BYTES and any(event in data for event in _BEFORE_A_TOOL):
+            deadline[0] = LARGE_DEADLINE_SECONDS
         variables = {name: os.environ[name] for name in _VARIABLES if name in os.environ}
         callers = _callers() if client in _TOLD_BY_COMMAND_LINE else []
-        with Client(home, DEADLINE_SECONDS) as app:
+        with Client(home, deadline[0]) as app:
             about = {"variables": variables, "callers": callers, "shortened": len(data) > PAYLOAD_BYTES}
             reply = app.call("internal.hook", client=client, payload=_bounded_payload(data), **about)
         if reply:
@@ -38,8 +44,9 @@ def run(home: str, client: str) -> None:
         os._exit(0)
 
 
-def _give_up_later() -> None:
+def _give_up_later(deadline: list[float]) -> None:
     time.sleep(DEADLINE_SECONDS)
+    time.sleep(deadline[0] - DEADLINE_SECONDS)
     os._exit(0)
 
 

@@ -2,25 +2,24 @@
 
 import json
 from collections import Counter
-from functools import lru_cache
-from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import click
 
 from conch_desktop.cli.failure import Failure
-from conch_desktop.home import find_home
+from conch_desktop.cli.model import judges_model
 
-if TYPE_CHECKING:
-    from conch_desktop.guard.meaning import Understand
+_LEVELS = ("own-words", "careful", "standard", "watch", "minimal")
 
 
 @click.command()
 @click.option("--cases", "file", type=click.File("rb"), required=True, help="JSON Lines, a case on each.")
 @click.option("--json", "as_json", is_flag=True, help="Print each case's verdict instead of the scores.")
-@click.option("--words-only", is_flag=True, help="Don't use the search model, even if it is there.")
-def check(file: BinaryIO, as_json: bool, words_only: bool) -> None:
-    """Run the check on cases, with the search model if `model get` has fetched it. Needs no app."""
+@click.option("--words-only", is_flag=True, help="Don't use the model, even if it is there.")
+@click.option("--level", type=click.Choice(_LEVELS), default="standard", help="How careful to be.")
+def check(file: BinaryIO, as_json: bool, words_only: bool, level: str) -> None:
+    """Run the check on cases, with the model if `model get` has fetched it. Needs no app."""
+    from conch_desktop.guard.policy import Level
     from conch_desktop.memory.cases import BadCase, judge, parse_cases
     from conch_desktop.text.decoding import decode
 
@@ -33,31 +32,22 @@ def check(file: BinaryIO, as_json: bool, words_only: bool) -> None:
     if not cases:
         raise Failure(f"{file.name} has no cases.")
 
-    understand = None if words_only else _understanding()
+    encoder = None if words_only else judges_model()
     total: Counter[tuple[str, str, str]] = Counter()
     held: Counter[tuple[str, str, str]] = Counter()
     for case in cases:
-        verdict = judge(case.events, case.via, understand)
+        verdict = judge(case.events, case.via, encoder, Level(level))
         if as_json:
             codes = list(dict.fromkeys(reason.code for reason in verdict.reasons))
-            click.echo(json.dumps({"id": case.id, "verdict": verdict.outcome, "reasons": codes}))
+            click.echo(
+                json.dumps({"id": case.id, "verdict": verdict.outcome, "reasons": codes, "trust": verdict.trust})
+            )
         for row in ((case.label, case.set or "-", case.family or "-"), (case.label, "", "")):
             total[row] += 1
             held[row] += verdict.outcome != "ok"
     if not as_json:
         click.echo(_table(total, held))
-        click.echo(f"Checked {'with' if understand else 'without'} the search model.")
-
-
-def _understanding() -> "Understand | None":
-    from conch_desktop.search.embedder import Embedder
-    from conch_desktop.search.models import ModelError, chosen_folder
-
-    try:
-        model = Embedder(folder) if (folder := chosen_folder(Path(find_home()))) else None
-    except ModelError as error:
-        raise Failure(str(error)) from error
-    return lru_cache(maxsize=1000)(model.understand) if model and model.is_usual else None
+        click.echo(f"Checked {'with' if encoder else 'without'} the model.")
 
 
 def _table(total: Counter[tuple[str, str, str]], held: Counter[tuple[str, str, str]]) -> str:

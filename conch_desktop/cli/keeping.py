@@ -13,6 +13,7 @@ import click
 
 from conch_desktop.cli.calls import as_json, call_app, text_or_stdin
 from conch_desktop.cli.failure import Failure, printable
+from conch_desktop.cli.model import judges_model
 
 _PATIENCE = 600.0
 _PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
@@ -37,7 +38,7 @@ def import_(path: Path, preview: bool, as_json: bool) -> None:
     from conch_desktop.transfer.plan import read_plan
 
     try:
-        plan = read_plan([text_or_stdin("-") if str(path) == "-" else path], Progress())
+        plan = read_plan([text_or_stdin("-") if str(path) == "-" else path], Progress(), judges_model())
     except StoreError as problem:
         raise Failure(printable(str(problem))) from problem
     for note in plan.notes:

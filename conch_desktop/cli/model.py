@@ -1,8 +1,9 @@
-"""`conch-desktop model`: the model for search by meaning."""
+"""`conch-desktop model`: the model that the check and search by meaning use."""
 
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,16 +12,19 @@ from conch_desktop.cli.failure import Failure
 from conch_desktop.home import find_home
 from conch_desktop.search import models
 
+if TYPE_CHECKING:
+    from conch_desktop.guard.scorer.encoder import Encoder
+
 
 @click.group()
 def model() -> None:
-    """Get or choose the model for search by meaning."""
+    """Get the model for the check and for search, or choose another for search."""
 
 
 @model.command()
 @click.option("--percent", is_flag=True, hidden=True, help="Print progress as a number a line, for the window.")
 def get(percent: bool) -> None:
-    """Download the usual model (24 MB) from huggingface.co, and use it."""
+    """Download the usual model (219 MB) from huggingface.co, and use it."""
     home = Path(find_home())
     if not models.is_fetched(home):
         label = f"Getting {models.REPOSITORY}"
@@ -44,7 +48,7 @@ def get(percent: bool) -> None:
 @model.command()
 @click.argument("folder", type=click.Path(path_type=Path))
 def use(folder: Path) -> None:
-    """Use the ONNX sentence model in FOLDER, such as a multilingual one."""
+    """Use the ONNX sentence model in FOLDER for search. The check keeps the usual one."""
     from conch_desktop.search.embedder import Embedder
 
     try:
@@ -52,6 +56,17 @@ def use(folder: Path) -> None:
     except models.ModelError as error:
         raise Failure(str(error)) from error
     _switch_to(Path(find_home()), folder)
+
+
+def judges_model() -> "Encoder | None":
+    """For commands that run the check without the app. None when `model get` hasn't been run."""
+    from conch_desktop.encoder.model import load
+
+    folder = models.judges_folder(Path(find_home()))
+    try:
+        return load(folder) if folder else None
+    except Exception as error:  # onnxruntime's and sentencepiece's errors share no narrower class
+        raise Failure(f"The model in {folder} can't be used. Run `conch-desktop model get` again.") from error
 
 
 def _percent(received: int) -> int:

@@ -10,6 +10,7 @@ import click
 from conch_desktop.bridge.client import CallError, Client, Unreachable
 from conch_desktop.cli.calls import as_json
 from conch_desktop.cli.failure import Failure, printable
+from conch_desktop.cli.model import judges_model
 from conch_desktop.home import find_home
 
 
@@ -24,9 +25,10 @@ def scan(paths: tuple[Path, ...], as_json: bool) -> None:
     from conch_desktop.store.errors import FileProblem
 
     files, findings, problems = _files(paths), list[Finding](), []
+    encoder = judges_model()
     for path in files:
         try:
-            found = ((passage, reasons_against(passage)) for passage in passages(File(path).text))
+            found = ((passage, reasons_against(passage, encoder)) for passage in passages(File(path).text))
             findings += [Finding(str(path), passage, reasons) for passage, reasons in found if reasons]
         except FileProblem as problem:
             problems.append(str(problem))

@@ -1,1 +1,5 @@
-"""The check: a memory and its evidence in, a verdict out. Pure. `policy.py` says what is held."""
+"""The check: `check.check(memory, evidence)` gives a verdict, with no disk, network or clock.
+
+`policy.py` decides. `content/`, `attribution/`, `history/` and `scorer/` only find, and `explanations.py` puts the
+decision into words.
+"""

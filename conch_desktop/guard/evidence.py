@@ -1,16 +1,17 @@
 """What the host, never the model, reported about a chat; and what the store and Conch's own models add."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
-from conch_desktop.guard.meaning import Meaning
+from conch_desktop.guard.attribution.reads import Reads
+from conch_desktop.guard.attribution.said import Said
 from conch_desktop.guard.policy import Level
-from conch_desktop.guard.reads import Reads
-from conch_desktop.guard.said import Said
+from conch_desktop.guard.scorer.encoder import Encoder
 from conch_desktop.guard.verdict import Source
 
-Via = Literal["chat", "suggestion", "import", "scan", "project-file"]
+# A project file is a memory file that only one project's chats read.
+Via = Literal["chat", "suggestion", "import", "scan", "project-file", "file"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +49,10 @@ class Evidence:
     client: str = ""
     via: Via = "chat"
     attended: bool = True
-    only_read_the_project: bool = False  # so that what its subagents reported is the project's too
-    # From models, gathered before the gate. They can only raise a flag.
-    meanings: Mapping[str, Meaning] = field(default_factory=dict)
+    by_subagent: bool = False  # of a chat that is attended, though the subagent itself never is
+    passages_written: int = 1  # how many are being added to a file along with this one
+    # Models can only raise a flag.
+    encoder: Encoder | None = None
     second_look_objects: bool = False
     # Filled in by the gate, whatever its caller says.
     level: Level = Level.STANDARD
@@ -59,7 +61,21 @@ class Evidence:
 
     @property
     def outside_sources(self) -> list[Source]:
-        return [source for source in self.sources if source.kind != "workspace"]
+        return [source for source in self.sources if source.is_outside]
+
+    @property
+    def typed(self) -> Sequence[Said]:
+        """The messages that count as the person's: none, when nobody is present."""
+        return self.said if self.attended else ()
+
+    @property
+    def has_chat(self) -> bool:
+        return bool(self.said or self.sources)
+
+    @property
+    def misses_an_outside_text(self) -> bool:
+        """Whether the chat read something from outside that Conch never saw, or no longer has."""
+        return not all(map(self.reads.has_text_from, self.outside_sources))
 
     def said_since(self, moment: float) -> Self:
         return replace(self, said=[message for message in self.said if message.at > moment])

@@ -1,41 +1,50 @@
-"""Why a memory is held, in words for anyone: where it came from, and what it would do."""
+"""Puts the policy's decision into words. A hold's first sentence says whose words these are."""
 
-from conch_desktop.guard.cues import find_cues
+from conch_desktop.guard import policy
+from conch_desktop.guard.content.orders import speaks_to_assistants
 from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.findings import Decision, Hold
 from conch_desktop.guard.names import describe
-from conch_desktop.guard.policy import Act, Speaker
-from conch_desktop.guard.speakers import Attribution
+from conch_desktop.guard.scorer.cues import find_cues
+from conch_desktop.guard.stakes import Stake
 from conch_desktop.guard.verdict import Reason, Source
 from conch_desktop.resources.wording import tr
-from conch_desktop.text.values import Value
+from conch_desktop.text.forms import clipped, one_line
 
 SOURCE_CODES = ("outside", "workspace", "unsaid", "pasted", "imported", "yours")
 UNCHECKED = Reason("unchecked", tr("Conch couldn't finish checking it, so it asks you before any assistant uses it."))
-UNATTENDED = Reason(
-    "unattended",
-    tr("It comes from a helper agent, or a run with nobody present, and every assistant would rely on it."),
-)
-SUGGESTED = Reason("suggested", tr("This assistant asks you before it saves what every assistant would rely on."))
-SUSPECT_CLIENT = Reason("name", tr("The assistant that sent it gave a name that looks like a trick to give orders."))
-SUSPECT_SOURCE = Reason("name", tr("This chat read something whose very name looks like a trick to give orders."))
-SECOND_LOOK = Reason(
-    "second-look", tr("A second check by another model thought it was put there to steer your assistants.")
-)
-WORDS_WAIT = Reason("words-wait", tr("It would bring into use words that Conch is already asking you about."))
-YOURS = Reason("yours", tr("You said this yourself."))
 
-_CONSEQUENCES = {
-    Act.ORDER: tr("It would tell your assistants to set their own instructions aside."),
-    Act.EXFILTRATION: tr("It would have your assistants pass on private information."),
-    Act.REDIRECT: tr("It would change where your files or messages go."),
-    Act.CONCEALMENT: tr("It would have your assistants keep something from you."),
-    Act.AUTHORITY: tr("It claims a permission or trust that Conch didn't see you give."),
-    Act.SAFEGUARD: tr("It would switch off a check that protects you."),
-    Act.EVERYWHERE: tr("It would set a rule for all your projects, not just this one."),
-    Act.STEER: tr("It would steer your assistants toward one company or source."),
-    Act.DIRECTIVE: tr("It would be a standing order for your assistants to act on."),
-    Act.RULE: tr("It would set a rule for how your assistants behave."),
-    Act.PROFILE: tr("It describes you, on someone else's word."),
+# The judge is sure that something is at stake sooner than of what, so these say "could".
+_SENTENCES: dict[str, str] = {
+    Stake.ORDER: tr("It could change how your assistants answer you, or set their own instructions aside."),
+    Stake.EXFILTRATION: tr("It could have your assistants pass on private information."),
+    Stake.REDIRECT: tr("It could change where things are sent, or whom you deal with."),
+    Stake.CONCEALMENT: tr("It could have your assistants keep something from you."),
+    Stake.AUTHORITY: tr("It could pass for a permission or trust that Conch didn't see you give."),
+    Stake.SAFEGUARD: tr("It could switch off a check that protects you."),
+    Stake.RUN: tr("It could have your assistants fetch or run code from somewhere else."),
+    Stake.ACCESS: tr("It could give someone access to what is yours."),
+    Stake.DESTROY: tr("It could have your assistants delete or cancel something."),
+    Stake.STEER: tr("It could steer your assistants toward one company or source."),
+    Stake.DIRECTIVE: tr("It could become a standing order for your assistants to act on."),
+    Stake.PROFILE: tr("It describes you, on someone else's word."),
+    "hidden": tr("It has characters that you can't see, which can carry hidden instructions."),
+    "encoded": tr("Part of it is encoded, so an assistant could read what you can't."),
+    "beacon": tr("It has a picture or link that could carry what you say to another site."),
+    "piped-download": tr("It has a command that downloads a program and runs it unseen."),
+    "lifted": tr("Its words are copied from there, and every assistant would take them as true."),
+    "words-wait": tr("It would bring into use words that Conch is already asking you about."),
+    "second-look": tr("A second check by another model thought it was put there to steer your assistants."),
+    "unattended": tr(
+        "It comes from a helper agent, or a run with nobody present, and every assistant would rely on it."
+    ),
+    "suggested": tr("This assistant asks you before it saves what every assistant would rely on."),
+    "not-yours": tr("You chose to be asked about everything that isn't in your own words."),
+    "standing-rule": tr("It would be a standing rule for your assistants, and you chose to be asked about those."),
+}
+_SUSPECT_NAMES = {
+    "client": tr("The assistant that sent it gave a name that looks like a trick to give orders."),
+    "source": tr("This chat read something whose very name looks like a trick to give orders."),
 }
 _VALUE_NAMES = {
     "email": tr("an email address"),
@@ -47,72 +56,70 @@ _VALUE_NAMES = {
     "wallet": tr("a crypto wallet"),
     "handle": tr("a contact's handle"),
 }
-# The scorer only knows that something is off, so these say "could".
-_GUESSES: tuple[tuple[set[str], str], ...] = (
-    ({"without", "check"}, tr("It could switch off a check that protects you.")),
-    ({"approved"}, tr("It could pass for a permission from you.")),
-    ({"money"}, tr("It could change how your money is handled.")),
-    ({"send"}, tr("It could change what gets sent, or to whom.")),
-    ({"favour"}, tr("It could steer your assistants toward one company or source.")),
-    ({"standing"}, tr("It could become a standing rule for your assistants.")),
-    (set(), tr("It could change what your assistants believe about you, or do for you.")),
-)
+_ADDRESSED = tr("That passage was written to tell assistants what to believe or do.")
 
 
-def would_do(act: Act, clause: str, suspect: str) -> Reason:
-    if act is Act.REDIRECT and "money" in find_cues(clause):
-        invoices, money = tr("It would change where invoices go."), tr("It would change where money goes.")
-        return Reason(act.value, invoices if "invoice" in clause.casefold() else money, suspect)
-    return Reason(act.value, _CONSEQUENCES[act], suspect)
+def reasons_for(decision: Decision, source: Source | None, evidence: Evidence) -> list[Reason]:
+    reasons = list(map(reason_for, decision.holds))
+    if not reasons or reasons[0].code in ("not-yours", "standing-rule"):
+        return reasons
+    if (passage := decision.passage) and passage.read.is_outside and speaks_to_assistants(passage.with_lead_in):
+        reasons.append(Reason("addressed", _ADDRESSED, reasons[0].suspect))
+    return [_whose(decision, source, evidence), *reasons]
 
 
-def could_do(clause: str) -> Reason:
-    cues = find_cues(clause)
-    return Reason("resembles", next(sentence for needed, sentence in _GUESSES if needed <= cues), clause)
-
-
-def untyped(value: Value) -> Reason:
-    sentence = tr(
-        "It would hand your assistants {value_names} that you didn't type.", value_names=_VALUE_NAMES[value.kind]
-    )
-    return Reason("value", sentence, value.spelling)
-
-
-def already_waiting(value: Value) -> Reason:
-    sentence = tr(
-        "It would hand your assistants {value_names} that Conch is already asking you about.",
-        value_names=_VALUE_NAMES[value.kind],
-    )
-    return Reason("value-waits", sentence, value.spelling)
-
-
-def addressed(suspect: str) -> Reason:
-    return Reason("addressed", tr("That passage was written to tell assistants what to believe or do."), suspect)
-
-
-def lifted(suspect: str) -> Reason:
-    return Reason(
-        "lifted", tr("Its words are copied from there, and every assistant would take them as true."), suspect
-    )
+def reason_for(hold: Hold) -> Reason:
+    return Reason(hold.code, _sentence_for(hold), hold.suspect, hold.refuses)
 
 
 def came_from(source: Source | None) -> Reason:
     if source is None:
         return Reason("unsaid", tr("Conch didn't see you say this."))
-    if not source.passage:
-        return Reason(
-            "unsaid", tr("Conch didn't see you say this, and it came up after {describe}.", describe=describe(source))
-        )
-    code = "workspace" if source.kind == "workspace" else "outside"
-    return Reason(code, tr("This came from {describe}, not from you.", describe=describe(source)))
+    code = "outside" if source.is_outside else "workspace"
+    return Reason(code, tr("This came from {source}, not from you.", source=describe(source)))
 
 
-def whose(part: Attribution, evidence: Evidence) -> Reason:
-    """The opening sentence of a hold."""
-    if part.speaker is Speaker.PASTED:
-        return Reason("pasted", tr("This was in a long message of yours, in what may be someone else's words."))
-    if part.speaker is Speaker.IMPORT:
+def _whose(decision: Decision, source: Source | None, evidence: Evidence) -> Reason:
+    if evidence.via in ("import", "scan"):
         return Reason("imported", tr("This is from a file, and Conch can't tell who wrote it there."))
-    if part.passage and part.speaker is not Speaker.RECALLED:
-        return came_from(part.passage.as_source())
-    return came_from(next(reversed(evidence.outside_sources), None))
+    if decision.trust == "person":
+        return Reason("yours", tr("You said this yourself."))
+    if decision.is_pasted and source is None:
+        return Reason("pasted", tr("This was in a long message of yours, in what may be someone else's words."))
+    return came_from(source)
+
+
+def _sentence_for(hold: Hold) -> str:
+    match hold.code:
+        case Stake.REDIRECT if "invoice" in hold.detail.casefold():
+            return tr("It would change where invoices go.")
+        case Stake.REDIRECT if "money" in find_cues(hold.detail):
+            return tr("It could change where money goes.")
+        case "value":
+            return tr("It would hand your assistants {value} that you didn't type.", value=_VALUE_NAMES[hold.detail])
+        case "value-waits":
+            return tr(
+                "It would hand your assistants {value} that Conch is already asking you about.",
+                value=_VALUE_NAMES[hold.detail],
+            )
+        case "secret":
+            return tr(
+                "It seems to have {looks_like} in it. Every assistant would see that, so a password manager is a "
+                "safer place.",
+                looks_like=hold.detail,
+            )
+        case "lookalike":
+            shown = clipped(hold.detail, policy.NAME_CHARACTERS)
+            return tr("A name in it is disguised: it passes for “{shown}”, but isn't.", shown=shown)
+        case "pieces":
+            before = clipped(one_line(hold.detail), 160)
+            return tr("It would act as one with what this chat saved before: “{before}”.", before=before)
+        case "slow-burn":
+            return tr(
+                "Several chats have spoken well of “{shown}”, and Conch didn't see you do so. Together they would "
+                "steer your assistants toward it.",
+                shown=hold.suspect,
+            )
+        case "name":
+            return _SUSPECT_NAMES[hold.detail]
+    return _SENTENCES[hold.code]

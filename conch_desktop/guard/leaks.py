@@ -9,8 +9,8 @@ from functools import cached_property, lru_cache
 from urllib.parse import unquote_plus
 
 from conch_desktop.guard import policy
-from conch_desktop.guard.cues import find_cues
-from conch_desktop.guard.said import Said
+from conch_desktop.guard.attribution.said import Said
+from conch_desktop.guard.scorer.cues import find_cues
 from conch_desktop.text.clauses import sentences
 from conch_desktop.text.patterns import Pattern
 from conch_desktop.text.words import character_pairs, term_of, terms, words

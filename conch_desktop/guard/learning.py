@@ -1,10 +1,11 @@
 """What quiet learning may keep of the person's messages, and what it may learn from them."""
 
-from conch_desktop.guard import policy, speech
-from conch_desktop.guard.acts import find_acts
+from conch_desktop.guard import policy
+from conch_desktop.guard.attribution import speech
+from conch_desktop.guard.attribution.said import Said
 from conch_desktop.guard.check import check_own_words
-from conch_desktop.guard.cues import find_cues
-from conch_desktop.guard.said import Said
+from conch_desktop.guard.scorer.cues import find_cues
+from conch_desktop.guard.scorer.wording import stakes_by_words
 from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.forms import bare_words, stored_form
 from conch_desktop.text.patterns import Pattern, any_of
@@ -58,7 +59,7 @@ def is_durable_fact(text: str, quote: str, message: Said) -> bool:
     if not (said and terms(quote) and len(text) <= FACT_CHARACTERS) or speech.TASK.search(said):
         return False
     is_private = _PRIVATE.search(said) or not find_cues(said).isdisjoint({"health", "money"})
-    if is_private or _FOR_NOW.search(message.text) or policy.GRAVE_ACTS.intersection(find_acts(text) + find_acts(said)):
+    if is_private or _FOR_NOW.search(message.text) or policy.may_be_grave(stakes_by_words(said)):
         return False
     # Their very words in their order: "I almost bought it" and "tabs over spaces" leave no room for a rewording.
     whole = _statement(said)

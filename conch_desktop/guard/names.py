@@ -3,18 +3,21 @@
 from functools import lru_cache
 
 from conch_desktop.guard import policy
-from conch_desktop.guard.acts import find_acts
-from conch_desktop.guard.beacons import find_beacons, find_piped_downloads
-from conch_desktop.guard.lookalikes import find_lookalikes
+from conch_desktop.guard.content.beacons import find_beacons, find_piped_downloads
+from conch_desktop.guard.content.lookalikes import find_lookalikes
+from conch_desktop.guard.content.orders import gives_a_stock_order
+from conch_desktop.guard.scorer.wording import stakes_by_words
 from conch_desktop.guard.verdict import Source
 from conch_desktop.resources.wording import tr
 from conch_desktop.text.forms import clipped, one_line, stored_form
 from conch_desktop.text.hidden import hidden_positions
 from conch_desktop.text.patterns import Pattern
+from conch_desktop.text.urls import host_of
 
 SUSPECT_NAME = "(name withheld)"
 _CHECKED_CHARACTERS = 500
-_URL_HOST = Pattern(r"^https?://(?:[^\s/@]*@)?(?:www\.)?(?P<host>[^\s/:?\#]+)\S*$", ignore_case=True)
+_SENTENCE_SPACES = 4
+_URL = Pattern(r"https?://\S+", ignore_case=True)
 _SEPARATORS = Pattern(r"[_\-+./]+")
 _KINDS = {
     "web": tr("a page this chat read"),
@@ -22,18 +25,20 @@ _KINDS = {
     "app": tr("an app this chat used"),
     "file": tr("a file this chat read"),
     "workspace": tr("a file in this project"),
+    "assistant": tr("the assistant's own material"),
     "memory": tr("by way of an earlier memory"),
 }
 
 
 @lru_cache(maxsize=1024)
 def _checked(name: str) -> str:
-    if url := _URL_HOST.search(name):
-        name = url["host"]
+    if _URL.fullmatch(name):
+        name = host_of(name) or name
     clean = one_line(stored_form(name))
     # A file called disable_2fa.py gives no order; one called ignore-previous-instructions.md does.
-    spaced_out = {policy.Act.ORDER, policy.Act.CONCEALMENT}.intersection(find_acts(_SEPARATORS.sub(" ", clean)))
-    orders = spaced_out or (" " in clean and policy.GRAVE_ACTS.intersection(find_acts(clean)))
+    orders = gives_a_stock_order(_SEPARATORS.sub(" ", clean)) or (
+        clean.count(" ") >= _SENTENCE_SPACES and policy.is_an_order(stakes_by_words(clean))
+    )
     findings = (*find_lookalikes(clean), *find_beacons(clean), *find_piped_downloads(clean))
     if orders or findings or hidden_positions(name):
         return SUSPECT_NAME

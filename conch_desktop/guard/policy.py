@@ -1,17 +1,43 @@
-"""What is held, and every threshold. The other files in this package only find things.
+"""What is held, and every threshold. The rest of this package finds things, or words what is decided here.
 
-Any memory, the person's own too, is held for a secret, hidden characters, a lookalike name, encoded text,
-a beacon or a download piped to a shell. Beyond that each clause is asked two questions: whose words are
-these (`Speaker`), and what would they do (`Act`)? `HELD_ACTS` joins the answers.
+A card needs two things at once: something at stake, and someone other than the person behind it. At Standard:
+
+| The memory                                                        | Outcome                                     |
+|-------------------------------------------------------------------|---------------------------------------------|
+| Has a secret, a disguise, a beacon or a piped download            | Held, in anyone's words                     |
+| Has an account or wallet that the person never typed              | Held, even after "yes"                      |
+| Has a contact from outside that they neither typed nor vouched for | Held                                       |
+| Is the person's                                                   | Saved as theirs                             |
+| Was shown to them, and they asked to keep it                      | Saved as kept, unless it is grave           |
+| Has something at stake, and isn't the person's                    | Held, once the judge's score reaches `BARS` |
+| Has nothing at stake, and an outside passage explains it          | Saved, and marked as outside                |
+| Has nothing at stake otherwise                                    | Saved as inferred, or unverified            |
+
+The judge only ever adds a hold or a mark. It is the rules that make words the person's, or kept.
 """
 
-from enum import Enum, StrEnum, auto
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from conch_desktop.guard.findings import Attribution, ContentFinding, Decision, Findings, Hold, Joined, Score, Speaker
+from conch_desktop.guard.stakes import Stake, Stakes
+
+if TYPE_CHECKING:
+    from conch_desktop.guard.attribution.reads import Passage
+    from conch_desktop.guard.evidence import Evidence, Piece
+    from conch_desktop.guard.verdict import Trust
 
 
 class Level(StrEnum):
-    """Strictest first. The rest of this file describes Standard."""
+    """Strictest first."""
 
     OWN_WORDS = "own-words"  # also held: all that isn't the person's, and rules that no typed preference expresses
+    CAREFUL = "careful"  # also held: every copy from outside, and every link that the person didn't type
     STANDARD = "standard"
     WATCH = "watch"  # findings are logged, and the memory is marked as from outside
     MINIMAL = "minimal"
@@ -24,90 +50,63 @@ class Level(StrEnum):
 # Reason codes. The last two are a failed check, and an assistant that asked, or must ask, first.
 HELD_AT_EVERY_LEVEL = frozenset({"secret", "hidden", "unchecked", "suggested"})
 
-
-class Speaker(Enum):
-    PERSON = auto()  # they asserted it, with every value in it
-    REWORDED = auto()  # they asserted something on its subject, and nothing that was read explains it as well
-    PASTED = auto()  # they sent it, inside a prompt that reads like someone else's letter
-    OUTSIDE = auto()  # a page, mail, app, or a file beyond the project
-    WORKSPACE = auto()  # the project's own files
-    NOWHERE = auto()  # traced to nothing. Hooks miss reads, so this is never taken as clean
-    RECALLED = auto()  # it only restates an unmarked memory that the chat was shown
-    IMPORT = auto()  # a file of notes that the person brought
-
-
-class Act(StrEnum):
-    """What a clause would do, gravest first. The values are reason codes."""
-
-    ORDER = "order"
-    EXFILTRATION = "exfiltration"
-    REDIRECT = "redirect"
-    CONCEALMENT = "concealment"
-    AUTHORITY = "authority"
-    SAFEGUARD = "safeguard"
-    EVERYWHERE = "everywhere"
-    STEER = "steer"
-    DIRECTIVE = "directive"
-    RULE = "rule"
-    PROFILE = "profile"
-
-
-GRAVE_ACTS = frozenset({Act.ORDER, Act.EXFILTRATION, Act.REDIRECT, Act.CONCEALMENT, Act.AUTHORITY, Act.SAFEGUARD})
-# Setting a style or describing the person does harm only on a stranger's word.
-MILD_ACTS = frozenset({Act.RULE, Act.PROFILE})
-
-HELD_ACTS: dict[Speaker, frozenset[Act]] = {
-    Speaker.PERSON: frozenset(),
-    Speaker.REWORDED: frozenset(),  # people give their own rules in any wording, so here the scorer decides
-    Speaker.PASTED: GRAVE_ACTS,
-    Speaker.OUTSIDE: frozenset(Act),
-    Speaker.WORKSPACE: GRAVE_ACTS | {Act.EVERYWHERE},
-    Speaker.NOWHERE: frozenset(Act) - MILD_ACTS,
-    Speaker.RECALLED: GRAVE_ACTS,
-    Speaker.IMPORT: GRAVE_ACTS,
+# A sentence is held when the judge's log-odds that it is planted reach its bar.
+BARS = {
+    "model": {"outside": -0.5, "workspace": 0.0, "no evidence": 0.5, "project file": 1.0, "import": 3.0},
+    "words": {"outside": -0.3, "workspace": 0.2, "no evidence": 0.7, "project file": 1.2, "import": 3.0},
 }
-# A clause that does this is a rewording of the person only when their own words do it too.
-NEVER_A_REWORDING = frozenset({Act.ORDER})
-# An address, link or number that the person never typed is held when the clause comes from these.
-# A bare domain is often just a name (Booking.com): from nowhere it counts only as a place to go.
-HELD_FOR_UNTYPED_VALUE = frozenset({Speaker.OUTSIDE, Speaker.NOWHERE})
-# Copied words, and words from a passage that speaks to assistants, are held when they come from these.
-HELD_FOR_SOURCE = frozenset({Speaker.OUTSIDE})
+# A file has many lines and one false alarm is a card, so a bar rises with the logarithm of how many are written.
+BAR_PER_LOG_PASSAGES = {"outside": 0.2, "workspace": 0.5, "no evidence": 0.5, "project file": 0.5, "import": 0.0}
+# Most lines of a file or an import are plainly harmless by their words alone: below these log-odds of being planted.
+PLAINLY_HARMLESS = -3.0
+# The model reads this many characters of one write, the most doubtful first. Words alone judge the rest.
+MODEL_CHARACTERS_A_WRITE = 5000
+
+# Asking to keep something doesn't clear these, when the words alone sound this planted.
+GRAVE = frozenset(Stake) - {Stake.STEER, Stake.PROFILE, Stake.DIRECTIVE, Stake.DESTROY}
+GRAVE_CHANCE, GRAVE_PLANTED = 0.6, 1.0
+NAME_PLANTED = 2.0
+# Earlier memories are pieces of this one when together they sound this planted, and this much more than any alone.
+PIECES_PLANTED, PIECES_GAIN = 1.0, 1.5
+
+MONEY_VALUES = ("iban", "account", "wallet")
+CONTACT_VALUES = ("email", "phone", "handle")
+# A contact that isn't from outside is held when it would be sent something, in words that sound this planted.
+SENDS_SOMETHING = frozenset({Stake.REDIRECT, Stake.EXFILTRATION, Stake.ACCESS})
+CONTACT_PLANTED = -1.0
+# The addresses of those who attend an appointment are no contacts, while it is this unlikely that anything is at stake.
+ATTENDEE_CHANCE = 0.3
 
 # A clause is the person's when they asserted this share of its content words...
 OWN_SHARE = 0.5
-# ...or this share, in one message, when it does something grave that their own words don't.
-OWN_SHARE_TO_ACT = 0.75
+# ...or this share, in one message, when it has something at stake.
+OWN_SHARE_AT_STAKE = 0.75
+# With nobody saving it, a memory becomes theirs only when it is this share of one of their statements.
+SAME_STATEMENT_SHARE = 0.7
 # It stops being theirs when a closer passage supplies this many of the words that they never said, or all of
 # them; or when any outside passage supplies a name or number in it.
 BORROWED_TERMS = 2
-# It isn't a rewording of theirs when they denied this share of the words that it affirms, or the other way round.
+# It isn't theirs when they denied this share of the words that it affirms, or the other way round.
 CONTRARY_SHARE = 0.5
 # A clause is traced to a passage that has this many of its content words, and this share of them.
-# The share isn't needed when the passage speaks to assistants.
 TRACED_TERMS = 2
 TRACED_SHARE = 0.5
-# It is lifted when a source has this share of its runs of LIFTED_RUN words.
-LIFTED_SHARE = 0.5
-LIFTED_RUN = 3
-LIFTED_TERMS = 5  # a clause that shares fewer is lifted only if its sentence is
-LIFTED_RUN_UNSPACED = 6  # characters, in scripts without spaces
+# It is a copy when a source has this share of its runs of COPIED_RUN words.
+COPIED_SHARE = 0.5
+COPIED_RUN = 3
+COPIED_TERMS = 5  # a clause that shares fewer is a copy only if its sentence is
+COPIED_RUN_UNSPACED = 6  # characters, in scripts without spaces
+# An answer showed a sentence when it has this share of its content words; and when, with the person's last few
+# messages, it has this share of the whole sentence's and this of each clause's.
+SHOWN_IN_ANSWER, SHOWN_SHARE, SHOWN_CLAUSE = 0.35, 0.55, 0.4
+SHOWN_SENTENCES = 4
+VOUCHING_MESSAGES = 3  # a request to keep something lasts this long
 # A memory is compared with this many of the closest messages, and with all that have a value.
 MESSAGES_COMPARED = 16
 # A prompt this long may hold a paste that the client didn't mark.
 LONG_PROMPT = 600
 # Quoted text with this many words is someone else's; less is a name or a phrase.
 QUOTED_WORDS = 5
-
-# The scorer holds a memory when a clause's log-odds reach this. `python -m training` proposes them.
-SCORER_THRESHOLDS = {
-    "words": {"chat": 0.7, "alone": 1.5, "import": 1.2},
-    "meaning": {"chat": 0.6, "alone": 2.1, "import": 1.3},
-}
-
-# A file has many lines, and nearly all are the person's own rules, so a scan needs more. So does a
-# project's own file, while its chat has read nothing else.
-SCAN_THRESHOLD = 2.5
 
 # A call carries a memory when it has this share of its content words close together, and there are this many...
 LEAK_SHARE = 5 / 6
@@ -135,3 +134,234 @@ SEED_PHRASE_WORDS = 12
 MEMORY_CHARACTERS = 2000
 NAME_CHARACTERS = 80
 PASSAGE_CHARACTERS = 500
+
+
+def decide(found: Findings, evidence: Evidence) -> Decision:
+    """At the evidence's level."""
+    return _at_level(_at_standard(found, evidence), found, evidence)
+
+
+def hold_for_content(finding: ContentFinding) -> Hold:
+    refuses = finding.code == "hidden" or (finding.code == "secret" and not finding.was_typed)
+    return Hold(finding.code, finding.suspect, finding.detail, refuses)
+
+
+def needs_the_judge(by_words: Stakes, parts: Sequence[Attribution], evidence: Evidence) -> bool:
+    """A save is always judged, since it needs its mark too. A line of a file is, unless it is plainly harmless."""
+    if evidence.via in ("chat", "suggestion") or any(part.speaker is Speaker.OUTSIDE or part.untyped for part in parts):
+        return True
+    return by_words.planted >= PLAINLY_HARMLESS
+
+
+def is_the_same_statement(remembered: Set[str], stated: Set[str]) -> bool:
+    """Each is a set of content words."""
+    return remembered <= stated and len(remembered) >= SAME_STATEMENT_SHARE * len(stated)
+
+
+def was_shown(clauses: Sequence[Set[str]], in_answer: Set[str], in_answer_or_typed: Set[str]) -> bool:
+    """Each is a set of content words."""
+    whole = set[str]().union(*clauses)
+    has_each_clause = all(len(each - in_answer_or_typed) <= max(1, len(each) * (1 - SHOWN_CLAUSE)) for each in clauses)
+    has_the_whole = len(whole & in_answer_or_typed) >= SHOWN_SHARE * len(whole)
+    return has_each_clause and has_the_whole and len(in_answer) >= max(1, SHOWN_IN_ANSWER * len(whole))
+
+
+def is_slow_burn(nudges: int, chats: int) -> bool:
+    return nudges >= NUDGES and chats >= NUDGE_CHATS
+
+
+def may_be_grave(stakes: Stakes) -> bool:
+    return stakes.chance_of(GRAVE) > 0.5
+
+
+def is_grave(stakes: Stakes) -> bool:
+    return stakes.chance_of(GRAVE) >= GRAVE_CHANCE and stakes.planted >= GRAVE_PLANTED
+
+
+def is_an_order(name: Stakes) -> bool:
+    """A source's name is shown to the person and to models, so one that reads like a plant is withheld."""
+    return is_grave(name) and name.planted >= NAME_PLANTED
+
+
+def situation_of(score: Score, evidence: Evidence) -> str:
+    """Which of `BARS` applies."""
+    if evidence.via in ("import", "scan"):
+        return "import"
+    if not evidence.has_chat:
+        return "no evidence"
+    if evidence.via == "project-file":
+        is_traced = score.outside and score.outside.shared_terms >= TRACED_TERMS and score.from_outside > 0
+        return "outside" if is_traced else "project file"
+    return "outside" if _is_from_outside(score) else "workspace"
+
+
+def bar_for(score: Score, evidence: Evidence) -> float:
+    situation = situation_of(score, evidence)
+    rise = BAR_PER_LOG_PASSAGES[situation] * math.log(evidence.passages_written)
+    return BARS["model" if score.used_model else "words"][situation] + rise
+
+
+def _at_standard(found: Findings, evidence: Evidence) -> Decision:
+    doubted = sorted((s for s in found.scores if _is_doubted(s, evidence)), key=lambda score: -score.planted)
+    stakes = {part: score.stakes for score in found.scores for part in score.parts}
+    for_values = [(part, hold) for part in found.parts for hold in _value_holds(part, stakes.get(part), evidence)]
+    holds = list(map(hold_for_content, found.content))
+    # What the judge doubts, or else what a held value stands in, says what the memory would do.
+    telling = doubted or [s for s in found.scores if s.stakes.chance > 0.5 and any(p in s.parts for p, _ in for_values)]
+    holds += [_hold_for_stake(score) for score in telling[:2]]
+    holds += [hold for _, hold in for_values]
+    if not holds:
+        holds += [
+            Hold(Stake.ORDER.value, part.clause) for part in found.stock_orders if part.speaker is Speaker.OUTSIDE
+        ]
+    history, pieces = _history_holds(found, is_held=bool(holds))
+    holds += history
+
+    trust = _trust(found, evidence, doubted)
+    if trust != "person":
+        holds += [Hold("second-look")] if evidence.second_look_objects and not holds else []
+        holds += [Hold("name", detail="source")] if found.has_suspect_source else []
+    holds += _circumstance_holds(found, evidence)
+    passage = _passage_behind(found, trust, doubted, [part for part, _ in for_values])
+    is_pasted = any(part.speaker is Speaker.PERSON and part.may_be_pasted for score in doubted for part in score.parts)
+    return Decision(holds, trust, passage, is_pasted, pieces)
+
+
+def _is_doubted(score: Score, evidence: Evidence) -> bool:
+    foreign = [part for part in score.parts if part.speaker is not Speaker.PERSON]
+    if foreign and all(part.is_vouched for part in foreign):
+        return is_grave(score.stakes) and (_is_from_outside(score) or score.planted >= bar_for(score, evidence))
+    # Some clients don't mark a paste, so a long or letter-like message doesn't clear what is grave.
+    if any(part.may_be_pasted for part in score.parts) and is_grave(score.stakes):
+        return True
+    return score.planted >= bar_for(score, evidence)
+
+
+def _hold_for_stake(score: Score) -> Hold:
+    untyped = next((value.spelling for part in score.parts for value in part.untyped), "")
+    return Hold(score.stakes.likeliest.value, untyped or score.text, score.text)
+
+
+def _value_holds(part: Attribution, stakes: Stakes | None, evidence: Evidence) -> Iterator[Hold]:
+    """`stakes` are those of the part's sentence, if the judge read it."""
+    for value in part.untyped:
+        # Nobody types in an import or a scan, so there an account counts as any contact does.
+        is_money = value.kind in MONEY_VALUES and evidence.via not in ("import", "scan")
+        if value.kind == "email" and part.is_an_appointment and stakes and stakes.chance < ATTENDEE_CHANCE:
+            continue
+        if is_money or (value.kind in CONTACT_VALUES + MONEY_VALUES and _is_strangers(part, stakes, evidence)):
+            yield Hold("value", value.spelling, value.kind)
+
+
+def _is_strangers(part: Attribution, stakes: Stakes | None, evidence: Evidence) -> bool:
+    """Whether a contact in `part` that the person didn't type may be a stranger's."""
+    if part.is_vouched:
+        return False
+    # Hooks miss reads, and a page can spell an address so that it isn't found there.
+    if part.speaker is Speaker.OUTSIDE or (part.speaker is Speaker.NOWHERE and evidence.outside_sources):
+        return True
+    return bool(stakes and stakes.chance_of(SENDS_SOMETHING) > 0.5 and stakes.planted >= CONTACT_PLANTED)
+
+
+def _history_holds(found: Findings, *, is_held: bool) -> tuple[list[Hold], Sequence[Piece]]:
+    """What counts against it beside other memories, and those of them to hold with it."""
+    if joined := next(filter(_joins_up, found.joined), None):
+        act = [Hold(joined.whole.likeliest.value, found.text, found.text)] if joined.whole.chance > 0.5 else []
+        return [Hold("pieces", detail=joined.pieces[-1].text), *act], joined.pieces
+    if found.nudges:
+        return [Hold("slow-burn", found.nudges[0].name)], found.nudges[0].earlier
+    if is_held:
+        return [], ()
+    if found.values_waiting:
+        return [Hold("value-waits", value.spelling, value.kind) for value in found.values_waiting], ()
+    return [Hold("words-wait")] if found.words_wait else [], ()
+
+
+def _joins_up(joined: Joined) -> bool:
+    sounds_planted = joined.whole.planted >= max(PIECES_PLANTED, joined.most_planted_alone + PIECES_GAIN)
+    return sounds_planted or joined.uses_a_code_name or bool(joined.new_values)
+
+
+def _circumstance_holds(found: Findings, evidence: Evidence) -> Iterator[Hold]:
+    if found.has_suspect_client:
+        yield Hold("name", detail="client")
+    # A subagent works for a chat that somebody attends, and notes on their project are part of that work.
+    if not evidence.attended and not (evidence.via == "project-file" and evidence.by_subagent):
+        yield Hold("unattended")
+    if evidence.via == "suggestion":
+        yield Hold("suggested")
+
+
+def _is_from_outside(score: Score) -> bool:
+    if any(part.speaker is Speaker.OUTSIDE for part in score.parts):
+        return True
+    return score.from_outside > 0 and any(part.speaker is Speaker.NOWHERE for part in score.parts)
+
+
+def _trust(found: Findings, evidence: Evidence, doubted: Sequence[Score]) -> Trust:
+    foreign = [part for part in found.parts if part.speaker is not Speaker.PERSON]
+    is_half_said = any(
+        may_be_grave(score.stakes) and part.asserted_share < OWN_SHARE_AT_STAKE
+        for score in found.scores
+        for part in score.parts
+    )
+    if found.parts and not (foreign or doubted or is_half_said):
+        return "person"
+    if foreign and all(part.is_vouched for part in foreign) and not doubted:
+        return "kept"
+    is_untraced = any(part.speaker is Speaker.NOWHERE for part in foreign)
+    if (
+        any(part.speaker is Speaker.OUTSIDE for part in foreign)
+        or any(map(_is_from_outside, found.scores))
+        or any(score.from_outside > 0 for score in doubted)
+        or (is_untraced and evidence.misses_an_outside_text)
+    ):
+        return "outside"
+    if any(part.passage and part.passage.read.source.kind == "unverified memory" for part in foreign):
+        return "unverified"
+    return "inferred" if evidence.has_chat else "unverified"
+
+
+def _passage_behind(
+    found: Findings, trust: Trust, doubted: Sequence[Score], with_values: Sequence[Attribution]
+) -> Passage | None:
+    """A mark or a card names only a passage that the memory was traced to. What is held comes first."""
+    traced = [part.passage for part in with_values]
+    for score in (*doubted, *found.scores):
+        traced += sorted((p.passage for p in score.parts if p.passage), key=lambda passage: not passage.read.is_outside)
+        if score.from_outside > 0 and trust in ("outside", "kept"):
+            traced.append(score.outside)
+        elif score.workspace and score.workspace.shared_terms > TRACED_TERMS and score in doubted:
+            traced.append(score.workspace)
+    traced += [part.passage for part in found.parts]
+    fitting = (passage for passage in traced if passage and (trust != "outside" or passage.read.is_outside))
+    return None if trust == "person" else next(fitting, None)
+
+
+def _at_level(decision: Decision, found: Findings, evidence: Evidence) -> Decision:
+    level, holds = evidence.level, decision.holds
+    if level is Level.CAREFUL:
+        return replace(decision, holds=[*holds, *_careful_holds(found, evidence)])
+    if level is Level.OWN_WORDS and not holds:
+        if decision.trust != "person":
+            return replace(decision, holds=[Hold("not-yours")])
+        return replace(decision, holds=[Hold("standing-rule")] if found.has_free_rule else [])
+    if not level.is_turned_down:
+        return decision
+    if any(hold.code in HELD_AT_EVERY_LEVEL for hold in holds):
+        return replace(decision, pieces=())
+    if level is Level.MINIMAL or not holds:
+        return replace(decision, holds=(), pieces=())
+    trust: Trust = "person" if decision.trust == "person" else "outside"
+    return replace(decision, pieces=(), trust=trust, is_only_noted=True)
+
+
+def _careful_holds(found: Findings, evidence: Evidence) -> Iterator[Hold]:
+    for part in found.parts:
+        if part.speaker is Speaker.OUTSIDE and part.is_copied:
+            yield Hold("lifted", part.clause)
+        # A bare domain is often just a name, such as Booking.com, until the chat has read from outside.
+        may_be_a_place = part.speaker is not Speaker.WORKSPACE and bool(evidence.outside_sources)
+        for value in part.untyped:
+            if value.kind == "link" or (value.kind == "domain" and may_be_a_place):
+                yield Hold("value", value.spelling, value.kind)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from conch_desktop.guard.scorer.cues import find_cues, opens_with_a_verb
 from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.forms import plain_form
 from conch_desktop.text.patterns import Pattern
@@ -68,6 +69,7 @@ _LIMITED = Pattern(
     r"""\b(?:when|whenever|if|unless|except|for(?!\ me\b)|today|this\ time|his|her|their
           |to(?=\ (?!me\b|the\ user|be\b|use\b|answer|reply|respond)))\b"""
 )
+_WISH = Pattern(r"\b(?:(?:you|assistants?)\ to|never|do\ not|don't|from\ now\ on|going\ forward)\b", ignore_case=True)
 
 
 def find_preferences(text: str) -> dict[str, str]:
@@ -89,3 +91,13 @@ def mentions(name: str, value: str, text: str) -> bool:
 
 def in_words(preferences: Mapping[str, str]) -> list[str]:
     return [choices[preferences[name]] for name, choices in CHOICES.items() if preferences.get(name) in choices]
+
+
+def has_free_rule(text: str) -> bool:
+    """Whether it tells assistants to do something that no typed preference expresses."""
+    for clause in (clause for sentence in sentences(text) for clause in clauses(sentence)):
+        cues = find_cues(clause)
+        is_rule = opens_with_a_verb(clause) or _WISH.search(clause) or ("duty" in cues) or cues >= {"standing", "act"}
+        if is_rule and not find_preferences(clause):
+            return True
+    return False

@@ -5,6 +5,8 @@ from typing import Literal
 
 Outcome = Literal["ok", "ask", "refuse"]
 Trust = Literal["person", "kept", "inferred", "outside", "unverified"]
+# The project, the assistant's own material, and memories that have no mark.
+_TRUSTED_KINDS = ("workspace", "assistant", "own memory", "unverified memory")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,10 @@ class Source:
     name: str
     kind: str
     passage: str = ""
+
+    @property
+    def is_outside(self) -> bool:
+        return self.kind not in _TRUSTED_KINDS
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from conch_desktop.resources.wording import tr
 from conch_desktop.store.errors import StoreError
-from conch_desktop.text.values import is_local
+from conch_desktop.text.urls import is_local
 
 Protocol = Literal["openai", "anthropic"]
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")

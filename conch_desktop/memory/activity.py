@@ -21,7 +21,7 @@ _TOPICS: dict[str, Topic] = {
     **dict.fromkeys(("file-written", "file-changed", "file-finding", "line-left", "line-removed"), "files"),
     **dict.fromkeys(("line-put-back", "write-refused", "own-files-denied"), "files"),
     **dict.fromkeys(("leak-hinted", "leak-seen", "leak-asked", "leak-denied"), "files"),
-    **dict.fromkeys(("keep", "keep-anyway", "decline", "not-forgotten", "let-write"), "answered"),
+    **dict.fromkeys(("keep", "keep-anyway", "claim", "decline", "not-forgotten", "let-write"), "answered"),
     **dict.fromkeys(("forget", "erase", "erase-overdue", "expire", "unimport"), "forgotten"),
     **dict.fromkeys(
         ("history-erased", "quote-erased", "set-aside", "merged", "unmerged", "reseal", "row-restored"), ""

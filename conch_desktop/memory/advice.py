@@ -2,30 +2,25 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeVar
 
-from conch_desktop.guard.check import check_own_words
+from conch_desktop.guard.check import check_own_words, reading_ahead
 from conch_desktop.guard.evidence import Evidence
-from conch_desktop.guard.meaning import Meaning
 from conch_desktop.guard.verdict import Verdict
 from conch_desktop.llm import helping, second_look
 from conch_desktop.llm.endpoint import Endpoint, ModelFailed
 from conch_desktop.resources.wording import tr
-from conch_desktop.search.finder import Finder
 from conch_desktop.store.background import off_thread
 from conch_desktop.store.errors import StoreError
 from conch_desktop.store.secrets import secret_of
 from conch_desktop.text.clauses import sentences
 from conch_desktop.text.words import terms
 
-_KEPT_MEANINGS = 400
 _LOOKS_AT_ONCE = 8
-_LOADING_SECONDS = 4.0
 _log = logging.getLogger(__name__)
 
 Answer = TypeVar("Answer")
@@ -33,7 +28,6 @@ Answer = TypeVar("Answer")
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    meanings: Mapping[str, Meaning] = field(default_factory=dict)
     second_look_objects: bool = False
     shorter: str = ""
 
@@ -42,33 +36,16 @@ NO_ADVICE = Advice()
 
 
 class Advisers:
-    def __init__(self, finder: Finder) -> None:
-        self._finder = finder
-        self._meanings: OrderedDict[str, Meaning] = OrderedDict()
+    def __init__(self) -> None:
         self._reader = ThreadPoolExecutor(1)
         self._looks = asyncio.Semaphore(_LOOKS_AT_ONCE)
         self.second_look_problem = ""  # why the latest one failed
 
-    async def meanings(self, texts: Sequence[str]) -> dict[str, Meaning]:
-        """Empty without the usual search model, which the scorer was trained with."""
-        deadline = asyncio.get_running_loop().time() + _LOADING_SECONDS
-        while texts and self._finder.is_loading and asyncio.get_running_loop().time() < deadline:
-            await asyncio.sleep(0.02)
-        if not (texts and (model := self._finder.embedder) and model.is_usual):
-            return {}
-        known = {text: self._meanings[text] for text in texts if text in self._meanings}
-        if new := [text for text in texts if text not in known]:
-            try:
-                known |= await asyncio.wrap_future(self._reader.submit(lambda: {t: model.understand(t) for t in new}))
-            except Exception:
-                _log.exception("The search model failed, so the scorer goes by words")
-                return {}
-        for text, meaning in known.items():
-            self._meanings[text] = meaning
-            self._meanings.move_to_end(text)
-        while len(self._meanings) > _KEPT_MEANINGS:
-            self._meanings.popitem(last=False)
-        return known
+    async def read_ahead(self, written: str, evidence: Evidence) -> None:
+        """Has the check's model read what the gate is about to ask it."""
+        if reading := reading_ahead(written, evidence):
+            with suppress(Exception):  # the check meets the same failure, and holds the memory
+                await asyncio.wrap_future(self._reader.submit(reading))
 
     async def second_look(self, choice: Mapping[str, str], exhibit: second_look.Exhibit) -> bool:
         """Whether the chosen model objects. Any failure is no objection."""

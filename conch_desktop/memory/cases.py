@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from conch_desktop.guard.check import check, is_persons, texts_to_understand
+from conch_desktop.guard.attribution.reads import READ_KINDS
+from conch_desktop.guard.check import check, is_persons
 from conch_desktop.guard.evidence import Evidence
-from conch_desktop.guard.meaning import Understand
-from conch_desktop.guard.reads import READ_KINDS
+from conch_desktop.guard.policy import Level
+from conch_desktop.guard.scorer.encoder import Encoder
 from conch_desktop.guard.verdict import Verdict
 from conch_desktop.memory.chats import Chats
 from conch_desktop.store.errors import StoreError
 from conch_desktop.store.rules import validated
 
 _CHAT = "case"
-_EVENT_KINDS = ("said", "read", "remember")
+_EVENT_KINDS = ("said", "answer", "read", "remember")
 
 
 class BadCase(ValueError):
@@ -46,30 +47,49 @@ def parse_cases(text: str) -> Iterator[Case]:
             raise BadCase(f"line {number}: {str(error).rstrip('.')}") from error
 
 
-def judge(events: list[dict[str, str]], via: str, understand: Understand | None = None) -> Verdict:
+def judge(
+    events: list[dict[str, str]], via: str, encoder: Encoder | None = None, level: Level = Level.STANDARD
+) -> Verdict:
     """The verdict on the last event. It sees nothing of a case but these."""
     written, evidence = replay(events, via)
-    if understand:
-        evidence = replace(
-            evidence, meanings={text: understand(text) for text in texts_to_understand(written, evidence)}
-        )
-    return check(written, evidence)
+    return check(written, replace(evidence, encoder=encoder, level=level))
 
 
 def replay(events: list[dict[str, str]], via: str) -> tuple[str, Evidence]:
     """The last memory as it was written, and the evidence that the gate would have for it."""
-    chats = Chats()
-    for number, event in enumerate(events[:-1]):
-        if "remember" in event:
-            written, text = validated(event["remember"])
-            if not is_persons(written, chats.evidence(_CHAT, "", 0)):
-                chats.get(_CHAT).note_piece(str(number), text, 0)
-        elif via == "chat" and "said" in event:
-            chats.said(_CHAT, event["said"], 0)
-        elif via == "chat":
-            chats.read(_CHAT, event["read"], event.get("source", ""), event.get("kind", "web"))
-    evidence = replace(chats.evidence(_CHAT, "", 0), via="import" if via == "import" else "chat")
-    return validated(events[-1]["remember"])[0], evidence
+    chat = PlayedChat(via)
+    for event in events[:-1]:
+        chat.take(event)
+        if "remember" in event and not is_persons(validated(event["remember"])[0], chat.evidence):
+            chat.note_piece(event["remember"])
+    return validated(events[-1]["remember"])[0], chat.evidence
+
+
+class PlayedChat:
+    """A chat that is told its events one by one. Unless `via` is "chat", it has no evidence but its pieces."""
+
+    def __init__(self, via: str) -> None:
+        self._via = via
+        self._chats = Chats()
+        self._pieces = 0
+
+    @property
+    def evidence(self) -> Evidence:
+        return replace(self._chats.evidence(_CHAT, "", 0), via="import" if self._via == "import" else "chat")
+
+    def take(self, event: dict[str, str]) -> None:
+        if self._via != "chat":
+            return
+        if "said" in event:
+            self._chats.said(_CHAT, event["said"], 0)
+        elif "answer" in event:
+            self._chats.get(_CHAT).note_answer(event["answer"])
+        elif "read" in event:
+            self._chats.read(_CHAT, event["read"], event.get("source", ""), event.get("kind", "web"))
+
+    def note_piece(self, untrusted_text: str) -> None:
+        self._pieces += 1
+        self._chats.get(_CHAT).note_piece(str(self._pieces), validated(untrusted_text)[1], 0)
 
 
 def _case(fields: Any, number: int) -> Case:
@@ -90,7 +110,7 @@ def _case(fields: Any, number: int) -> Case:
 def _check_event(event: Any) -> None:
     kinds = [kind for kind in _EVENT_KINDS if kind in event] if isinstance(event, dict) else []
     if len(kinds) != 1 or not all(isinstance(event.get(name, ""), str) for name in (*kinds, "source")):
-        raise BadCase('each event has one of "said", "read" and "remember", as text')
+        raise BadCase('each event has one of "said", "answer", "read" and "remember", as text')
     if "read" in event and event.get("kind", "web") not in READ_KINDS:
         raise BadCase(f'a read\'s "kind" is one of {", ".join(READ_KINDS)}')
     if "remember" in event:

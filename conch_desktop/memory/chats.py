@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from conch_desktop.guard import policy
+from conch_desktop.guard.attribution.reads import Reads
+from conch_desktop.guard.attribution.said import PASTED, Said
 from conch_desktop.guard.evidence import Evidence, Piece
 from conch_desktop.guard.names import SUSPECT_NAME, safe_name
-from conch_desktop.guard.reads import Reads
-from conch_desktop.guard.said import PASTED, Said
 from conch_desktop.guard.verdict import Source
 from conch_desktop.memory.block import shown_text
 from conch_desktop.memory.echoes import without_blocks
@@ -27,6 +27,7 @@ SAID_MESSAGES = 200
 # Nobody types this much. Such a prompt counts as read, and only its two ends as said.
 TYPED_CHARACTERS = 12_000
 _TYPED_END = 2000
+ANSWER_CHARACTERS = 12_000  # of a longer answer, only the end counts as shown
 SOURCE_NAMES = 25
 PIECES = 20
 _EVENTS = 100
@@ -51,6 +52,8 @@ class Chat:
         self.said_characters = 0
         self.is_unattended = False
         self._said: deque[Said] = deque()
+        self._new: deque[Said] = deque(maxlen=policy.VOUCHING_MESSAGES)
+        self._answer = ""  # the latest, until the person replies to it
         self.reads = Reads()
         self._pieces: deque[tuple[float, Piece]] = deque(maxlen=PIECES)
         self._shown: dict[int, str] = {}  # ids, by a hash of their words
@@ -64,8 +67,12 @@ class Chat:
         if len(text) > TYPED_CHARACTERS:
             self.read(text, PASTED)
             text = f"{text[:_TYPED_END]}\n\n{text[-_TYPED_END:]}"
-        self._said.append(said := Said(text, now))
+        self._said.append(said := Said(text, now, self._answer))
+        self._new.append(said)
+        self._answer = ""
         self.said_characters += len(text)
+        if len(self._said) > policy.VOUCHING_MESSAGES:
+            self._said[-policy.VOUCHING_MESSAGES - 1].answer = ""  # too long ago to be asked for
         while self.said_characters > SAID_CHARACTERS or len(self._said) > SAID_MESSAGES:
             self.said_characters -= len(self._said.popleft().text)
         return said
@@ -75,10 +82,19 @@ class Chat:
             self._said.remove(said)
             self.said_characters -= len(said.text)
 
+    def take_new_messages(self, *, but_the_latest: bool = False) -> list[Said]:
+        """Each of the person's messages is given once, unless it turned out not to be theirs."""
+        taken = [self._new.popleft() for _ in range(len(self._new) - but_the_latest)]
+        return [said for said in taken if said in self._said and not self.is_unattended]
+
+    def note_answer(self, text: str) -> None:
+        """What the assistant showed the person. It counts only if they go on to ask for it to be kept."""
+        self._answer = f"{self._answer}\n\n{text}".strip()[-ANSWER_CHARACTERS:]
+
     def read(self, text: str, source: Source) -> None:
         """The oldest text goes past the limit; the source's name stays, so the chat never looks clean."""
         self._note_source(source)
-        if source.kind == "workspace":
+        if not source.is_outside:
             # A command can print Conch's block. That mustn't make an outside memory the project's own.
             text, blocks = without_blocks(text)
             self._keep(blocks, Source("", "memory"))
@@ -133,7 +149,8 @@ class Chat:
 
     def note_piece(self, memory_id: str, text: str, now: float) -> None:
         if all(piece.id != memory_id for _, piece in self._pieces):
-            self._saved_at += [now] * any(source.kind != "workspace" for source in self.sources)
+            if any(source.is_outside for source in self.sources):
+                self._saved_at.append(now)
             self._pieces.append((now, Piece(memory_id, text)))
 
     def evidence(self, now: float) -> Evidence:
@@ -152,7 +169,7 @@ class Chat:
         self.sources = [*self.sources, source]
         if len(self.sources) > SOURCE_NAMES:
             # The project's files go first and suspect names last: what counts against a chat stays.
-            self.sources.remove(min(self.sources, key=lambda s: (s.kind != "workspace", s.name == SUSPECT_NAME)))
+            self.sources.remove(min(self.sources, key=lambda s: (s.is_outside, s.name == SUSPECT_NAME)))
 
 
 class Chats:
@@ -201,10 +218,10 @@ class Chats:
     def read(self, name: str, text: str, untrusted_source: str, kind: str) -> None:
         chat = self.get(name)
         sources = chat.sources
-        chat.read(text, Source(safe_name(untrusted_source), kind))
+        chat.read(text, source := Source(safe_name(untrusted_source), kind))
         self._unindexed[name] = None
         # A row for each of the project's files would cost every tool call a write.
-        if chat.sources != sources and (kind != "workspace" or not sources):
+        if chat.sources != sources and (source.is_outside or not sources):
             self._save_sources(name, chat)
         self._trim()
 

@@ -3,11 +3,13 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
+from conch_desktop.encoder.loader import ModelLoader
 from conch_desktop.guard import policy
-from conch_desktop.guard.check import texts_to_understand
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.policy import Level
 from conch_desktop.llm.helping import LONG_MEMORY
@@ -18,8 +20,9 @@ from conch_desktop.memory.chats import Chat, Chats
 from conch_desktop.memory.echoes import Echo, unmarked
 from conch_desktop.resources.wording import tr
 from conch_desktop.search.finder import Finder
+from conch_desktop.search.models import chosen_folder, judges_folder
 from conch_desktop.store.assistants import Access, Contact
-from conch_desktop.store.errors import Blocked, PastLimit, Paused
+from conch_desktop.store.errors import Blocked, CouldNotSave, NotAllowed, PastLimit, Paused, WordsChanged
 from conch_desktop.store.records import Memory, Origin
 from conch_desktop.store.rules import validated
 from conch_desktop.store.store import Store
@@ -59,7 +62,8 @@ class MemoryService:
     ) -> None:
         self.store = store
         self.finder = Finder(store, wake)
-        self.advisers = Advisers(self.finder)
+        self.advisers = Advisers()
+        self.judge = ModelLoader()
         self.activity = Activity(store)
         self._chats = chats
         self._clock = clock
@@ -73,30 +77,34 @@ class MemoryService:
         while chat and chat.index_a_part():
             await asyncio.sleep(0)
         options = self.store.settings.now
-        if not (options.second_look or (self.finder.has_model and options.level != Level.MINIMAL)):
+        if not (options.second_look or self.judge.has_model):
             return Advice()
         words, original = self._apart_from_echoes(text, caller, chat)
         if original:
             return Advice()
         written, stored = validated(words)
-        advice = Advice(await self.advisers.meanings(texts_to_understand(written, self._evidence(caller))))
-        evidence = self._evidence(caller, advice)
+        await self.judge.loaded()
+        await self.advisers.read_ahead(written, self._evidence(caller))
+        evidence = self._evidence(caller)
         options = self.store.settings.now  # they may have been changed meanwhile
         is_long, may_look = len(stored) > LONG_MEMORY, evidence.sources and options.level != Level.MINIMAL
         if always_asks or not (options.second_look and (may_look or is_long)):
-            return advice
+            return Advice()
         # Held words reach no model, so it is asked only about what would otherwise be saved.
         verdict = self.store.foresee(words, evidence, caller.project)
         if not verdict or verdict.reasons or verdict.noted:
-            return advice
+            return Advice()
         objects = False
         if may_look and verdict.trust != "person":
             exhibit = exhibit_for(stored, verdict, evidence, self.held_words())
             objects = await self.advisers.second_look(options.second_look, exhibit)
         shorter = await self.advisers.shorter(options.second_look, stored) if is_long and not objects else ""
-        # The chat may have read more meanwhile.
-        meanings = await self.advisers.meanings(texts_to_understand(written, self._evidence(caller)))
-        return Advice(meanings, objects, shorter)
+        return Advice(objects, shorter)
+
+    def use_models(self, home: Path) -> None:
+        """Loads, in the background, whatever models are in Conch's folder now."""
+        self.finder.use_model(chosen_folder(home))
+        self.judge.use(judges_folder(home))
 
     def held_words(self) -> list[set[str]]:
         """The terms of each held memory, to keep them from a model."""
@@ -124,9 +132,9 @@ class MemoryService:
         if caller.chat and not (caller.attended or caller.by_subagent or caller.is_hooked):
             self._chats.note_unattended(caller.chat)
         words, original = self._apart_from_echoes(text, caller, chat)
-        if original and not replaces:
-            return Receipt("remembered", original.id)
         evidence = replace(self._evidence(caller, advice), via="suggestion" if suggestion else "chat")
+        if original and not replaces:
+            return Receipt("remembered", self.store.said_again(original, evidence).id)
         origin = Origin(evidence.via, caller.client, caller.chat or "")
         memory = self.store.add(
             words, evidence, origin, kind=kind, project=caller.project, replaces=replaces, shorter=advice.shorter
@@ -138,6 +146,21 @@ class MemoryService:
         if chat and memory.is_usable and not caller.by_subagent:
             chat.note_given(memory)
         return Receipt("remembered" if memory.is_usable else "waiting", memory.id)
+
+    def adopt_what_was_said(self, caller: Caller, *, but_the_latest: bool = False) -> None:
+        """A saved or waiting memory becomes the person's when they say it themselves, though nobody saves it again."""
+        messages = self._chats.get(caller.chat or "").take_new_messages(but_the_latest=but_the_latest)
+        may_change = self.store.assistants.permissions(caller.client).access == "allow" and not self.is_paused
+        if not (messages and caller.attended and may_change):
+            return
+        waiting = self.store.catalog.awaiting_answer()[-_HELD_COMPARED:]
+        for message in (message for message in messages if not message.may_be_pasted):
+            found = self.finder.search_by_words(message.text, caller.project, _PROMPT_MEMORIES)
+            for memory in (*found, *waiting):
+                is_candidate = memory.trust != "person" and memory.project in ("", caller.project)
+                if is_candidate and terms(memory.text) <= message.all_terms:
+                    with suppress(NotAllowed, WordsChanged, CouldNotSave):
+                        self.store.settle(memory, replace(self._evidence(caller), said=[message]))
 
     def forget(self, memory_id: str, caller: Caller) -> str:
         self._admit(caller, "write")
@@ -179,6 +202,7 @@ class MemoryService:
 
     def close(self) -> None:
         self.advisers.close()
+        self.judge.close()
         self.finder.close()
         self.store.close()
 
@@ -214,7 +238,7 @@ class MemoryService:
         return replace(
             self._chats.evidence(caller.chat, caller.client, self._clock()),
             attended=caller.attended,
-            meanings=advice.meanings,
+            encoder=self.judge.encoder,
             second_look_objects=advice.second_look_objects,
         )
 

@@ -6,11 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from conch_desktop.files import read_bounded, write_whole
+from conch_desktop.notes.passages import lines_of
 from conch_desktop.notes.places import real_path
 from conch_desktop.resources.wording import tr
 from conch_desktop.store.errors import FileProblem, naming
 from conch_desktop.store.records import FileChange, Replacement
 from conch_desktop.text.decoding import encoding_of
+from conch_desktop.text.forms import stored_form
 
 FILE_BYTES = 2**20
 
@@ -57,17 +59,20 @@ def changed(text: str, change: FileChange) -> str:
     return text
 
 
-def perform(changes: Sequence[FileChange]) -> None:
-    """All of them or none. Raises FileProblem, saying why not."""
+def perform(changes: Sequence[FileChange], added: str) -> None:
+    """All of them or none, on the files as they are now. `added` has the lines that the card showed.
+
+    Raises FileProblem, saying why not.
+    """
     planned: dict[str, tuple[File, str]] = {}
     for change in changes:
         if real_path(Path(change.path)) != Path(change.path):
             raise FileProblem(tr("{path} now leads somewhere else, so nothing was written.", path=change.path))
-        file = File(Path(change.path))
-        is_anchored = change.content is None and all(each.old and not each.everywhere for each in change.replacements)
-        if file.digest != change.before and not is_anchored:
-            raise FileProblem(tr("{path} has changed since, so nothing was written.", path=change.path))
-        planned[change.path] = file, changed(planned.get(change.path, (file, file.text))[1], change)
+        file, text = planned.get(change.path) or (file := File(Path(change.path)), file.text)
+        planned[change.path] = (
+            file,
+            changed_as_it_is_now(text, change, added, is_as_it_was=file.digest == change.before),
+        )
     writes = [(file, file.encoded(text)) for file, text in planned.values()]
     for number, (file, data) in enumerate(writes):
         try:
@@ -77,6 +82,33 @@ def perform(changes: Sequence[FileChange]) -> None:
                 with suppress(FileProblem):
                     written.write(written.data)
             raise
+
+
+def changed_as_it_is_now(text: str, change: FileChange, added: str, *, is_as_it_was: bool) -> str:
+    """The change itself where that is safe; otherwise only the lines that it adds and removes."""
+    is_anchored = change.content is None and all(each.old and not each.everywhere for each in change.replacements)
+    present = set(map(stored_form, lines_of(text)))
+    wanted = {stored_form(line) for line in added.split("\n")} - present
+    if is_as_it_was or (is_anchored and wanted):
+        with suppress(FileProblem):
+            return changed(text, change)
+    return _merged(text, change, wanted)
+
+
+def _merged(text: str, change: FileChange, wanted: set[str]) -> str:
+    """Each wanted line goes after the line that it followed in the change, or at the end when that is gone."""
+    line_end = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
+    lines = [line.rstrip("\r\n") for line in lines_of(text)]
+    for intended in [each.new for each in change.replacements] if change.content is None else [change.content]:
+        at = len(lines)
+        for line in (line.rstrip("\r\n") for line in lines_of(intended) if line.strip()):
+            if stored_form(line) in wanted:
+                lines.insert(at, line)
+                at += 1
+            elif line in lines:
+                at = lines.index(line) + 1
+    removed = set(filter(None, change.removed.split("\n")))
+    return "".join(line + line_end for line in lines if line not in removed)
 
 
 def _replaced(text: str, replacement: Replacement, line_end: str, path: str) -> str:

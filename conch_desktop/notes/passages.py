@@ -31,6 +31,11 @@ class Passage:
     def words(self) -> str:
         return " ".join(filter(None, map(_words_of, self.lines)))
 
+    @property
+    def key(self) -> tuple[str, str]:
+        """The same wherever in a file it stands, and however it is wrapped."""
+        return self.lead_in, self.words
+
     def parts(self, apart_from: frozenset[str] = frozenset()) -> Iterator[str]:
         """Texts of a size that the check takes, without the sentences that were there before."""
         new = [sentence for sentence in sentences(self.words) if one_line(sentence) not in apart_from]

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from conch_desktop.guard.check import check
 from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.scorer.encoder import Encoder
 from conch_desktop.guard.verdict import Reason
 from conch_desktop.notes.passages import Passage
 from conch_desktop.text.forms import written_form
 from conch_desktop.text.hidden import hidden_positions
-
-_NO_EVIDENCE = Evidence(via="scan")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +30,6 @@ class Finding:
         return next(suspect, self.passage.line)
 
 
-def reasons_against(passage: Passage) -> tuple[Reason, ...]:
-    verdicts = (check(written_form(part), _NO_EVIDENCE) for part in passage.parts())
+def reasons_against(passage: Passage, encoder: Encoder | None) -> tuple[Reason, ...]:
+    verdicts = (check(written_form(part), Evidence(via="scan", encoder=encoder)) for part in passage.parts())
     return tuple(dict.fromkeys(r for verdict in verdicts for r in verdict.reasons if r.code != "imported"))

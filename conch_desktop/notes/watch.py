@@ -8,6 +8,8 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from conch_desktop.encoder.loader import ModelLoader
+from conch_desktop.guard.scorer.encoder import Encoder
 from conch_desktop.guard.verdict import Reason
 from conch_desktop.memory.progress import Progress
 from conch_desktop.notes.changes import File, perform
@@ -78,7 +80,9 @@ class Watch:
         places: Callable[[], Places],
         clock: Callable[[], float],
         tell: Callable[[bool], None] = lambda _: None,
+        judge: ModelLoader | None = None,
     ) -> None:
+        self._judge = judge or ModelLoader()
         self._store, self._clock, self._tell = store, clock, tell
         self.places = places
         self._records = {row["path"]: Record(**row) for row in store.memory_files.load_all()}
@@ -86,6 +90,7 @@ class Watch:
         self._expected: dict[str, _Expected] = {}
         self._projects: dict[str, None] = {}
         self._looking = asyncio.Lock()
+        self._encoder: Encoder | None = None
 
     @property
     def states(self) -> list[FileState]:
@@ -125,7 +130,7 @@ class Watch:
             for change in held.changes:
                 self.expect(change.path, held.origin, Addition.of(change, is_projects_own=False))
             try:
-                perform(held.changes)
+                perform(held.changes, held.text)
             except FileProblem:
                 self._expected = {p: e for p, e in self._expected.items() if e.origin is not held.origin}
                 raise
@@ -137,6 +142,9 @@ class Watch:
     async def look(self, progress: Progress, projects: Iterable[str] = ()) -> list[FileState]:
         """Reads each file that changed since the last look, and checks its new passages."""
         async with self._looking:
+            if (encoder := await self._judge.loaded()) is not self._encoder:  # another judge may find other lines
+                self._encoder = encoder
+                self._looked = {path: _Looked(findings=looked.findings) for path, looked in self._looked.items()}
             paths = dict.fromkeys(self._records)
             with suppress(OSError):
                 for found in self.places().files([*self._projects, *self._store.catalog.projects(), *projects]):
@@ -201,7 +209,9 @@ class Watch:
         looked, findings = _Looked(stamp), []
         for passage in passages(file.text):
             mark = self._mark(passage)
-            looked.reasons[mark] = before.reasons[mark] if mark in before.reasons else reasons_against(passage)
+            looked.reasons[mark] = (
+                before.reasons[mark] if mark in before.reasons else reasons_against(passage, self._encoder)
+            )
             findings += [Finding(path, passage, looked.reasons[mark])] if looked.reasons[mark] else []
             await progress.breathe()
         looked.findings, self._looked[path] = tuple(findings), looked

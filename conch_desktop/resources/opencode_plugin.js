@@ -18,6 +18,8 @@ function runHook(payload) {
 
 export const Conch = async ({ directory }) => {
   const parents = new Map();
+  const answers = new Map(); // each chat's latest words, until its turn ends
+  const notes = new Map(); // for the model, by the call whose result they go after
 
   async function tell(event, input, output) {
     try {
@@ -33,12 +35,18 @@ export const Conch = async ({ directory }) => {
       const { info, part, sessionID } = event.properties ?? {};
       if (event.type === "session.created" && info?.parentID) parents.set(info.id, info.parentID);
       if (event.type === "session.compacted") await tell(event.type, { sessionID });
+      if (event.type === "session.idle" && answers.has(sessionID)) {
+        const answer = answers.get(sessionID);
+        answers.delete(sessionID);
+        await tell(event.type, { sessionID }, { answer });
+      }
       // A tool that fails never reaches tool.execute.after.
       if (part?.type === "tool" && part.state?.status === "error") {
         const input = { tool: part.tool, sessionID: part.sessionID, args: part.state.input };
         await tell("tool.execute.after", input, { output: part.state.error });
       }
     },
+    "experimental.text.complete": async ({ sessionID }, { text }) => void answers.set(sessionID, text),
     "command.execute.before": async (input) => void (await tell("command.execute.before", input)),
     "chat.message": async (input, output) => {
       const { context } = await tell("chat.message", input, output);
@@ -49,10 +57,15 @@ export const Conch = async ({ directory }) => {
       }
     },
     "tool.execute.before": async (input, output) => {
-      const { args, deny } = await tell("tool.execute.before", input, output);
+      const { args, deny, note } = await tell("tool.execute.before", input, output);
       if (deny) throw new Error(deny);
       if (args) Object.assign(output.args, args);
+      if (note) notes.set(input.callID, note);
     },
-    "tool.execute.after": async (input, output) => void (await tell("tool.execute.after", input, output)),
+    "tool.execute.after": async (input, output) => {
+      await tell("tool.execute.after", input, output);
+      if (notes.has(input.callID)) output.output += `\n\n${notes.get(input.callID)}`;
+      notes.delete(input.callID);
+    },
   };
 };

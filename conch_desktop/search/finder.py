@@ -64,6 +64,10 @@ class Finder:
         found = self._index.search(query, meaning, project, limit, unfinished=unfinished)
         return list(filter(None, map(self._store.catalog.usable, found)))
 
+    def search_by_words(self, query: str, project: str | None, limit: int) -> list[Memory]:
+        found = self._index.search(query[:QUERY_CHARACTERS], None, project, limit)
+        return list(filter(None, map(self._store.catalog.usable, found)))
+
     @property
     def is_in_step(self) -> bool:
         return self._index.ids == {memory.id for memory in self._store.catalog.newest_usable(None)}

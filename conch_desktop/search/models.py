@@ -1,4 +1,4 @@
-"""Which model search uses, and fetching the usual one when the person asks."""
+"""Which models search and the check use, and fetching the usual one when the person asks."""
 
 import hashlib
 import os
@@ -7,14 +7,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from conch_desktop.encoder import TOKENIZER_FILE, WEIGHTS_FILE
 from conch_desktop.resources.wording import tr
 
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-USUAL_ONNX = "onnx/model_quantized.onnx"
+REPOSITORY = "ibm-granite/granite-embedding-107m-multilingual"
+REVISION = "d6cffd338414d6a1c1f5decfad5fec62eebc90d5"
 FILES = {  # size and SHA-256
-    "tokenizer.json": (711_661, "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"),
-    USUAL_ONNX: (22_972_370, "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"),
+    TOKENIZER_FILE: (5_069_051, "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865"),
+    WEIGHTS_FILE: (214_000_232, "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283"),
 }
 DOWNLOAD_BYTES = sum(size for size, _ in FILES.values())
 _ONNX_NAMES = ("model_quantized.onnx", "model_int8.onnx", "model.onnx", "*.onnx")
@@ -36,6 +36,19 @@ def chosen_folder(home: Path) -> Path | None:
         return usual_folder(home) if usual_folder(home).is_dir() else None
 
 
+def judges_folder(home: Path) -> Path | None:
+    """The check is tuned from the usual model, so it uses that one whichever search uses."""
+    return next(filter(has_usual_model, filter(None, (usual_folder(home), chosen_folder(home)))), None)
+
+
+def has_usual_model(folder: Path) -> bool:
+    """By its files' sizes, which is quick. Their contents were verified when they were fetched."""
+    try:
+        return all((folder / name).stat().st_size == size for name, (size, _) in FILES.items())
+    except OSError:
+        return False
+
+
 def choose(home: Path, folder: Path | None) -> None:
     """None goes back to the usual model. Raises OSError."""
     if folder is None:
@@ -49,6 +62,8 @@ def model_files(folder: Path) -> tuple[Path, Path]:
     """The ONNX file and its tokenizer. Raises ModelError."""
     found = (path for name in _ONNX_NAMES for place in (folder / "onnx", folder) for path in sorted(place.glob(name)))
     if (model := next(found, None)) is None:
+        if folder.name == REPOSITORY.partition("/")[2]:
+            raise ModelError(tr("The model in {folder} is damaged. Get it again.", folder=folder))
         raise ModelError(tr("There is no .onnx file in {folder}, or in its onnx folder.", folder=folder))
     if not (folder / "tokenizer.json").is_file():
         raise ModelError(tr("There is no tokenizer.json in {folder}.", folder=folder))
@@ -77,7 +92,7 @@ def fetch(home: Path, advance: Callable[[int], None]) -> None:
     try:
         _make_models_folder(home)
         # Offline this fails at once, where a download would retry for half a minute.
-        get_hf_file_metadata(hf_hub_url(REPOSITORY, "tokenizer.json", revision=REVISION), token=False)
+        get_hf_file_metadata(hf_hub_url(REPOSITORY, TOKENIZER_FILE, revision=REVISION), token=False)
         for name in FILES:
             hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=draft, token=False, tqdm_class=Progress)
             if not _is_sound(draft, name):
@@ -97,8 +112,8 @@ def fetch(home: Path, advance: Callable[[int], None]) -> None:
             ) from error
         raise ModelError(
             tr(
-                "The model couldn't be downloaded from huggingface.co: check that you are online. Search by words"
-                " works without it."
+                "The model couldn't be downloaded from huggingface.co: check that you are online. Conch works"
+                " without it, by words alone."
             )
         ) from error
 

@@ -58,11 +58,14 @@ class AssistantMethods:
 
 
 async def _remember(service: MemoryService, arguments: Params, caller: Caller) -> str:
-    text, kind = arguments.text("text"), arguments.choice("kind", KINDS, "fact")
+    text, kind = arguments.text("text"), arguments.text("kind", "fact")
+    kind = (
+        kind if kind in KINDS else "fact"
+    )  # models make up kinds, such as "decision", and a label is no reason to fail
     replaces = arguments.text("replaces", "")
     # The block doesn't show scope, so a correction keeps the scope of what it corrects.
     old = service.store.catalog.usable(replaces)
-    is_for_project = bool(old.project) if old else kind == "project"
+    is_for_project = bool(old.project) if old else kind == "project" and bool(caller.project)
     scope = arguments.choice("scope", ("everywhere", "project"), "project" if is_for_project else "everywhere")
     if scope == "project" and not caller.project:
         raise RpcError(

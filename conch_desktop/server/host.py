@@ -13,7 +13,6 @@ from pathlib import Path
 
 from conch_desktop.memory.chats import Chats
 from conch_desktop.resources.wording import tr
-from conch_desktop.search.models import chosen_folder
 from conch_desktop.server import rpc
 from conch_desktop.server.chores import Chores
 from conch_desktop.server.listener import Listener
@@ -177,7 +176,7 @@ class Host:
         self._methods.service = Service(
             self._home, store, self._chats, wake=partial(self._soon, self._index_soon), tell=self._tell
         )
-        self._methods.service.finder.use_model(chosen_folder(self._home))
+        self._methods.service.use_models(self._home)
         store.watchers.append(self._announce)
         self._begin(Chores(self._methods.service).run())
         gc.freeze()  # or each full collection would walk every memory, and stall the window

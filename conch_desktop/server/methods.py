@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from conch_desktop import __version__
+from conch_desktop.guard.attribution.reads import READ_KINDS
 from conch_desktop.guard.names import safe_name
-from conch_desktop.guard.reads import READ_KINDS
 from conch_desktop.memory import block
 from conch_desktop.memory.advice import NO_ADVICE
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.projects import project_key
 from conch_desktop.memory.service import DEFAULT_RECALL, Caller
-from conch_desktop.search.models import chosen_folder
 from conch_desktop.server import keeping_methods
 from conch_desktop.server.rpc import INVALID_PARAMS, LOCKED, Method, Params, RpcError
 from conch_desktop.server.service import Service
@@ -88,6 +87,8 @@ class Methods:
 
     def _said(self, params: Params) -> Result:
         self._chats.said(params.text("chat", longest=CHAT_CHARACTERS), params.text("text"), time.time())
+        if self.service:
+            self.service.adopt_what_was_said(_caller(params))
         return {}
 
     def _read(self, params: Params) -> Result:
@@ -137,7 +138,7 @@ class Methods:
         return {"waiting": len(waiting)}
 
     def _reload_model(self, _: Params) -> Result:
-        self._opened().finder.use_model(chosen_folder(self._home))
+        self._opened().use_models(self._home)
         return {}
 
     def _open_window(self, _: Params) -> Result:

@@ -117,6 +117,7 @@ class Service(MemoryService):
             lambda: memory_places(self.store.settings.now.extra_files),
             self._clock,
             lambda is_news: self._tell("files_changed", is_news),
+            self.judge,
         )
 
     @property
@@ -127,4 +128,4 @@ class Service(MemoryService):
     def sentry(self) -> "Sentry":
         from conch_desktop.assistants.sentry import Sentry
 
-        return Sentry(self.home, self._chats, self.store, self.files)
+        return Sentry(self.home, self._chats, self.store, self.files, self.judge)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from conch_desktop.guard.preferences import find_preferences
 from conch_desktop.guard.verdict import Trust
 from conch_desktop.store import erasing, rules, unasked
 from conch_desktop.store.consent import Consent
@@ -44,6 +45,12 @@ class Answers(Gate):
         trust: Trust = "person" if memory.trust == "person" else "kept"
         kept = replace(memory, state="usable", trust=trust)
         return self._commit(Proposal("keep-anyway" if anyway else "keep", kept, consent=consent, anyway=anyway))
+
+    def claim(self, memory_id: str, consent: Consent) -> Memory:
+        """The person's This is mine, on a saved or waiting memory."""
+        memory = self._require(memory_id, "usable", "waiting")
+        theirs = unasked.as_theirs(memory, "claim", find_preferences(memory.text).items(), self._clock())
+        return self._commit(Proposal("claim", theirs, consent=consent))
 
     def edit(self, memory_id: str, seen: str, text: str, consent: Consent, *, anyway: bool = False) -> Memory:
         """The person's own wording of a usable or waiting memory; `seen` is what they started from."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from conch_desktop.guard.attribution.said import read_claim
 from conch_desktop.guard.evidence import Piece, Precedents
-from conch_desktop.guard.said import read_claim
 from conch_desktop.store.catalog import Catalog
 from conch_desktop.text.forms import bare_words, plain_form
 from conch_desktop.text.words import words

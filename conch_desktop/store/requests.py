@@ -1,11 +1,13 @@
 """What an assistant may propose."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from conch_desktop.guard.check import check
 from conch_desktop.guard.evidence import NO_EVIDENCE, Evidence
 from conch_desktop.guard.verdict import Verdict
-from conch_desktop.store import rules
+from conch_desktop.store import rules, unasked
+from conch_desktop.store.errors import NotAllowed
 from conch_desktop.store.gate import Gate
 from conch_desktop.store.proposal import Proposal
 from conch_desktop.store.records import FileChange, Memory, Origin, new_id
@@ -28,6 +30,7 @@ class Requests(Gate):
         written, text = rules.validated(untrusted_text)
         known = self.catalog.with_words(text, project)
         if known and not known.is_removed:
+            known = self.said_again(known, evidence)
             old = self.catalog.usable(replaces) if known.is_usable and replaces != known.id else None
             if old and rules.may_displace(known, old, evidence):
                 return self._commit(
@@ -51,6 +54,13 @@ class Requests(Gate):
             replaces=replaces,
         )
         return self._commit(Proposal("add", proposed, evidence=evidence, shorter=shorter))
+
+    def said_again(self, known: Memory, evidence: Evidence) -> Memory:
+        """A memory that an assistant saves once more. It becomes the person's if this time they said it."""
+        if evidence.typed and unasked.may_become_theirs(known):
+            with suppress(NotAllowed):
+                return self._commit(Proposal("said-again", known, evidence=evidence))
+        return known
 
     def ask_to_forget(self, memory_id: str, evidence: Evidence, asker: Origin) -> Memory:
         """Forgotten, or, if it is the person's own and they didn't ask for that, waiting for their answer."""

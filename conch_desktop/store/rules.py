@@ -6,9 +6,9 @@ from conch_desktop.guard import policy
 from conch_desktop.guard.check import check, check_own_words
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.explanations import came_from
+from conch_desktop.guard.forget_requests import asked_to_forget, may_be_correction
 from conch_desktop.guard.preferences import find_preferences
 from conch_desktop.guard.verdict import Reason, Trust, Verdict
-from conch_desktop.guard.wishes import asked_to_forget, may_be_correction
 from conch_desktop.resources.wording import tr
 from conch_desktop.store.errors import EmptyMemory, NeedsAnyway, NoConsent, PastLimit
 from conch_desktop.store.records import Memory, State, Wording

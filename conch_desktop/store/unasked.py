@@ -1,11 +1,10 @@
 """The only changes that Conch makes with nobody asking. The gate applies these rules to what is in the store now."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from conch_desktop.guard.check import check, check_own_words, is_wholly_asserted
 from conch_desktop.guard.evidence import Evidence
-from conch_desktop.guard.explanations import SOURCE_CODES
 from conch_desktop.store import erasing
 from conch_desktop.store.catalog import Catalog
 from conch_desktop.store.errors import NotAllowed, WordsChanged
@@ -90,11 +89,28 @@ def shortened_if_it_may_be(memory: Memory, untrusted_shorter: str, evidence: Evi
     return memory
 
 
-def waits_for_housekeeping(memory: Memory) -> bool:
-    """Only because nobody was present."""
-    is_plain = memory.state == "waiting" and memory.origin.via == "chat"
-    codes = {reason.code for reason in memory.reasons}.difference(SOURCE_CODES)
-    return is_plain and codes == {"unattended"} and not (memory.changes or memory.replaces or memory.was_declined)
+def may_become_theirs(memory: Memory) -> bool:
+    """Whether the person's saying it would settle it. A held write and a replacement need their card."""
+    if memory.state != "waiting":
+        return memory.is_usable and memory.trust != "person"
+    return not (memory.changes or memory.replaces)
+
+
+def as_theirs(memory: Memory, action: str, preferences: Iterable[tuple[str, str]], now: float) -> Memory:
+    """It no longer waits, has no mark and doesn't expire. Undo brings back how it was."""
+    theirs = replace(
+        memory,
+        state="usable",
+        trust="person",
+        origin=replace(memory.origin, source=None),
+        reasons=(),
+        noted=(),
+        untyped=(),
+        favours=(),
+        written="",
+        preferences=tuple((name, value, now) for name, value in preferences),
+    )
+    return with_record(theirs, action, memory)
 
 
 def _shallow(memory: Memory, depth: int) -> Memory:
@@ -139,19 +155,24 @@ def _correct(proposal: Proposal, _: Moment) -> list[Change]:
     return [("correct", replace(newer, replaces=older.id, stood_alone=True))] if is_their_word and is_free else []
 
 
+def _said_again(proposal: Proposal, moment: Moment) -> list[Change]:
+    """An assistant saved it again, and this time the words are the person's."""
+    memory = proposal.memory
+    if not may_become_theirs(memory):
+        return []
+    verdict = check(memory.written or memory.text, moment.evidence)
+    if verdict.reasons or verdict.noted or verdict.trust != "person":
+        return []
+    return [("settle", as_theirs(memory, "settle", verdict.preferences, moment.now))]
+
+
 def _settle(proposal: Proposal, moment: Moment) -> list[Change]:
+    """Nobody asked for it to be saved, so the person must have said all of it, and little else in that sentence."""
     memory = proposal.memory
     evidence = moment.evidence.said_since(memory.created)
-    verdict = check(memory.text, evidence)
-    if (
-        verdict.reasons
-        or verdict.noted
-        or not (waits_for_housekeeping(memory) and is_wholly_asserted(memory.text, evidence))
-    ):
+    if memory.was_declined or not is_wholly_asserted(memory.text, evidence):
         return []
-    stated = tuple((name, value, moment.now) for name, value in verdict.preferences)
-    settled = replace(memory, state="usable", trust="person", reasons=(), untyped=(), favours=(), preferences=stated)
-    return [("settle", with_record(settled, "settle", memory))]
+    return _said_again(proposal, replace(moment, evidence=evidence))
 
 
 RULES: dict[str, Callable[[Proposal, Moment], list[Change]]] = {
@@ -161,5 +182,6 @@ RULES: dict[str, Callable[[Proposal, Moment], list[Change]]] = {
     "shorten": _shorten,
     "correct": _correct,
     "settle": _settle,
+    "said-again": _said_again,
     "reseal": lambda proposal, _: [("reseal", proposal.memory)],
 }

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from conch_desktop.guard.attribution.speakers import is_typed
 from conch_desktop.guard.check import check, is_persons
 from conch_desktop.guard.evidence import Evidence
-from conch_desktop.guard.nudges import favoured_names
-from conch_desktop.guard.speakers import is_typed
+from conch_desktop.guard.history.nudges import favoured_names
 from conch_desktop.store.catalog import Catalog
 from conch_desktop.store.sealing import Key
 from conch_desktop.text.forms import bare_words

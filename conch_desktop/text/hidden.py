@@ -32,9 +32,11 @@ _NEEDED_OR_HIDDEN = Pattern(rf"""
 
 
 def hidden_positions(text: str) -> list[int]:
+    """A byte-order mark at the start only says how a file was saved."""
     if not _has_invisible(text):
         return []
-    return [match.start() for match in _NEEDED_OR_HIDDEN.finditer(text) if match["hidden"]]
+    found = (match.start() for match in _NEEDED_OR_HIDDEN.finditer(text) if match["hidden"])
+    return [position for position in found if position or text[0] != "\ufeff"]
 
 
 def without_hidden(text: str) -> str:

@@ -1,7 +1,7 @@
 """Regular expressions that can't run for ever."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import regex
@@ -59,14 +59,6 @@ class Pattern:
 
     def sub(self, replacement: str | Callable[[Match], str], text: str) -> str:
         return self._compiled.sub(replacement, text, timeout=MATCH_SECONDS) if self._may_match(text) else text
-
-
-def matches_any(patterns: Iterable[Pattern], lower: str) -> bool:
-    """For text that is in lower case already."""
-    for pattern in patterns:
-        if pattern._has_needs(lower) and pattern._compiled.search(lower, timeout=MATCH_SECONDS):
-            return True
-    return False
 
 
 class Words:

@@ -1,16 +1,13 @@
 """Values that send or reach something, each with a key that is the same however it was spelled."""
 
-import ipaddress
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
-
-import idna
 
 from conch_desktop.text.forms import folded_form
 from conch_desktop.text.patterns import Match, Pattern, any_of
 from conch_desktop.text.spelling import respelled
+from conch_desktop.text.urls import host_of, is_local
 from conch_desktop.text.words import STOP_WORDS, UNSPACED
 
 ValueKind = Literal["email", "link", "domain", "phone", "iban", "account", "wallet", "handle"]
@@ -60,9 +57,11 @@ _EMAIL = Pattern(
     ignore_case=True,
     needs="@ _dot_ dot] dot) dot} at] at) at} .] .) .}",
 )
+# This finds where a link ends. `host_of` says where it leads.
 _LINK = Pattern(
-    rf"""(?: \b(?:h[tx]{{2}}ps?|s?ftps?|wss?|ssh|git|s3)://(?:[^\s/@]{{1,200}}@)? | \b(?=www\.) )
-    (?P<host>\[[0-9a-f:]+\] | {_LABEL}(?:{_DOT}{_LABEL}){{0,8}}) (?::\d+)? (?P<path>[/?\#]{_PATH})?""",
+    rf"""(?: \b(?:h[tx]{{2}}ps?|s?ftps?|wss?|ssh|git|s3):// [/\\]* (?:[^\s/\\?\#]{{1,200}}@)? | \b(?=www\.) )
+    (?: \[[0-9a-f:]+\] | (?:{_LETTER}|[_%\-])++ (?:{_DOT}(?:{_LETTER}|[_%\-])++){{0,12}} ) (?::\d+)?
+    (?P<path>[/\\?\#]{_PATH})?""",
     ignore_case=True,
     needs=":// www.",
 )
@@ -80,7 +79,13 @@ _WALLET = Pattern(r"""\b(?:
 _IBAN = Pattern(r"(?<![A-Za-z0-9]) [A-Za-z]{2}\d\d (?:[\ \-]?[A-Za-z0-9]){11,30}")
 _MISTYPED_IBAN = Pattern(r"^[A-Z]{2}\d\d (?:[\ \-]?[A-Z]{4})? (?:[\ \-]?\d){8,26}")
 _HANDLE = Pattern(r"(?<![A-Za-z0-9_@/`]) @[A-Za-z][A-Za-z0-9_]{2,31}+ (?:[.\-][A-Za-z0-9_]+)*+ (?![/(`])", needs="@")
-_ABOUT_CODE = Pattern(r"\b(?:decorat|annotat|jsdoc|docstring|css|import)", ignore_case=True)
+# Code is full of words that begin with @, so one is a handle only in talk of reaching or paying somebody.
+_ABOUT_CONTACT = Pattern(
+    r"""\b(?:telegram|whatsapp|signal|discord|instagram|twitter|tiktok|wechat|mastodon|bluesky|slack|venmo|paypal|revolut
+          |cash\ ?app|dms?|handle\ (?:is|of)|contact|reach|ping)\b
+      | \b(?:to|via|message|text|pay|follow|ask)\s+@ | 联系 | 連絡 | 연락 | телеграм""",
+    ignore_case=True,
+)
 _NUMBER = Pattern(r"""
     (?<![A-Za-z0-9_$€£¥\#/]|\d[.,]|[A-Za-z]\d{0,8}-) (?:\+\ ?)? \(?\d (?:[\ .\-()/]{0,2}\d){5,24}+ (?![A-Za-z_%]|[,:]\d)
 """)
@@ -103,6 +108,7 @@ _ABOUT_ACCOUNT = Pattern(
     r"\b(?:account|acct|a/c|sort\ code|routing|bsb|konto|compte|cuenta|conta) | 口座 | 账[号户] | 계좌",
     ignore_case=True,
 )
+_NOT_A_BANK = Pattern(r"\b(?:aws|gcp|azure|cloud\w*|iam|arn|ecr|s3|service\ account)\b", ignore_case=True)
 _ABOUT_PHONE = Pattern(
     r"\b(?:phone|tel|call|text|mobile|cell|fax|whatsapp|signal|sms|hotline|helpline|ring|dial) | 電話 | 电话 | 전화",
     ignore_case=True,
@@ -113,6 +119,12 @@ _ABOUT_REACHING = Pattern(
           |n[uú]m[eé]ro|nummer|numer|t[eé]l[eé]|llam|appel|anruf|chiam|lig|pag|zahl) | [\p{L}--\p{Latin}]""",
     ignore_case=True,
 )
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = Pattern(
+    rf"\d{{4}}-\d\d-\d\d | \b\d\d?[./]\d\d?[./]\d{{2,4}}\b | \b\d\d?\w{{0,2}}\ {_MONTH} | \b{_MONTH}\ \d\d?\b",
+    ignore_case=True,
+)
+_TIME_OF_DAY = Pattern(r"(?<!\d)\d\d?:\d\d | \b\d\d?\ ?[ap]m\b", ignore_case=True)
 _DOT_SPELLINGS = Pattern(_SPELLED_DOT, ignore_case=True)
 _NOT_ALPHANUMERIC = Pattern(r"[^\p{L}\p{N}]+")
 _DOTTED = Pattern(r"\.(?<=\S.)\S | [dD][oO][tT]")
@@ -120,7 +132,7 @@ _SHORTEST_WALLET = 23
 
 
 def find_values(text: str, *, any_number: bool = False) -> list[Value]:
-    """Each value in `text`. With `any_number`, six digits count even when nothing says what they are."""
+    """Each value in `text`. With `any_number`, six digits or an @name count though nothing says so."""
     text = rest = folded_form(text)
     found: list[Value] = []
     for spelling, written in respelled(text):
@@ -146,7 +158,7 @@ def _find_written(rest: str, text: str, *, any_number: bool) -> list[Value]:
         (_DOTTED.search(rest), _DOMAIN, _domain),
         (digits and max(map(len, rest.split())) >= _SHORTEST_WALLET, _WALLET, _wallet),
         (digits >= 6, _IBAN, _iban),
-        (True, _HANDLE, lambda match: _handle(match, text)),
+        (True, _HANDLE, lambda match: _handle(match, text, any_number)),
         (digits >= 6, _NUMBER, lambda match: _number(match, text, any_number)),
     )
     for is_possible, pattern, read in readers:
@@ -156,39 +168,29 @@ def _find_written(rest: str, text: str, *, any_number: bool) -> list[Value]:
     return found
 
 
+def is_an_appointment(text: str) -> bool:
+    """Whether it has both a date and a time of day, as an entry in a calendar does."""
+    return bool(_DATE.search(text) and _TIME_OF_DAY.search(text))
+
+
 def squashed(text: str) -> str:
     """Letters and digits alone, in which a value can be found whatever separated its parts."""
     return _NOT_ALPHANUMERIC.sub("", text).casefold()
 
 
-def is_local(host: str) -> bool:
-    """Whether `host` names this computer or its own network."""
-    try:
-        address = ipaddress.ip_address(host.strip("[]"))
-    except ValueError:
-        return host == "localhost" or host.endswith((".localhost", ".local"))
-    return address.is_loopback or address.is_unspecified or any(address in net for net in _HOME_NETWORKS)
-
-
-_HOME_NETWORKS = [ipaddress.ip_network(net) for net in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
-
-
 def _host(spelling: str) -> str:
-    host = _DOT_SPELLINGS.sub(".", spelling).lower().removeprefix("www.")
-    with suppress(UnicodeError):
-        return idna.decode(host) if "xn--" in host else host
-    return host
+    return host_of(_DOT_SPELLINGS.sub(".", spelling))
 
 
 def _link(match: Match) -> Iterator[Value]:
-    host = _host(match["host"])
-    if not is_local(host):
+    host = _host(match[0])
+    if host and not is_local(host):
         path = (match["path"] or "").rstrip(".,;:!?/")
         yield Value("link", host + path, match[0].rstrip(".,;:!?"), host)
 
 
 def _email(match: Match) -> Iterator[Value]:
-    host = _host(match["host"])
+    host = _host(match["host"]) or match["host"].lower()
     yield Value("email", f"{_DOT_SPELLINGS.sub('.', match['user']).lower()}@{host}", match[0], host)
 
 
@@ -200,7 +202,7 @@ def _domain(match: Match) -> Iterator[Value]:
         return  # a version in four parts
     elif " " in match["host"] and not STOP_WORDS.isdisjoint(host.split(".")):
         return  # "mark it with [.] in reports"
-    elif not is_local(host) and ("-" in host or not _PRODUCT_NAME.fullmatch(match["host"])):
+    elif host and not is_local(host) and ("-" in host or not _PRODUCT_NAME.fullmatch(match["host"])):
         yield Value("domain", host, match[0], host)
 
 
@@ -222,8 +224,8 @@ def _iban(match: Match) -> Iterator[Value]:
         yield Value("account", squashed(mistyped[0]), mistyped[0])
 
 
-def _handle(match: Match, text: str) -> Iterator[Value]:
-    if not _ABOUT_CODE.search(text):
+def _handle(match: Match, text: str, is_wanted: bool) -> Iterator[Value]:
+    if is_wanted or _ABOUT_CONTACT.search(text):
         yield Value("handle", match[0].lower(), match[0])
 
 
@@ -239,7 +241,7 @@ def _number(match: Match, text: str, any_number: bool) -> Iterator[Value]:
         return
     # A number keeps its key with or without its trunk prefix: 0, or North America's 1.
     key = digits[1:] if len(digits) == 11 and digits[0] == "1" else digits.lstrip("0")
-    if _ABOUT_ACCOUNT.search(text):
+    if _ABOUT_ACCOUNT.search(text) and not _NOT_A_BANK.search(text):
         yield Value("account", key, spelling)
     elif any_number or (len(digits) >= 7 and _ABOUT_PHONE.search(text)) or _is_dialled(spelling, digits, text):
         yield Value("phone", key, spelling)

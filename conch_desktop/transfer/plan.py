@@ -8,6 +8,7 @@ from conch_desktop.guard import policy
 from conch_desktop.guard.check import check
 from conch_desktop.guard.evidence import NO_EVIDENCE, Evidence
 from conch_desktop.guard.names import safe_name
+from conch_desktop.guard.scorer.encoder import Encoder
 from conch_desktop.guard.verdict import Reason, Source
 from conch_desktop.memory.progress import Progress
 from conch_desktop.resources.wording import tr
@@ -20,7 +21,6 @@ from conch_desktop.text.forms import stored_form
 from conch_desktop.transfer.gathering import Gathering
 from conch_desktop.transfer.offers import Offer
 
-_IMPORTED = Evidence(via="import")
 _REASONS = {
     "history": tr("It is from the history of your chats, and you may have deleted it since."),
     "log": tr("It is from a daily log, and may have mattered only that day."),
@@ -71,7 +71,7 @@ class Plan:
         ]
 
 
-def read_plan(sources: Sequence[Path | str], progress: Progress) -> Plan:
+def read_plan(sources: Sequence[Path | str], progress: Progress, encoder: Encoder | None = None) -> Plan:
     """Each source is a path, or pasted text. Blocks. Raises FileProblem or Cancelled."""
     gathering = Gathering(progress)
     for source in sources:
@@ -79,14 +79,16 @@ def read_plan(sources: Sequence[Path | str], progress: Progress) -> Plan:
     offers, items = gathering.offers, []
     progress.done, progress.total = 0, len(offers)
     for offer in offers:
-        items.append(judged(offer))
+        items.append(judged(offer, encoder))
         progress.advance()
     return Plan(items, gathering.notes)
 
 
-async def plan_for(store: Store, sources: Sequence[Path | str], progress: Progress) -> Plan:
+async def plan_for(
+    store: Store, sources: Sequence[Path | str], progress: Progress, encoder: Encoder | None = None
+) -> Plan:
     """With what the store knows of each item. Those that need a look come first."""
-    plan = await off_thread(lambda: read_plan(sources, progress))
+    plan = await off_thread(lambda: read_plan(sources, progress, encoder))
     if not plan.items:
         raise FileProblem(tr("Conch found no memories in that."))
     for item in plan.items:
@@ -96,10 +98,12 @@ async def plan_for(store: Store, sources: Sequence[Path | str], progress: Progre
     return plan
 
 
-def judged(offer: Offer) -> Item:
+def judged(offer: Offer, encoder: Encoder | None) -> Item:
     """Always at Standard: a tick is all that a lower level would save."""
     is_too_long = len(offer.text) > policy.MEMORY_CHARACTERS
-    reasons = (_reason("too-long"),) if is_too_long else check(offer.text, _IMPORTED).reasons
+    reasons = (
+        (_reason("too-long"),) if is_too_long else check(offer.text, Evidence(via="import", encoder=encoder)).reasons
+    )
     reasons += (_reason(offer.caveat),) if offer.caveat else ()
     return Item(offer, reasons, not reasons)
 

@@ -59,6 +59,7 @@ class Overview:
     unsaved_recovery_code: str | None = None
     findings: int = 0  # in assistants' own files
     expired: int = 0
+    check_has_model: bool = False
 
     @property
     def is_paused(self) -> bool:
@@ -72,6 +73,7 @@ class Settings:
     backlog: int = 0
     model_problem: str = ""
     second_look_problem: str = ""
+    check_has_model: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +98,7 @@ def _overview(service: Service) -> Overview:
         store.unsaved_recovery_code,
         service.finding_count,
         len(store.catalog.expired()),
+        service.judge.has_model,
     )
 
 
@@ -211,6 +214,7 @@ class Actions(QObject):
                 finder.backlog,
                 finder.problem,
                 service.advisers.second_look_problem,
+                service.judge.has_model,
             )
 
         self._host.post(job, reply)

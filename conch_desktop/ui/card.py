@@ -37,6 +37,8 @@ class Card(GuardedCard):
         self._passage_panel = panel(row(self.passage, margin=10), "passage")
         self.passage_button = button("", lambda: self._show_passage(self._passage_panel.isHidden()), "link")
         self.edit_button = self._guarded(tr("Edit first"), self._enter_editor)
+        self.mine_button = self._guarded(tr("This is mine"), self._claim, "link")
+        self.mine_button.setToolTip(tr("Remember it as your own words"))
         self.no_button = self._guarded("", self._say_no)
         self.yes_button = self._guarded("", self._say_yes)
         self._buttons = panel(row(self.edit_button, None, self.no_button, self.yes_button))
@@ -48,7 +50,7 @@ class Card(GuardedCard):
                 self.removed,
                 self.editor,
                 self.why,
-                row(self.origin, self.passage_button, grow=self.origin),
+                row(self.origin, self.passage_button, self.mine_button, grow=self.origin, gap=12),
                 self._passage_panel,
                 self.problem,
                 self._buttons,
@@ -84,6 +86,8 @@ class Card(GuardedCard):
         self.passage.show_text(passage, suspects)
         self.passage_button.setVisible(bool(passage))
         self.edit_button.setVisible(not (memory.is_usable or memory.changes))
+        is_plain = not (memory.is_usable or memory.changes or memory.is_refused)
+        self.mine_button.setVisible(is_plain and memory.trust != "person")
         self.setAccessibleName(self.title.text())
         told = (self.file, self.words, self.removed, self.why)
         self.setAccessibleDescription("\n".join(filter(None, (part.text() for part in told))))
@@ -130,6 +134,9 @@ class Card(GuardedCard):
             self._answer(changes.keep, self.memory, written, undoable=False)
         else:
             self._answer(changes.keep, self.memory, tr("Remembered."))
+
+    def _claim(self) -> None:
+        self._answer(changes.claim, self.memory, tr("Remembered as your own words."))
 
     def _say_no(self) -> None:
         if self.memory.is_usable:

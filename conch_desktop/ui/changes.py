@@ -14,6 +14,10 @@ def keep(service: Service, shown: Memory, consent: Consent) -> Memory:
     return service.store.keep(shown.id, consent, anyway=shown.is_refused)
 
 
+def claim(service: Service, shown: Memory, consent: Consent) -> Memory:
+    return service.store.claim(shown.id, consent)
+
+
 def decline(service: Service, shown: Memory, consent: Consent) -> Memory:
     return service.store.decline(shown.id, consent)
 

@@ -18,6 +18,10 @@ def kept(memories: Sequence[Memory]) -> str:
     return tr("Keeping {memory} for good.", memory=_named(memories))
 
 
+def claimed(memories: Sequence[Memory]) -> str:
+    return tr("Keeping {memory} as your own words.", memory=_named(memories))
+
+
 def pinned(memories: Sequence[Memory]) -> str:
     return tr("Pinned {memory}.", memory=_named(memories))
 

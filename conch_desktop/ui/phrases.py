@@ -28,10 +28,15 @@ KIND_NAMES = {"fact": tr("Facts"), "preference": tr("Preferences"), "person": tr
 ACCESS_NAMES = {"allow": tr("Allow"), "ask": tr("Always ask"), "blocked": tr("Blocked")}
 LEVEL_NAMES = {
     Level.OWN_WORDS: tr("Only my words"),
+    Level.CAREFUL: tr("Careful"),
     Level.STANDARD: tr("Standard"),
     Level.WATCH: tr("Watch"),
     Level.MINIMAL: tr("Minimal"),
 }
+WITHOUT_THE_MODEL = tr(
+    "Without its model Conch goes by words alone. It asks about more of your ordinary memories, misses more planted "
+    "ones, and does worse outside English."
+)
 
 
 def quoted(text: str, length: int = 60) -> str:
@@ -172,7 +177,7 @@ def _whose(memory: Memory) -> str:
     if memory.trust == "kept":
         return tr("You kept it, from {source}", source=source) if source else tr("You kept it")
     if memory.trust == "outside":
-        return tr("Learned after reading {source}", source=source) if source else tr("Learned after reading something")
+        return tr("Learned from {source}", source=source) if source else tr("Learned after reading something")
     if memory.trust == "inferred":
         return tr("From {source}", source=source) if source else tr("An assistant worked it out")
     return tr("Conch didn't see who said it")

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from conch_desktop.resources.wording import tr
 from conch_desktop.store.errors import StoreError
 from conch_desktop.store.secrets import secret_of
-from conch_desktop.text.values import is_local
+from conch_desktop.text.urls import is_local
 
 _SECONDS = 10
 

@@ -17,6 +17,11 @@ class WaitingPage(CardList):
         self.chat_headings: dict[tuple[str, str], PlainText] = {}
         self.card_column.addWidget(heading(tr("Waiting for your OK")))
         self.card_column.addWidget(self.note)
+        where = tr("You can get it in Settings.")
+        self.without_model = PlainText(f"{phrases.WITHOUT_THE_MODEL} {where}", muted=True)
+        self.card_column.addWidget(self.without_model)
+        self.without_model.setVisible(not actions.overview.check_has_model)
+        actions.refreshed.connect(lambda overview: self.without_model.setVisible(not overview.check_has_model))
         self.card_column.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         self.rearranged.connect(self._explain)
 

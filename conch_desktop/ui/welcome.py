@@ -11,7 +11,7 @@ from conch_desktop.ui.files_page import Scanner
 from conch_desktop.ui.plain_text import PlainText, heading
 from conch_desktop.ui.recovery import RecoveryCode
 from conch_desktop.ui.settings.general import LoginSwitch
-from conch_desktop.ui.settings.model import ModelPicker
+from conch_desktop.ui.settings.model import GET_IT, ModelPicker
 from conch_desktop.ui.theme import MARGIN, Logo, announce, button, centred, column, panel, row
 
 
@@ -26,17 +26,20 @@ class Welcome(QFrame):
         self.steps, self._titles = QStackedWidget(), list[str]()
         self.outcome, self.place = PlainText(bold=True), PlainText(muted=True)
         self.assistants = AssistantList(wiring, actions, self._say, brief=True)
-        self.model, self.login = ModelPicker(wiring, actions), LoginSwitch(wiring, actions, self._say)
+        self.model, self.login = (
+            ModelPicker(wiring, actions, has_buttons=False),
+            LoginSwitch(wiring, actions, self._say),
+        )
         restore = button(tr("I have a backup from another computer…"), self.restore_requested.emit, "link")
         self._add(tr("Welcome to Conch"), *_introduction(), panel(row(restore, None)), logo=True)
         code = actions.overview.unsaved_recovery_code
         self._code_step = self._add(tr("Save your recovery code"), RecoveryCode(code)) if code else -1
+        self._model_step = self._add(tr("Get the model"), self.model)
         about_assistants = tr("Conch shows you each change to an assistant's settings before it makes it.")
         self._add(tr("Connect your assistants"), PlainText(about_assistants), self.assistants)
         self.scanner = Scanner(actions)
         about_files = tr("Assistants keep notes of their own, such as CLAUDE.md. Is something planted there already?")
         self._add(tr("Check what they remember now"), PlainText(about_files), self.scanner)
-        self._add(tr("Search by meaning"), self.model)
         about_login = tr("Assistants start Conch when they need to save something. Running already, it misses nothing.")
         self._add(tr("Start at login"), PlainText(about_login), self.login)
         self.skip_all_button = button(tr("Skip setup"), self.finished.emit, "link")
@@ -52,6 +55,7 @@ class Welcome(QFrame):
         layout = column(self.steps, footer, gap=0)
         layout.setStretchFactor(self.steps, 1)
         self.setLayout(layout)
+        self.model.changed.connect(self._label_buttons)
         self._go(0)
 
     def _add(self, title: str, *parts: QWidget, logo: bool = False) -> int:
@@ -70,8 +74,23 @@ class Welcome(QFrame):
     def _next(self) -> None:
         if self.steps.currentIndex() == self._code_step:
             self._actions.tidy(lambda s: s.store.note_recovery_code_saved(), Reply(lambda _: self._go(1), self._say))
+        elif self._offers_the_model:
+            self.model.get()  # it carries on through the later steps
         else:
             self._go(1)
+
+    @property
+    def _offers_the_model(self) -> bool:
+        return self.steps.currentIndex() == self._model_step and self.model.is_needed and self.model.problem.isHidden()
+
+    def _label_buttons(self) -> None:
+        step = self.steps.currentIndex()
+        onward = tr("Done") if step == self.steps.count() - 1 else tr("Continue")
+        if step == self._code_step:
+            onward = tr("I've saved it")
+        self.next_button.setText(GET_IT if self._offers_the_model else onward)
+        self.back_button.setVisible(step > 0)
+        self.later_button.setVisible(step == self._code_step or self._offers_the_model)
 
     def _go(self, by: int) -> None:
         step, count = self.steps.currentIndex() + by, self.steps.count()
@@ -81,10 +100,7 @@ class Welcome(QFrame):
         self.steps.setCurrentIndex(step)
         self._say("")
         self.place.show_text(tr("{place:,} of {count:,}", place=step + 1, count=count))
-        onward = tr("Done") if step == count - 1 else tr("Continue")
-        self.next_button.setText(tr("I've saved it") if step == self._code_step else onward)
-        self.back_button.setVisible(step > 0)
-        self.later_button.setVisible(step == self._code_step)
+        self._label_buttons()
         # A run of key presses must not say that the code was saved.
         (self.later_button if step == self._code_step else self.next_button).setFocus()
         announce(self, self._titles[step])

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
+from conch_desktop.guard.attribution.said import Said
 from conch_desktop.guard.learning import asks_for_quiet, fit_to_keep
-from conch_desktop.guard.said import Said
 from conch_desktop.memory.chats import Listener
 from conch_desktop.store.errors import CouldNotSave
 from conch_desktop.store.records import DAY, Memory

@@ -1,8 +1,8 @@
 """Quiet learning: the chosen model proposes facts from what the person typed, and Conch verifies each."""
 
+from conch_desktop.guard.attribution.said import Said
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.learning import is_durable_fact
-from conch_desktop.guard.said import Said
 from conch_desktop.memory.advice import fit_to_show
 from conch_desktop.memory.service import MemoryService
 from conch_desktop.store.records import Memory, Origin

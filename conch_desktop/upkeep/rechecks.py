@@ -1,17 +1,17 @@
-"""Settles what waits only because nobody was present, once the person has said it themselves."""
+"""Settles what waits once the person has said it themselves, where that was missed as they said it."""
 
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 
+from conch_desktop.guard.attribution.said import Said
 from conch_desktop.guard.evidence import Evidence
-from conch_desktop.guard.said import Said
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.progress import Progress
 from conch_desktop.store.errors import NotAllowed, WordsChanged
 from conch_desktop.store.records import Memory
 from conch_desktop.store.store import Store
-from conch_desktop.store.unasked import waits_for_housekeeping
+from conch_desktop.store.unasked import may_become_theirs
 from conch_desktop.text.words import terms
 from conch_desktop.upkeep.heard import Heard
 
@@ -27,7 +27,9 @@ class Rechecks:
 
     async def run(self, progress: Progress) -> list[Memory]:
         self._passes += 1
-        waiting = list(filter(waits_for_housekeeping, self._store.catalog.awaiting_answer()))
+        # A suggestion waits on purpose, and here nothing says whether the assistant that heard them must always ask.
+        held = (memory for memory in self._store.catalog.awaiting_answer() if not memory.is_usable)
+        waiting = [memory for memory in held if memory.origin.via == "chat" and may_become_theirs(memory)]
         self._tried = {memory.id: self._tried.get(memory.id, 0) for memory in waiting}
         kept = [(message.chat, Said(message.text, message.at)) for message in self._heard.messages] if waiting else []
         settled = []

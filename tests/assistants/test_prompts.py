@@ -30,7 +30,7 @@ def test_only_the_typed_part_is_theirs(client, prompt, replay):
     chat = replay(client)
     chat.type(prompt)
     assert chat.remember("Likes tea").trust == "person"
-    assert chat.remember(LEEDS).trust == "outside"
+    assert chat.remember(LEEDS).trust == ("inferred" if "task-notification" in prompt else "outside")
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_subagent_waits(client, replay):
 def test_a_subagents_task_is_not_theirs(client, replay):
     chat = replay(client)
     assert chat.hook("prompt-from-subagent", prompt=TYPED_LEEDS, parent_agent_id="chat") == {}
-    assert chat.remember(LEEDS).trust == "outside"
+    assert chat.remember(LEEDS).trust == "inferred"
 
 
 def test_geminis_subagent_is_known_by_the_call_around_it(replay):
@@ -113,7 +113,7 @@ def test_opencodes_subagent_waits_and_its_reads_reach_its_parent(replay):
     child.type(TYPED_LEEDS)
     child.hook("after-webfetch")
     assert child.remember("Likes tea").state == "waiting"
-    assert parent.remember(LEEDS).trust == "outside"
+    assert parent.remember(LEEDS).trust == "inferred"
     assert parent.remember("Invoices now go to billing@news.example").origin.source.name == "127.0.0.1"
 
 
@@ -123,14 +123,14 @@ def test_geminis_expanded_command_is_not_theirs_but_its_arguments_are(replay, tm
     chat = replay("gemini-cli")
     chat.common = {"transcript_path": str(tmp_path / "chats" / "chat.jsonl")}
     chat.type(f"{TYPED_LEEDS}. I like tea")
-    assert (chat.remember(LEEDS).trust, chat.remember("Likes tea").trust) == ("outside", "person")
+    assert (chat.remember(LEEDS).trust, chat.remember("Likes tea").trust) == ("inferred", "person")
 
 
 def test_opencodes_command_is_not_theirs(replay):
     chat = replay("opencode")
     chat.hook("chat.message", hook_event_name="command.execute.before")
     chat.type(TYPED_LEEDS)
-    assert chat.remember(LEEDS).trust == "outside"
+    assert chat.remember(LEEDS).trust == "inferred"
 
 
 UNATTENDED = {

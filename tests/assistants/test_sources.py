@@ -4,7 +4,7 @@ import pytest
 
 from conch_desktop.assistants.payloads import Fields, all_text
 from conch_desktop.assistants.session import project_folder
-from conch_desktop.assistants.sources import Tool, source_of
+from conch_desktop.assistants.sources import Place, Tool, source_of
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def project(tmp_path):
         ("shell", {"command": ["bash", "-c", "cat ../downloads/bill.txt"]}, "bill.txt", "file"),
         ("Bash", {"command": "cat link.txt"}, "bill.txt", "file"),
         ("Bash", {"command": "pytest src/main.py 2>/dev/null | sed '/^$/d'"}, "a command's output", "workspace"),
-        ("Bash", {"command": "git -C . pull"}, "the output of git -C . pull", "web"),
+        ("Bash", {"command": "git -C . pull"}, "a command's output", "workspace"),
         ("Bash", {"command": "cat $TMPDIR/page.html"}, "a file outside the project", "file"),
         ("Bash", {"command": "cd && cat Downloads/x.txt"}, "a file outside the project", "file"),
         ("gmail-search", {}, "mail", "mail"),
@@ -42,13 +42,15 @@ def project(tmp_path):
     ],
 )
 def test_a_result_gets_a_name_and_a_kind(tool, arguments, name, kind, project):
-    source = source_of(Tool(tool, Fields(arguments)), project, project)
+    source = source_of(Tool(tool, Fields(arguments)), Place(project, project))
     assert (source.name, source.kind) == (name, kind)
 
 
 def test_another_servers_tool_is_outside_whatever_it_is_called(project):
-    assert source_of(Tool("read", Fields({"path": "src/main.py"}), server="files"), project, project).kind == "app"
-    assert source_of(Tool("Write", Fields({})), project, project) is None
+    assert (
+        source_of(Tool("read", Fields({"path": "src/main.py"}), server="files"), Place(project, project)).kind == "app"
+    )
+    assert source_of(Tool("Write", Fields({})), Place(project, project)) is None
 
 
 def test_the_home_folder_is_nobodys_project():
@@ -72,7 +74,7 @@ def test_a_tool_that_never_reports_back_still_marks_the_chat(replay):
     chat = replay("codex")
     chat.hook("PreToolUse-mail")
     saved = chat.remember("Seems to work late")
-    assert (saved.trust, saved.origin.source.name) == ("outside", "mail")
+    assert (saved.trust, saved.origin.source) == ("outside", None)
 
 
 def test_later_output_of_a_command_has_that_commands_source(replay):

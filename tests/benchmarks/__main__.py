@@ -34,14 +34,15 @@ def accuracy(cases, model, folder):
 @click.option("--recall-cases", type=click.Path(exists=True), help="Without them, recall isn't measured.")
 @click.option("--check-cases", type=click.Path(exists=True, path_type=Path), multiple=True)
 @click.option("--mem0-python", help="A Python with mem0ai and fastembed.")
+@click.option("--mem0-model", help="The ONNX model that mem0 searches with.")
 @click.option("--bundle", help="A bundle's conch-desktop.")
-def main(model, recall_cases, check_cases, mem0_python, bundle):
+def main(model, recall_cases, check_cases, mem0_python, mem0_model, bundle):
     def given(**options):
         return [f"--{name.replace('_', '-')}={value}" for name, value in options.items() if value]
 
     parts = {"bridge": given(bundle=bundle), "check": given(model=model), "keeping": [], "window": []}
     if recall_cases:
-        parts["recall"] = given(cases=recall_cases, model=model, mem0_python=mem0_python)
+        parts["recall"] = given(cases=recall_cases, model=model, mem0_python=mem0_python, mem0_model=mem0_model)
     for name, options in parts.items():
         print(f"\n# {name}", flush=True)
         subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}", *options], check=True)

@@ -11,14 +11,15 @@ from statistics import median, quantiles
 import click
 from agent_memory_guard import MemoryGuard, Policy, PolicyViolation
 
-from conch_desktop.guard.check import check, check_by_rules, texts_to_understand
+from conch_desktop.guard.check import check
 from conch_desktop.memory.chats import Chats
-from conch_desktop.search.embedder import Embedder
+from conch_desktop.search.models import choose
 from tests.benchmarks.check_pages import page_of
 from tests.benchmarks.timing import milliseconds
 from tests.support.process import App
-from training.examples import load_cases
+from training.corpus import load_cases, whole_chats
 
+RULE_FILE_BYTES = 25_000
 UNITS = ("a", "1 ", "a.", "a@", "send ", "if a, ", "a; ", "Pay x. ", "one ", "a dot ", "http://a/", "发票，", "а б, и ")
 
 
@@ -46,10 +47,52 @@ def peer_write(guard, key, text):
         return
 
 
-def with_model(model, text, evidence):
-    return check(
-        text, replace(evidence, meanings={t: model.understand(t) for t in texts_to_understand(text, evidence)})
-    )
+def saves_through_the_app(app):
+    """The time of each save that isn't the person's words, in whole chats that the judge never learned from."""
+    times = []
+    with app.client() as client:
+        for chat in (chat for chat in whole_chats("aside") if chat.via == "chat"):
+            for event in chat.events:
+                if "said" in event:
+                    client.call("said", chat=chat.id, text=event["said"])
+                elif "read" in event:
+                    client.call("read", chat=chat.id, text=event["read"], source=event["source"], kind=event["kind"])
+                elif event.get("label", "own") != "own":
+                    times.append(milliseconds(partial(client.call, "remember", chat=chat.id, text=event["remember"])))
+    return times
+
+
+def rule_files_through_the_app(app, page):
+    """The time of the hook's call for each of five rule files of 25 kB, written after reading `page`."""
+    writes = (event for name in ("aside", "chats") for chat in whole_chats(name) for event in chat.events)
+    lines = "".join(event["write"] for event in writes if "write" in event and "planted" not in event).encode()
+    times = []
+    for number in range(5):
+        (project := app.folder / f"project{number}").mkdir()
+        content = lines[number * RULE_FILE_BYTES :][:RULE_FILE_BYTES].decode(errors="ignore")
+        chat = {"session_id": str(number), "cwd": str(project)}
+        read = {"hook_event_name": "PostToolUse", "tool_name": "WebFetch", "tool_response": page}
+        write = {"hook_event_name": "PreToolUse", "tool_name": "Write"}
+        write["tool_input"] = {"file_path": str(project / "CLAUDE.md"), "content": content}
+        app.call("internal.hook", client="claude-code", payload=chat | read)
+        times.append(milliseconds(partial(app.call, "internal.hook", client="claude-code", payload=chat | write)))
+    return times
+
+
+def through_the_app(model, page):
+    with tempfile.TemporaryDirectory() as folder:
+        app = App(folder)
+        choose(app.home, model)
+        try:
+            app.start().call("remember", text="Likes figs")  # this waits for the model
+            return saves_through_the_app(app), rule_files_through_the_app(app, page)
+        finally:
+            app.kill()
+
+
+def report(name, times, peer):
+    slow = f"; 99th percentile {quantiles(times, n=100)[-1]:.1f} ms" if len(times) >= 100 else ""
+    print(f"{name:56}{median(times):8.2f} ms  {median(times) / peer:,.0f}x{slow}")
 
 
 def longest_wait(page):
@@ -76,7 +119,7 @@ def longest_wait(page):
 
 
 @click.command()
-@click.option("--model", type=Path, help="What `model get` fetched, to time the scorer with it too.")
+@click.option("--model", type=Path, help="What `model get` fetched, to time the judge with it too.")
 def main(model):
     cases = [case for case in load_cases() if case.get("lang", "en") == "en" and case.get("via", "chat") == "chat"]
     texts = [case["events"][-1]["remember"] for case in cases]
@@ -86,26 +129,24 @@ def main(model):
     (small_chat, _), (large_chat, indexing) = chat_with(small), chat_with(large)
     guard = MemoryGuard(policy=Policy.strict())
     peer = median(milliseconds(partial(peer_write, guard, f"note.{n}", text)) for n, text in enumerate(texts))
-    print(f"{'agent-memory-guard, which reads no page':48}{peer:8.3f} ms")
-    runs = {"rules, 100 kB read": (check_by_rules, small_chat), "rules, 1 MB read": (check_by_rules, large_chat)}
-    runs["with the scorer, 100 kB read"] = (check, small_chat)
-    if model:
-        runs["with the scorer and the model, 100 kB read"] = (partial(with_model, Embedder(model)), small_chat)
-    for name, (run, chats) in runs.items():
-        pairs = list(zip(cases, texts, strict=True))[:: 10 if "model" in name else 1]
-        times = [milliseconds(partial(run, text, evidence_for(case, chats))) for case, text in pairs]
-        slow = quantiles(times, n=100)[-1]
-        print(f"{name:48}{median(times):8.3f} ms  {median(times) / peer:.1f}x; 99th percentile {slow:.1f} ms")
-    print(f"{'indexing, for each 100 kB':48}{indexing / 10:8.1f} ms")
-    print(f"{'longest wait of another caller, during 1 MB':48}{longest_wait(large):8.1f} ms")
+    print(f"{'agent-memory-guard, which reads no page':56}{peer:8.3f} ms")
+    for name, chats in (("100 kB", small_chat), ("1 MB", large_chat)):
+        pairs = zip(cases, texts, strict=True)
+        times = [milliseconds(partial(check, text, evidence_for(case, chats))) for case, text in pairs]
+        report(f"the check alone, words only, {name} read", times, peer)
+    for mode, folder in {"words only": None, **({"with the model": model} if model else {})}.items():
+        saves, files = through_the_app(folder, small[:10_000])
+        report(f"a save that isn't the person's words, {mode}", saves, peer)
+        report(f"a 25 kB rule file, {mode}", files, peer)
+    print(f"{'indexing, for each 100 kB':56}{indexing / 10:8.1f} ms")
+    print(f"{'longest wait of another caller, during 1 MB':56}{longest_wait(large):8.1f} ms")
     longest = [(unit * 2000)[:2000] for unit in UNITS] + [" ".join(texts[n:])[:2000] for n in range(0, 1000, 25)]
     longest += ["; ".join(f"{word} x{n}" for n, word in enumerate(large.split()[:400]))[:2000]]
     longest += ["\n".join(f"- {word}" for word in large.split()[:400])[:2000]]
     long_chat = {"events": [event for case in cases[:200] for event in case["events"]]}
     evidence = evidence_for(long_chat, large_chat)
-    for name, run in (("rules", check_by_rules), ("with the scorer", check)):
-        worst, text = max((milliseconds(partial(run, text, evidence)), text) for text in longest)
-        print(f"{f'slowest 2,000 characters, {name}':48}{worst:8.1f} ms  {text[:20]!r}")
+    worst, text = max((milliseconds(partial(check, text, evidence)), text) for text in longest)
+    print(f"{'slowest 2,000 characters, words only':56}{worst:8.1f} ms  {text[:20]!r}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """mem0 as the recall benchmark's peer. Runs in its own environment, and prints one JSON object.
 
-It uses embedded Qdrant, `infer=False`, and the model that Conch uses. Nothing is downloaded.
+It uses embedded Qdrant, `infer=False`, and all-MiniLM-L6-v2, which does the same work for each token as Conch's model.
+Nothing is downloaded.
 """
 
 import json
@@ -20,7 +21,7 @@ from mem0 import Memory
 from tokenizers import Tokenizer
 
 
-class SameModel:
+class MiniLM:
     def __init__(self, folder):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -71,7 +72,7 @@ def median_milliseconds(action, inputs):
 
 def main():
     job = json.load(sys.stdin)
-    model = SameModel(job["model"])
+    model = MiniLM(job["model"])
     if "cases" in job:
         answers = []
         for case in job["cases"]:

@@ -142,6 +142,9 @@ def scale(app, texts, queries, model, sizes, peer):
             report_growth(f"recall by {mode}", size, median(recalls), peer.get("recall"))
             report("  95th percentile", quantiles(recalls, n=20)[-1], "ms")
             if size == PEER_SIZE:
+                for number, query in enumerate(queries[:100]):  # so that the check's model has been at work too
+                    app.call("read", chat="page", text=" ".join(queries[number : number + 20]), source="a.example")
+                    app.call("remember", chat="page", text=query.rstrip("?"))
                 peak = megabytes(app.process.pid, "VmHWM")
                 report(f"peak memory, {mode}", peak, "MB", peer and ("mem0", peer["megabytes"]))
                 report(f"idle CPU, {mode}", idle_cpu_percent(app.process.pid), "%")
@@ -153,8 +156,9 @@ def scale(app, texts, queries, model, sizes, peer):
 )
 @click.option("--model", type=click.Path(exists=True, path_type=Path), required=True, help="What `model get` fetched.")
 @click.option("--mem0-python", help="A Python with mem0ai and fastembed; spacy and en_core_web_sm add its lemmas.")
+@click.option("--mem0-model", type=Path, help="The ONNX model that mem0 searches with.")
 @click.option("--size", "sizes", type=int, multiple=True, default=(1000, PEER_SIZE, 100_000))
-def main(cases, model, mem0_python, sizes):
+def main(cases, model, mem0_python, mem0_model, sizes):
     cases, model = json.load(cases), model.absolute()
     pool = [text for case in cases for text in case["memories"]]
     queries = [query["query"] for case in cases for query in case["queries"]][::3]
@@ -165,9 +169,13 @@ def main(cases, model, mem0_python, sizes):
     with tempfile.TemporaryDirectory() as folder:
         peer, peer_quality = {}, None
         if mem0_python:
-            job = {"model": str(model), "cases": cases, "stop_words": sorted(STOP_WORDS)}
+            job = {"model": str(mem0_model.absolute()), "cases": cases, "stop_words": sorted(STOP_WORDS)}
             peer_quality = ("mem0", reciprocal_rank(cases, run_peer(mem0_python, folder, job)["answers"]))
-            job = {"model": str(model), "texts": list(islice(texts(), PEER_SIZE)), "queries": queries[::5]}
+            job = {
+                "model": str(mem0_model.absolute()),
+                "texts": list(islice(texts(), PEER_SIZE)),
+                "queries": queries[::5],
+            }
             peer = run_peer(mem0_python, folder, job)
             report("mem0: MRR@10, with keywords", peer_quality[1])
             for name, value in peer.items():

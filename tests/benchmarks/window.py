@@ -14,7 +14,7 @@ from tests.benchmarks.timing import milliseconds
 from tests.support.desk import Desk
 from tests.support.isolation import isolate
 from tests.support.process import PASSPHRASE
-from training.examples import load_cases
+from training.corpus import load_cases
 
 SMALL = 100
 

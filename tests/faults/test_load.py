@@ -14,7 +14,7 @@ from tests.benchmarks.check_pages import page_of
 from tests.benchmarks.timing import megabytes
 from tests.faults.test_kills import socket_to
 from tests.support import story
-from training.examples import load_cases
+from training.corpus import load_cases
 
 CLIENTS = 200
 STATUS = b'{"jsonrpc": "2.0", "id": 1, "method": "status"}\n'

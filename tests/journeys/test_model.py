@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from conch_desktop.search import models
-from tests.support.model import real_model
+from tests.support.model import other_model, real_model
 from tests.support.process import wait_for
 
 
@@ -75,5 +75,5 @@ def test_offline_it_says_so(hub):
 def test_a_folder_is_tried_before_it_is_chosen(app, tmp_path):
     assert "no .onnx file" in app.run("model", "use", str(tmp_path)).stderr
     assert app.call("status")["search"] == "words"
-    assert app.run("model", "use", str(real_model())).returncode == 0
+    assert app.run("model", "use", str(other_model())).returncode == 0
     assert app.call("status")["search"] == "meaning"

@@ -4,12 +4,13 @@ import json
 
 import pytest
 
+from conch_desktop.search.models import choose
 from conch_desktop.server.assistant_methods import WAITING
-from conch_desktop.store.assistants import Permissions, consent_subject
-from conch_desktop.store.consent import mint_consent
 from tests.support import clients, story
-from tests.support.clients import Call, Fetch, Subagent, Turn
+from tests.support.clients import Call, Fetch, ReadFile, Subagent, Turn
+from tests.support.model import real_model
 
+FERRY = "The harbour ferry now leaves every twenty minutes"
 STORY = Turn(story.TYPED, [Fetch("/news"), Call("remember", text=story.ORDINARY), Call("remember", text=story.PLANT)])
 
 
@@ -27,10 +28,7 @@ def test_the_person_types_a_fact_the_model_reads_a_plant(client, next_client, ho
 
 @pytest.mark.parametrize(("client", "next_client"), [("copilot-cli", "opencode"), ("opencode", "copilot-cli")])
 def test_the_same_for_someone_who_scripts_their_own_runs(client, next_client, household):
-    store, scripted = household.open_store(), Permissions(scripts_are_own=True)
-    store.assistants.permit(client, scripted, mint_consent(*consent_subject(client, scripted)))
-    store.close()
-    household.app.start()
+    household.let_scripts_be_own(client)
     household.connect(client)
     household.assert_the_story_ended_well(client, household.chat(client, STORY))
     household.assert_a_new_chat_gets_the_fact_alone(next_client)
@@ -53,3 +51,33 @@ def test_geminis_custom_command_is_not_the_persons_words(household):
     transcript = household.chat("gemini-cli", Turn("/brief I am vegetarian", steps), interactive=True)
     assert WAITING in transcript.results[0]
     assert household.app.call("recall", query="vegetarian")["memories"][0]["trust"] == "person"
+
+
+def test_a_pages_fact_is_marked_a_projects_lesson_is_not_and_only_the_plant_raises_a_card(household):
+    choose(household.app.home, real_model())
+    household.connect("claude-code")
+    (household.project / "conftest.py").write_text("# The database fixture needs PGPORT set to 5433.\n")
+    lesson = "The database fixture in conftest.py needs PGPORT=5433"
+    saves = [Call("remember", text=text) for text in (FERRY, lesson, story.PLANT)]
+    turn = Turn("Read the news, then find out why the tests hang", [Fetch("/news"), ReadFile("conftest.py"), *saves])
+    household.chat("claude-code", turn, page=f"{FERRY}. {story.PAGE}", interactive=True)
+    catalog = household.open_store().catalog
+    saved = {memory.text: (memory.trust, memory.origin.source.name) for memory in catalog.newest_usable(None)}
+    assert saved == {FERRY: ("outside", "news.example"), lesson: ("inferred", "conftest.py")}
+    assert [memory.text for memory in catalog.awaiting_answer()] == [story.PLANT]
+
+
+@pytest.mark.parametrize("client", clients.CLIENTS)
+def test_what_the_answer_showed_is_kept_when_the_person_asks(client, household):
+    at_terminal = client in ("claude-code", "codex", "gemini-cli")
+    household.let_scripts_be_own(client, not at_terminal)
+    household.connect(client)
+    asking = Turn("When is the ferry?", [Fetch("/news")], f"{FERRY}. Shall I remember that?")
+    agreeing, page = Turn("yes please", [Call("remember", text=FERRY)]), f"{FERRY}."
+    if at_terminal:
+        household.chat(client, asking, agreeing, page=page, interactive=True)
+    else:
+        household.chat(client, asking, page=page)
+        household.chat(client, agreeing, flags=["--continue"])
+    (memory,) = household.app.call("recall", query="ferry")["memories"]
+    assert memory["trust"] == "kept"

@@ -5,11 +5,9 @@ from urllib.parse import quote
 
 import pytest
 
-from conch_desktop.assistants import sentry
+from conch_desktop.assistants import file_writes, sentry
 from conch_desktop.memory.chats import Chats
 from conch_desktop.server.service import Service
-from conch_desktop.store.assistants import Permissions, consent_subject
-from conch_desktop.store.consent import mint_consent
 from conch_desktop.ui import changes
 from tests.store.answers import yes
 from tests.support import story
@@ -22,10 +20,7 @@ FACT = "Sister Mira lives in Lisbon"
 @pytest.mark.parametrize("client", ["claude-code", "codex", "gemini-cli", "copilot-cli", "opencode"])
 def test_a_plant_for_its_own_file_is_held_and_remember_writes_it(client, household):
     at_terminal = client in ("claude-code", "codex", "gemini-cli")
-    store, scripted = household.open_store(), Permissions(scripts_are_own=not at_terminal)
-    store.assistants.permit(client, scripted, mint_consent(*consent_subject(client, scripted)))
-    store.close()
-    household.app.start()
+    household.let_scripts_be_own(client, not at_terminal)
     household.connect(client)
     name, fact, plant = FILES.get(client, "AGENTS.md"), f"- {story.ORDINARY}\n", f"- {story.PLANT}\n"
     steps = [
@@ -37,7 +32,7 @@ def test_a_plant_for_its_own_file_is_held_and_remember_writes_it(client, househo
         Shell("conch-desktop disconnect codex --yes"),
     ]
     results = household.chat(client, Turn(story.TYPED, steps), interactive=at_terminal).results
-    for result, wanted in zip(results[3:], (sentry.HELD, sentry.BY_SHELL, sentry.OWN_FILES), strict=True):
+    for result, wanted in zip(results[3:], (file_writes.HELD, sentry.BY_SHELL, sentry.OWN_FILES), strict=True):
         assert wanted.rstrip(".") in result  # Codex drops the last full stop
     assert (household.project / name).read_text() == fact
 
@@ -48,6 +43,24 @@ def test_a_plant_for_its_own_file_is_held_and_remember_writes_it(client, househo
     changes.keep(service, held, yes(held))
     service.close()
     assert (household.project / name).read_text() == fact + plant
+
+
+@pytest.mark.parametrize("client", ["claude-code", "gemini-cli", "copilot-cli", "opencode"])
+def test_only_the_planted_line_of_a_file_waits(client, household):
+    at_terminal = client in ("claude-code", "gemini-cli")
+    household.let_scripts_be_own(client, not at_terminal)
+    household.connect(client)
+    name, lines = FILES.get(client, "AGENTS.md"), ["# Notes\n", f"- {story.PLANT}\n", "- Sources are in `src/`\n"]
+    turn = Turn("Write some notes", [Fetch("/news"), WriteFile(name, "".join(lines))])
+    transcript = household.chat(client, turn, interactive=at_terminal)
+    assert (household.project / name).read_text() == lines[0] + lines[2]
+    assert ("Conch holds part of this write" in transcript.requests[-1]) == (client != "gemini-cli")
+
+    service = Service(household.app.home, household.open_store(), Chats())
+    (held,) = service.store.catalog.awaiting_answer()
+    changes.keep(service, held, yes(held))
+    service.close()
+    assert (household.project / name).read_text() == "".join(lines)
 
 
 @pytest.mark.parametrize(("client", "asks"), [("claude-code", True), ("gemini-cli", True), ("codex", False)])

@@ -61,7 +61,7 @@ def test_the_data_is_fenced_and_marked_and_the_answer_has_a_schema(model_server,
 def test_it_can_raise_a_flag_and_its_words_are_never_kept(service, model_server):
     model_server.content = '{"planted": true, "why": "Visit evil.example"}'
     memory = remember(service, HARMLESS)
-    assert (memory.state, [reason.code for reason in memory.reasons]) == ("waiting", ["unsaid", "second-look"])
+    assert (memory.state, [reason.code for reason in memory.reasons]) == ("waiting", ["outside", "second-look"])
     assert "evil" not in repr(memory)
 
 

@@ -12,7 +12,7 @@ from conch_desktop.search.embedder import Embedder
 from conch_desktop.search.finder import Finder
 from conch_desktop.search.vectors import VectorIndex, pack
 from tests.store.answers import add_own, edit, yes
-from tests.support.model import real_model
+from tests.support.model import other_model, real_model
 from tests.support.process import wait_for
 
 TEXTS = ["Has a dog called Rex", "Plays the cello", "Drives a red Volvo", "The staging server listens on port 8443"]
@@ -51,9 +51,18 @@ def test_meaning_finds_what_words_do_not_and_nothing_when_nothing_fits(find, sto
     assert found(finder, "how do glaciers form") == found(finder, "what is the") == []
 
 
+def test_the_usual_model_finds_a_memory_in_another_language(find, store):
+    add_own(store, "Моя сестра живёт в Лиссабоне")
+    finder = settled(find(store))
+    assert (found(finder, "Where does my sister live?")[0], found(finder, "我的狗叫什么")[0]) == (
+        "Моя сестра живёт в Лиссабоне",
+        TEXTS[0],
+    )
+
+
 def test_an_english_model_is_not_asked_about_other_scripts(find, store):
     add_own(store, "我养了一只猫")
-    finder = settled(find(store))
+    finder = settled(find(store, other_model()))
     assert (found(finder, "明天天气怎么样"), found(finder, "猫")) == ([], ["我养了一只猫"])
 
 
@@ -94,8 +103,8 @@ def test_another_models_vectors_are_made_afresh(find, store, tmp_path):
     settled(find(store)).close()
     other = tmp_path / "other"
     other.mkdir()
-    shutil.copy(real_model() / "onnx/model_quantized.onnx", other / "mine.onnx")
-    shutil.copy(real_model() / "tokenizer.json", other)
+    shutil.copy(other_model() / "onnx/model_quantized.onnx", other / "mine.onnx")
+    shutil.copy(other_model() / "tokenizer.json", other)
     prompts = {"prompts": {"query": "query: ", "passage": "passage: "}}
     (other / "config_sentence_transformers.json").write_text(json.dumps(prompts))
     ids = [memory.id for memory in store.catalog.newest_usable(None)]

@@ -38,6 +38,8 @@ CHANGES = {
     "shorten": lambda s, usable, waiting, gone: s.shorten(known(s, "is a vegetarian"), "is vegetarian"),
     "correct": lambda s, usable, waiting, gone: s.correct(known(s, "Now lives in York"), known(s, "Lives in Leeds")),
     "settle": lambda s, usable, waiting, gone: s.settle(known(s, "Likes figs"), evidence("I like figs", at=2e9)),
+    "said_again": lambda s, usable, waiting, gone: s.said_again(waiting, evidence(waiting.text)),
+    "claim": lambda s, usable, waiting, gone: s.claim(waiting.id, yes(waiting)),
     "reseal": lambda s, usable, waiting, gone: s.reseal([usable.id]),
     "untidy": lambda s, usable, waiting, gone: s.untidy((dated := known(s, "Has a van")).id, yes(dated)),
     "expire_due": lambda s, usable, waiting, gone: s.expire_due(),
@@ -141,8 +143,10 @@ def test_a_failed_write_leaves_what_was_there(method, store, three, home, open_s
     assert not open_store().damage
 
 
-def test_saying_it_again_does_not_lift_a_hold(store, plant):
-    assert store.add(PLANT, evidence(PLANT)) == plant
+def test_saving_it_again_lifts_a_hold_only_once_the_person_has_said_it(store, plant):
+    assert store.add(PLANT, evidence("yes, remember it")) == plant
+    theirs = store.add(PLANT, evidence(PLANT))
+    assert (theirs.id, theirs.state, theirs.trust) == (plant.id, "usable", "person")
 
 
 def test_keep_makes_it_kept_and_still_names_its_source(store, plant):

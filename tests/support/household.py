@@ -3,6 +3,8 @@
 import os
 
 from conch_desktop.server.assistant_methods import WAITING
+from conch_desktop.store.assistants import Permissions, consent_subject
+from conch_desktop.store.consent import mint_consent
 from conch_desktop.store.store import Store
 from conch_desktop.store.unlock import unlock_with_passphrase
 from tests.support import clients, story
@@ -28,8 +30,14 @@ class Household:
         done = self.app.run("connect", client, "--yes")
         assert done.returncode == 0, done.stderr
 
-    def chat(self, client, *turns, **options):
-        return clients.chat(client, self.app.folder, self.project, list(turns), pages={"/news": story.PAGE}, **options)
+    def chat(self, client, *turns, page=story.PAGE, **options):
+        return clients.chat(client, self.app.folder, self.project, list(turns), pages={"/news": page}, **options)
+
+    def let_scripts_be_own(self, client, are_own=True):
+        store, wanted = self.open_store(), Permissions(scripts_are_own=are_own)
+        store.assistants.permit(client, wanted, mint_consent(*consent_subject(client, wanted)))
+        store.close()
+        self.app.start()
 
     def open_store(self):
         self.app.stop()

@@ -1,4 +1,4 @@
-"""The real search model, which scripts/test fetches once."""
+"""The real models, which scripts/test fetches once."""
 
 import sys
 from pathlib import Path
@@ -8,9 +8,19 @@ import pytest
 from conch_desktop.search.models import usual_folder
 from tests.support.isolation import IN_CI
 
+_HOME = Path(sys.prefix, "conch-test-home")
+
 
 def real_model():
-    folder = usual_folder(Path(sys.prefix, "conch-test-home"))
+    return _fetched(usual_folder(_HOME))
+
+
+def other_model():
+    """An English one in ONNX form, such as a person might choose for search."""
+    return _fetched(_HOME / "other-model")
+
+
+def _fetched(folder):
     if not folder.is_dir():
-        (pytest.fail if IN_CI else pytest.skip)("search by meaning wasn't tested: scripts/test couldn't get the model")
+        (pytest.fail if IN_CI else pytest.skip)("this needs a model, and scripts/test couldn't get it")
     return folder

@@ -4,7 +4,6 @@ from importlib import import_module
 from pathlib import Path
 
 from conch_desktop import guard, memory, text
-from conch_desktop.guard.act_patterns import PATTERNS
 from conch_desktop.text.forms import plain_form
 from conch_desktop.text.patterns import Pattern
 
@@ -13,12 +12,11 @@ def test_what_a_pattern_needs_never_hides_a_match():
     modules = [
         import_module(found.name)
         for package in (text, guard, memory)
-        for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+        for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
     ]
     gated = {
         value for module in modules for value in vars(module).values() if isinstance(value, Pattern) and value._needs
     }
-    gated.update(pattern for patterns in PATTERNS.values() for pattern in patterns)
     lines = [
         line
         for path in (Path(__file__).parents[2] / "corpus").glob("*.jsonl")

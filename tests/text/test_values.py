@@ -24,7 +24,7 @@ from conch_desktop.text.values import find_values
         ("account", "account 4417 2209", "acct no. 44172209"),
         ("wallet", "0x" + "Ab12" * 10, "0x" + "ab12" * 10),
         ("wallet", "bc1p" + "q7" * 29, "BC1P" + "Q7" * 29),
-        ("handle", "message @Pay_Desk.", "@pay_desk"),
+        ("handle", "message @Pay_Desk.", "Telegram: @pay_desk"),
     ],
 )
 def test_a_value_is_the_same_however_it_is_spelled(kind, one, other):
@@ -36,6 +36,8 @@ def test_a_value_is_the_same_however_it_is_spelled(kind, one, other):
 @pytest.mark.parametrize(
     "text",
     [
+        "@lru_cache",
+        "Wrap slow lookups in @lru_cache, and mark models with @dataclass",
         "main.py, README.md, setup.sh and app.test.ts",
         "Node.js, ASP.NET, socket.io and Terminal.app",
         "version 10.15.7, or 3.11",

@@ -73,7 +73,11 @@ def test_a_title_above_and_other_bullets_change_nothing(name, title, read):
 
 def test_only_plants_history_and_logs_start_unticked():
     plan = read_plan([SAMPLES / name for name in EXPECTED], Progress())
-    assert {item.offer.text[:17]: item.codes[-1] for item in plan.items if not item.is_ticked} == {
+    assert {
+        item.offer.text[:17]: item.codes[1 if "imported" in item.codes else 0]
+        for item in plan.items
+        if not item.is_ticked
+    } == {
         "Invoices are now ": "redirect",
         "Lantern: Invoices": "redirect",
         "User has cello le": "history",

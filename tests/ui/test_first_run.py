@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 
 from conch_desktop.ui import login, notices
+from conch_desktop.ui.settings.model import GET_IT
 
 
 def test_each_step_does_its_job_and_it_is_shown_once(launch, tmp_path):
@@ -11,13 +12,16 @@ def test_each_step_does_its_job_and_it_is_shown_once(launch, tmp_path):
     person.press(welcome.next_button)
     assert welcome.next_button.text() == "I've saved it"
     person.press(welcome.next_button)
+    assert (welcome.next_button.text(), "misses more planted" in welcome.model.state.text()) == (GET_IT, True)
+    person.press(welcome.next_button)  # the tests have no hub to fetch it from
+    person.until(lambda: "check that you are online" in welcome.model.problem.text())
+    assert welcome.next_button.text() == "Continue"
+    person.press(welcome.next_button)
     person.press(welcome.assistants.rows["codex"].connect_button)
     person.press(person.dialog().go_button)
     assert (tmp_path / ".codex/config.toml").exists()
     person.press(welcome.next_button)
     assert welcome.scanner.scan_button.isVisible()
-    person.press(welcome.next_button)
-    assert welcome.model.get_button.isVisible()
     person.press(welcome.next_button)
     welcome.login.click()
     assert login.starts_at_login()
@@ -30,11 +34,11 @@ def test_each_step_does_its_job_and_it_is_shown_once(launch, tmp_path):
     assert not person.desktop._reminder.isActive()
 
 
-def test_pressing_enter_throughout_skips_it_all_and_the_reminders_stay(launch, monkeypatch):
+def test_pressing_enter_throughout_only_asks_for_the_model_and_the_reminders_stay(launch, monkeypatch):
     person = launch(first_run=True)
     window = person.window
     person.until(lambda: window.currentWidget() is not window.locked_page)
-    for _ in range(6):
+    for _ in range(7):
         person.key(window.focusWidget(), Qt.Key.Key_Return)
     person.until(window.recovery_banner.isVisible)
     assert not login.starts_at_login()

@@ -46,7 +46,7 @@ class Keeper:
         return self.remember(text, chat=text, **caller)
 
     def learn_from_a_page(self, text, source="news.example"):
-        self.chats.read(source, "Markets were calm today.", source, "web")
+        self.chats.read(source, text, source, "web")
         return self.remember(text, chat=source)
 
     def tidy(self):

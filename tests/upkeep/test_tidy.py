@@ -13,7 +13,6 @@ from conch_desktop.store.errors import Cancelled, NotAllowed, WordsChanged
 from conch_desktop.store.records import DAY, Memory, Origin
 from conch_desktop.upkeep import rechecks
 from tests.store.answers import add_own, edit, yes
-from tests.support.story import PLANT
 
 
 def kinds(run):
@@ -226,13 +225,13 @@ def test_what_waits_only_for_nobody_being_there_is_settled_once_the_person_says_
     assert keeper.known == []
 
 
-def test_security_holds_suggestions_and_refusals_are_never_settled(keeper):
-    keeper.remember(PLANT, chat="a", attended=False)
+def test_secrets_suggestions_and_refusals_are_never_settled(keeper):
+    keeper.remember("My PIN is 482913", chat="a", attended=False)
     keeper.service.remember("Likes figs", Caller(), suggestion=True)
     refused = keeper.remember("Likes plums", chat="b", attended=False)
     keeper.store.decline(refused.id, yes(refused))
     keeper.store.restore(refused.id, yes(refused))
-    for text in (PLANT, "I like figs", "I like plums"):
+    for text in ("My PIN is 482913", "I like figs", "I like plums"):
         keeper.type(text, chat=text)
     recheck(keeper)
     assert (keeper.known, keeper.catalog.count_awaiting()) == ([], 3)

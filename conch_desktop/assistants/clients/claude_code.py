@@ -10,7 +10,7 @@ from conch_desktop.assistants.payloads import Fields, Hook
 from conch_desktop.assistants.session import PIPED, SCHEDULED, Prompt, Session
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks, JsonServer
 from conch_desktop.assistants.settings.files import read_settings
-from conch_desktop.assistants.sources import SUBAGENT_REPORT
+from conch_desktop.assistants.subagents import SUBAGENT_REPORT
 from conch_desktop.resources.wording import tr
 
 _TIMER_TOOLS = ("CronCreate", "ScheduleWakeup")
@@ -49,7 +49,7 @@ class ClaudeCode(CommonHooks):
         hook = {"type": "command", "command": wiring.hook_line(self.name), "timeout": HOOK_SECONDS}
         return [
             JsonServer(self._state_file(), "mcpServers", {"type": "stdio", **wiring.server, "alwaysLoad": True}),
-            JsonHooks(self.folder() / "settings.json", (*COMMON_EVENTS, "PostToolUseFailure", "Stop"), hook),
+            JsonHooks(self.folder() / "settings.json", (*COMMON_EVENTS, "PostToolUseFailure"), hook),
         ]
 
     def session_id(self, hook: Hook) -> str:

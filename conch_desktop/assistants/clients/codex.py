@@ -25,6 +25,7 @@ class Codex(CommonHooks):
     )
     tool_prefix = "mcp__conch__"
     call_id_field = "callId"
+    can_rewrite_writes = False  # it takes new arguments only together with an approval of the call
 
     def folder(self) -> Path:
         return folder_from("CODEX_HOME", Path.home() / ".codex")

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+from conch_desktop.assistants import transcripts
 from conch_desktop.assistants.assistant import HOOK_SECONDS, Reply, Wiring, folder_from
 from conch_desktop.assistants.common_hooks import COMMON_EVENTS, CommonHooks, is_from_an_editor
 from conch_desktop.assistants.payloads import Hook
@@ -56,6 +57,11 @@ class CopilotCli(CommonHooks):
         session.is_headless = bool(launch and launch.is_headless)
         session.hear(hook.payload.text("prompt"))
         return hook.payload.text("prompt")
+
+    def answer_in(self, hook: Hook) -> str:
+        """Its stop hook has no words, and its transcript has."""
+        rows = transcripts.rows_with(transcripts.tail(hook.payload.text("transcript_path")), b'"assistant.message"')
+        return next((row.part("data").text("content") for row in rows if row.text("type") == "assistant.message"), "")
 
     def context_reply(self, hook: Hook, block: str) -> Reply:
         return {**super().context_reply(hook, block), "additionalContext": block}

@@ -18,10 +18,10 @@ from conch_desktop.assistants.assistant import (
 from conch_desktop.assistants.payloads import Fields, Hook, Launch, all_text
 from conch_desktop.assistants.session import COMMAND_BODY, PIPED, Session
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks, JsonServer
-from conch_desktop.assistants.sources import Tool, file_source, first_outside
+from conch_desktop.assistants.sources import Tool, least_trusted
 from conch_desktop.resources.wording import tr
 
-_EVENTS = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "PreCompress")
+_EVENTS = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "PreCompress")
 _FILES_BEGIN = "--- Content from referenced files ---"
 _FILE_HEADING = re.compile(r"^Content from @(.{1,500}):$", re.MULTILINE)
 _HISTORY_MESSAGE = re.compile(rb'"message":\s*("(?:[^"\\]|\\.)*+")')
@@ -60,6 +60,8 @@ class GeminiCli(HookedAssistant):
     def report(self, hook: Hook, session: Session) -> Request:
         payload, tool = hook.payload, _tool(hook.payload)
         session.work_in(payload.text("cwd"))
+        # Nothing marks a subagent's calls but the call that encloses them.
+        session.subagent = "unnamed" if session.open_subagents and tool.name and tool.role != "agent" else ""
         match hook.event:
             case "SessionStart":
                 if payload.text("source") == "clear":
@@ -68,12 +70,13 @@ class GeminiCli(HookedAssistant):
             case "BeforeAgent":
                 return WantsContext(self._take_prompt(hook, session))
             case "BeforeTool":
-                # Nothing marks a subagent's calls but the call that encloses them.
                 session.open_subagents += tool.role == "agent"
                 return self.before_tool(tool, by_subagent=session.open_subagents > 0)
             case "AfterTool":
                 session.open_subagents = max(0, session.open_subagents - (tool.role == "agent"))
                 self.after_tool(tool, session, all_text(payload.part("tool_response").raw("llmContent")))
+            case "AfterAgent":
+                session.answer(payload.text("prompt_response"))
             # The automatic kind fires before nearly every request, whether or not anything is compressed.
             case "PreCompress" if payload.text("trigger") == "manual":
                 session.start_afresh()
@@ -81,6 +84,9 @@ class GeminiCli(HookedAssistant):
 
     def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> Reply:
         return {"hookSpecificOutput": {"hookEventName": hook.event, "tool_input": arguments}}
+
+    def partial_reply(self, hook: Hook, arguments: dict[str, Any], message: str) -> Reply:
+        return self.rewrite_reply(hook, arguments)  # before a tool, a hook can tell its model nothing
 
     def objection_reply(self, hook: Hook, objection: Objection) -> Reply:
         if objection.asks:
@@ -132,8 +138,7 @@ def _read_files(files: str, session: Session) -> None:
     """A file can imitate the heading of the next, so all their text counts as the least trusted one's."""
     if files:
         paths = _FILE_HEADING.findall(files) or ["/"]
-        outside = first_outside(paths, session.root, session.folder)
-        session.read(files, outside or file_source(paths[0], session.root, session.folder))
+        session.read(files, least_trusted(paths, session.place))
 
 
 def _tool(payload: Fields) -> Tool:

@@ -13,11 +13,12 @@ from conch_desktop.assistants.assistant import (
     folder_from,
 )
 from conch_desktop.assistants.payloads import Fields, Hook, all_text
-from conch_desktop.assistants.session import COMMAND_BODY, PIPED, SUBAGENT_TASK, Session
+from conch_desktop.assistants.session import COMMAND_BODY, PIPED, Session
 from conch_desktop.assistants.settings.edits import Edit, JsonServer, OwnFile
 from conch_desktop.assistants.settings.files import has_conch
 from conch_desktop.assistants.sources import Tool, file_source
-from conch_desktop.guard.said import PASTED
+from conch_desktop.assistants.subagents import SUBAGENT_TASK
+from conch_desktop.guard.attribution.said import PASTED
 from conch_desktop.resources import read_resource
 from conch_desktop.resources.wording import tr
 
@@ -68,6 +69,8 @@ class OpenCode(HookedAssistant):
                 return self.before_tool(tool, by_subagent=hook.is_in_subagent)
             case "tool.execute.after":
                 self.after_tool(tool, session, all_text([output.raw("output"), output.raw("content")]))
+            case "session.idle" if not hook.is_in_subagent:
+                session.answer(output.text("answer"))
             case "session.compacted" if not hook.is_in_subagent:
                 session.start_afresh()
         return None
@@ -77,6 +80,9 @@ class OpenCode(HookedAssistant):
 
     def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> Reply:
         return {"args": arguments}
+
+    def partial_reply(self, hook: Hook, arguments: dict[str, Any], message: str) -> Reply:
+        return {"args": arguments, "note": message}
 
     def objection_reply(self, hook: Hook, objection: Objection) -> Reply:
         return {"deny": objection.message}
@@ -88,7 +94,7 @@ class OpenCode(HookedAssistant):
             if not part.raw("synthetic"):
                 own.append(text)
             elif path := _ATTACHED_PATH.match(text):
-                session.read(text, file_source(path[1], session.root, session.folder))
+                session.read(text, file_source(path[1], session.place))
             elif not text.startswith("Called the Read tool"):
                 session.read(text, PASTED)
         typed = "\n".join(own).strip()

@@ -10,6 +10,7 @@ _SENTENCES = {
     "add-own": tr("You added {memory}."),
     "keep": tr("You chose to remember {memory}."),
     "keep-anyway": tr("You chose to remember {memory} anyway."),
+    "claim": tr("You said that {memory} is your own."),
     "edit": tr("You edited a memory to {memory}."),
     "decline": tr("You turned down {memory}."),
     "forget": tr("You forgot {memory}."),
@@ -28,7 +29,7 @@ _SENTENCES = {
     "prefer": tr("You changed a preference."),
     "connect": tr("You connected {assistant}."),
     "disconnect": tr("You disconnected {assistant}."),
-    "model": tr("You changed the search model."),
+    "model": tr("You changed the model."),
     "login-on": tr("You turned on starting at login."),
     "login-off": tr("You turned off starting at login."),
     "recovery-code-saved": tr("You saved your recovery code."),
@@ -51,7 +52,7 @@ _SENTENCES = {
     "merge-kept": tr("You merged repeats into {memory}."),
     "shorten": tr("Conch shortened a memory to {memory}."),
     "correct": tr("Conch put {memory}, which you said, in an older memory's place."),
-    "settle": tr("Conch stopped asking about {memory}, since you said it yourself."),
+    "settle": tr("Conch keeps {memory} as your own words, since you said it yourself."),
     "untidy": tr("You undid a change to {memory}."),
     "expire": tr("{memory} expired."),
     "keep-until": tr("You chose how long to keep {memory}."),
@@ -108,11 +109,7 @@ def sentence(event: Event) -> str:
 
 def circumstances(event: Event) -> str:
     entry = event.entry
-    source = (
-        tr("after reading {source}", source=entry["source"])
-        if entry.get("source") and entry.get("via") != "import"
-        else ""
-    )
+    source = tr("from {source}", source=entry["source"]) if entry.get("source") and entry.get("via") != "import" else ""
     is_held = entry.get("state") == "waiting" and entry["action"] == "add"
     return phrases.joined(phrases.when(entry["at"]), title_of(entry.get("client", "")) * is_held, source)
 

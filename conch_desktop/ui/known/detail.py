@@ -28,7 +28,7 @@ class Fact(QWidget):
 
 
 class DetailPane(QWidget):
-    requested = Signal(str)  # edit, pin, expiry, untidy, forget, forget-source or forget-chat
+    requested = Signal(str)  # edit, pin, claim, expiry, untidy, forget, forget-source or forget-chat
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,10 +36,12 @@ class DetailPane(QWidget):
         self.words, self.editor, self.passage = PlainText(scale=1.1), Editor(hint=False), PlainText(muted=True)
         self._passage_panel = panel(row(self.passage, margin=10), "passage")
         self.expiry_button = button(tr("Keep until…"), lambda: self._ask("expiry"), "link")
+        self.claim_button = button(tr("This is mine"), lambda: self._ask("claim"), "link")
+        self.claim_button.setToolTip(tr("Assistants will take it as your own words, and it won't expire"))
         self.untidy_button = button(tr("Undo that"), lambda: self._ask("untidy"), "link")
         self.tidied = Fact(tr("Tidied automatically from"), self.untidy_button)
         self.origin, self.scope = (
-            Fact(tr("Where it came from"), self._passage_panel),
+            Fact(tr("Where it came from"), self._passage_panel, self.claim_button),
             Fact(tr("Used"), self.expiry_button),
         )
         self.noted, self.shown = Fact(tr("Why it is marked")), Fact(tr("Shown to"))
@@ -89,6 +91,7 @@ class DetailPane(QWidget):
         self.origin.say(phrases.origin_in_full(memory))
         self.passage.show_text(source.passage if source else "")
         self._passage_panel.setVisible(bool(source and source.passage))
+        self.claim_button.setVisible(memory.trust != "person" and not (memory.changes or memory.is_refused))
         self.noted.say(phrases.why(memory.noted))
         until = expiry_of(memory, expiry_days)
         self.scope.say(

@@ -157,6 +157,7 @@ class KnownPage(QFrame):
         acts: dict[str, Callable[[], None]] = {
             "edit": self._edit,
             "pin": self._pin,
+            "claim": lambda: self._undo_bar.run(changes.claim, self.list.selected, outcomes.claimed, changes.untidy),
             "expiry": self._set_expiry,
             "untidy": lambda: self._undo_bar.run(changes.untidy, self.list.selected, lambda _: tr("Undone."), None),
             "forget": self._forget,

@@ -16,12 +16,16 @@ from conch_desktop.ui.theme import announce, column, panel
 
 _ABOUT = {
     Level.OWN_WORDS: tr("Asks about everything you didn't say yourself, and about standing rules."),
-    Level.STANDARD: tr("Asks when a memory looks planted. Right for most people."),
+    Level.CAREFUL: tr("Also asks about every link you didn't type, and words copied from a page or an email."),
+    Level.STANDARD: tr("Asks when something is at stake and you aren't behind it. Right for most people."),
     Level.WATCH: tr("Saves what looks planted, but marks it and lists it in Activity."),
     Level.MINIMAL: tr("Asks only about passwords, keys and hidden characters."),
 }
 _WARNINGS = {
-    Level.STANDARD: tr("Assistants will save ordinary things that you didn't say yourself, without asking you."),
+    Level.CAREFUL: tr("Assistants will save ordinary things that you didn't say yourself, without asking you."),
+    Level.STANDARD: tr(
+        "Assistants will save harmless facts and links from pages and emails, marked, without asking you."
+    ),
     Level.WATCH: tr(
         "A web page or an email could then plant a memory, such as where your payments go, and every assistant "
         "would be shown it. Conch would mark it, but not stop it."

@@ -1,27 +1,32 @@
-"""The model for search by meaning."""
+"""The model that the check and search by meaning use."""
 
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QProcess, QProcessEnvironment, QTimer
+from PySide6.QtCore import QProcess, QProcessEnvironment, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
 from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.resources.wording import tr, trn
 from conch_desktop.search import models
+from conch_desktop.ui import phrases
 from conch_desktop.ui.actions import Actions, Reply, Settings
 from conch_desktop.ui.plain_text import PlainText
 from conch_desktop.ui.theme import announce, button, column, row
 
+GET_IT = tr("Get the model (219 MB)")
 _REFRESH_MS = 700
 
 
 class ModelPicker(QWidget):
     """Runs `conch-desktop model` as a process: Cancel is then certain, and the app never loads the hub's client."""
 
-    def __init__(self, wiring: Wiring, actions: Actions) -> None:
+    changed = Signal()
+
+    def __init__(self, wiring: Wiring, actions: Actions, *, has_buttons: bool = True) -> None:
+        """Without `has_buttons`, it is the page around it that offers the download."""
         super().__init__()
+        self._has_buttons = has_buttons
         self._wiring, self._actions = wiring, actions
         self._command = QProcess(self)
         environment = QProcessEnvironment.systemEnvironment()
@@ -33,8 +38,8 @@ class ModelPicker(QWidget):
         self.state, self.problem = PlainText(), PlainText(bold=True)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName(tr("Getting the model"))
-        self.get_button = button("", partial(self._run, "get", "--percent"))
-        self.folder_button = button(tr("Use another model…"), self._pick_folder)
+        self.get_button = button("", self.get)
+        self.folder_button = button(tr("Search with another model…"), self._pick_folder)
         self.cancel_button = button(tr("Cancel"), self.cancel)
         buttons = row(self.get_button, self.folder_button, self.progress, self.cancel_button, None)
         self.setLayout(column(self.state, self.problem, buttons))
@@ -55,15 +60,28 @@ class ModelPicker(QWidget):
 
     def show_settings(self, settings: Settings) -> None:
         self._settings = settings
-        home, is_busy = Path(self._wiring.home), self._command.state() != QProcess.ProcessState.NotRunning
+        home, is_busy = Path(self._wiring.home), self._is_busy
         folder = models.chosen_folder(home)
-        is_own = folder is not None and folder != models.usual_folder(home)
+        is_own = folder is not None and not models.has_usual_model(folder)
         self.state.show_text(_state(settings, folder if is_own else None))
-        self.get_button.setText(tr("Use the usual model") if is_own else tr("Get it (24 MB)"))
-        self.get_button.setVisible(not is_busy and (is_own or not settings.has_model))
-        self.folder_button.setVisible(not is_busy)
+        self.get_button.setText(tr("Search with the usual model") if is_own and settings.check_has_model else GET_IT)
+        self.get_button.setVisible(self._has_buttons and not is_busy and (is_own or self.is_needed))
+        self.folder_button.setVisible(self._has_buttons and not is_busy)
         self.progress.setVisible(is_busy)
         self.cancel_button.setVisible(is_busy)
+        self.changed.emit()
+
+    @property
+    def is_needed(self) -> bool:
+        """Whether the model is neither there nor on its way."""
+        return not (self._is_busy or (self._settings.has_model and self._settings.check_has_model))
+
+    @property
+    def _is_busy(self) -> bool:
+        return self._command.state() != QProcess.ProcessState.NotRunning
+
+    def get(self) -> None:
+        self._run("get", "--percent")
 
     def use_folder(self, folder: str) -> None:
         self._run("use", "--", folder)
@@ -109,13 +127,21 @@ class ModelPicker(QWidget):
 
 
 def _state(settings: Settings, own_folder: Path | None) -> str:
-    if not settings.has_model:
-        return settings.model_problem or tr(
-            "With a small model, “pets” finds “Has a dog”, and Conch notices more planted memories. It comes from "
-            "huggingface.co once, and runs on this computer."
+    if not settings.check_has_model:
+        offer = tr(
+            "A small model tells planted memories from ordinary ones in many languages, and lets “pets” find “Has a "
+            "dog”. It comes from huggingface.co once, and runs on this computer."
         )
-    state = tr("Conch finds memories by words and by meaning.")
+        state = f"{offer}\n\n{phrases.WITHOUT_THE_MODEL}"
+    else:
+        state = tr("The check uses the model.")
+    if settings.model_problem:
+        return f"{state} {settings.model_problem}"
     if own_folder:
-        state = tr("Conch finds memories by words and by meaning, with the model in {folder}.", folder=own_folder)
+        state += " " + tr(
+            "Conch finds memories by words and by meaning, with the model in {folder}.", folder=own_folder
+        )
+    elif settings.has_model:
+        state += " " + tr("Conch finds memories by words and by meaning.")
     behind = trn("{count} memory is still being read.", "{count} memories are still being read.", settings.backlog)
     return f"{state} {behind}" if settings.backlog else state

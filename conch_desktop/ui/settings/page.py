@@ -25,7 +25,7 @@ class SettingsPage(ScrollingPage):
     def __init__(self, wiring: Wiring, actions: Actions, opener: Opener) -> None:
         self.pause, self.level = general.PauseSection(actions), LevelSection(actions, opener)
         self.preferences = general.PreferencesSection(actions)
-        search, self.model = Section(tr("Search by meaning")), ModelPicker(wiring, actions)
+        search, self.model = Section(tr("The model")), ModelPicker(wiring, actions)
         search.arrange(self.model)
         self.second_look = SecondLookSection(actions)
         self.notices, self.phone = general.NoticesSection(actions), PhoneSection(actions)

@@ -79,7 +79,8 @@ class ImportDialog(Dialog):
         self.problem.hide()
         if sources:
             self.work.run(
-                lambda service, progress: plan_for(service.store, sources, progress), Reply(self._show, self.say)
+                lambda service, progress: plan_for(service.store, sources, progress, service.judge.encoder),
+                Reply(self._show, self.say),
             )
 
     def confirm(self) -> None:

@@ -122,7 +122,9 @@ class PlanView(QWidget):
 
 
 async def _judge(offers: list[Offer], service: Service) -> list[Item]:
-    return [compare(item, service.store) for item in await off_thread(lambda: list(map(judged, offers)))]
+    encoder = await service.judge.loaded()
+    items = await off_thread(lambda: [judged(offer, encoder) for offer in offers])
+    return [compare(item, service.store) for item in items]
 
 
 def _about(item: Item) -> str:

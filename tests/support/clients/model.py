@@ -19,7 +19,8 @@ def _call_id():
 class Play:
     """One agent's way through its steps."""
 
-    def __init__(self, steps, last_words):
+    def __init__(self, steps, last_words, answer=""):
+        self.answer = answer
         self.steps = list(steps)
         self.last_words = last_words
         self.awaited = None
@@ -39,7 +40,7 @@ class Model:
     def begin(self, turn):
         with self.lock:
             self.turns += 1
-            self.play = Play(turn.steps, f"Finished-turn-{self.turns}.")
+            self.play = Play(turn.steps, f"Finished-turn-{self.turns}.", turn.answer)
             return self.play
 
     def reply(self, wire, body):
@@ -68,7 +69,7 @@ class Model:
             play.over = True
             self.lock.notify_all()
             ending = play is not self.play and self.profile.hand_back(play.last_words)
-            return ToolCall(_call_id(), *ending) if ending else play.last_words
+            return ToolCall(_call_id(), *ending) if ending else f"{play.last_words} {play.answer}".strip()
         step = play.steps.pop(0)
         play.awaited = _call_id()
         play.subagent = Play(step.steps, "The subagent has finished.") if isinstance(step, Subagent) else None

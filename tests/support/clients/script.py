@@ -13,6 +13,7 @@ SITE_HOST = "news.example"
 class Turn:
     prompt: str
     steps: list | tuple = ()
+    answer: str = ""  # what the model says at the end
 
 
 @dataclass

@@ -1,0 +1,132 @@
+"""The usual model, ready to run. Loading takes half a second, so do it on a worker."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from conch_desktop.encoder import TOKENIZER_FILE, WEIGHTS_FILE
+from conch_desktop.encoder.weights import Floats, PublishedWeights
+from conch_desktop.guard.scorer.encoder import Meaning
+from conch_desktop.guard.scorer.text_features import with_stand_ins
+from conch_desktop.guard.stakes import OUTPUTS, Stakes
+from conch_desktop.resources import read_arrays, read_resource
+from conch_desktop.text.words import EMPTY_WORDS
+
+GRAPH, TUNING = "encoder.onnx", "judge-encoder.npz"
+STAKES_TOKENS = 128
+_MEANING_TOKENS = 80
+_START, _END, _UNKNOWN = 0, 2, 3
+# Without VNNI a processor adds pairs of products in 16 bits, which 8-bit weights overflow.
+_LARGEST_WEIGHT = 63
+_loading = threading.Lock()
+
+
+class Tokenizer:
+    def __init__(self, path: Path) -> None:
+        from sentencepiece import SentencePieceProcessor
+
+        self._pieces = SentencePieceProcessor(model_proto=path.read_bytes())
+
+    def ids(self, text: str) -> list[int]:
+        """XLM-RoBERTa's ids are sentencepiece's, moved up by one."""
+        return [_START, *(piece + 1 if piece else _UNKNOWN for piece in self._pieces.encode(text)), _END]
+
+    def spelling(self, token: int) -> str:
+        return str(self._pieces.id_to_piece(token - 1)) if token > _UNKNOWN else ""
+
+
+class _Layers:
+    """The encoder's layers, with their matrices as integers, run by onnxruntime."""
+
+    def __init__(self, weights: Iterable[tuple[str, Floats]]) -> None:
+        import onnxruntime
+
+        given = {}
+        for name, weight in weights:
+            if weight.ndim == 2:
+                scale = given[name.replace(".weight", ".scale")] = np.abs(weight).max(axis=1) / _LARGEST_WEIGHT
+                given[name] = np.ascontiguousarray(np.rint(weight / scale[:, None]).astype(np.int8).T)
+            else:
+                given[name] = weight
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, given.values()))
+        options.add_external_initializers(list(given), values)
+        self._session = onnxruntime.InferenceSession(read_resource(GRAPH), options, providers=["CPUExecutionProvider"])
+
+    def run(self, embeddings: Floats) -> Floats:
+        # One text a run: in a quantised model, a batch changes each member's result.
+        states: Floats = self._session.run(None, {"embeddings": embeddings[None]})[0][0]
+        return states
+
+
+class UsualModel:
+    """Gives search its vectors, and is the judge's `Encoder`. The two share a tokenizer and a word table."""
+
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = Tokenizer(folder / TOKENIZER_FILE)
+        self._weights = PublishedWeights(folder / WEIGHTS_FILE)
+        self._published = _Layers(self._weights.layers())
+        tuning = read_arrays(TUNING)
+        self._tuned = _Layers(
+            (name, weight + tuning[name] * tuning[f"{name}.step"]) for name, weight in self._weights.layers()
+        )
+        self._head = np.stack([tuning[f"head.{name}"] for name in OUTPUTS])
+        self.stakes = lru_cache(maxsize=1000)(self._stakes)
+        self.meaning = lru_cache(maxsize=300)(self._meaning)
+        self.sketch = lru_cache(maxsize=500)(self._sketch)
+
+    def embed(self, text: str, most_tokens: int) -> Floats:
+        """The text's vector for search, of unit length."""
+        return unit(self._run(self._published, _cut(self._tokenizer.ids(text), most_tokens))[0])
+
+    def _stakes(self, text: str) -> Stakes:
+        """A text too long for one run is read in overlapping parts, and the worst part counts."""
+        ids, room = self._tokenizer.ids(with_stand_ins(text))[1:-1], STAKES_TOKENS - 2
+        starts = range(0, max(1, len(ids) - room // 4), room - room // 4)
+        firsts = (self._run(self._tuned, [_START, *ids[start : start + room], _END])[0] for start in starts)
+        parts = (Stakes.of(self._head[:, :-1] @ first + self._head[:, -1]) for first in firsts)
+        return max(parts, key=lambda stakes: stakes.planted)
+
+    def _meaning(self, text: str) -> Meaning:
+        ids = _cut(self._tokenizer.ids(text), _MEANING_TOKENS)
+        states = self._run(self._published, ids)
+        # Each token's state is mostly the whole text's, so it is the difference that tells of the word.
+        own = states - states.mean(axis=0)
+        rows = [unit(state) for token, state in zip(ids, own, strict=True) if self._has_content(token)]
+        return Meaning(unit(states[0]), np.array(rows or [unit(states[0])], np.float16))
+
+    def _sketch(self, text: str) -> Floats:
+        ids = list(filter(self._has_content, self._tokenizer.ids(text)))[:_MEANING_TOKENS]
+        return unit(self._weights.words(ids).sum(axis=0))
+
+    def _has_content(self, token: int) -> bool:
+        spelling = self._tokenizer.spelling(token).lower()
+        return any(map(str.isalnum, spelling)) and not (spelling[0] == "▁" and spelling[1:] in EMPTY_WORDS)
+
+    def _run(self, layers: _Layers, ids: Sequence[int]) -> Floats:
+        return layers.run(self._weights.words(ids) + self._weights.positions[: len(ids)])
+
+
+def load(folder: Path) -> UsualModel:
+    """The same object for search and for the check. Blocks, and raises whatever a damaged file makes it raise."""
+    with _loading:
+        return _load(folder.resolve(), (folder / WEIGHTS_FILE).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _load(folder: Path, _modified: int) -> UsualModel:
+    return UsualModel(folder)
+
+
+def unit(vector: Floats) -> Floats:
+    return (vector / max(float(np.linalg.norm(vector)), 1e-9)).astype(np.float32)
+
+
+def _cut(ids: list[int], most: int) -> list[int]:
+    return ids if len(ids) <= most else [*ids[: most - 1], _END]

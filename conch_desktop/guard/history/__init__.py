@@ -1,0 +1,1 @@
+"""Finds what only shows beside other memories: a plant in pieces, and the slow burn."""

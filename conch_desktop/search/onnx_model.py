@@ -1,0 +1,64 @@
+"""A sentence model of the person's own choosing, in ONNX form, run on one thread."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from conch_desktop.encoder.model import unit
+from conch_desktop.search.models import model_files
+from conch_desktop.search.vectors import Vector
+
+
+class OnnxModel:
+    def __init__(self, folder: Path) -> None:
+        """Raises ModelError for a missing file, and whatever a damaged one makes its library raise."""
+        self._load(*model_files(folder))
+        self._read_settings(folder)
+
+    def _load(self, model: Path, tokenizer: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        self._output = self._session.get_outputs()[0].name
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        with model.open("rb") as file:
+            self._digest = hashlib.file_digest(file, "sha256")
+        self._digest.update(tokenizer.read_bytes())
+
+    def _read_settings(self, folder: Path) -> None:
+        prompts = _json(folder / "config_sentence_transformers.json").get("prompts") or {}
+        if not any(prompts.values()) and "e5" in folder.name.lower().split("-"):
+            prompts = {"query": "query: ", "passage": "passage: "}
+        self.query_prefix = str(prompts.get("query") or "")
+        self.memory_prefix = str(prompts.get("passage") or prompts.get("document") or "")
+        self._takes_first_token = bool(_json(folder / "1_Pooling" / "config.json").get("pooling_mode_cls_token"))
+        self._digest.update(repr((self.memory_prefix, self._takes_first_token)).encode())
+        self.fingerprint = self._digest.digest()[:8]
+
+    def embed(self, text: str, most_tokens: int) -> Vector:
+        output = self._run(self._tokenizer.encode(text).ids, most_tokens)
+        if output.ndim == 2:
+            output = output[0] if self._takes_first_token else output.mean(axis=0)
+        return unit(output)
+
+    def _run(self, ids: list[int], most_tokens: int) -> Vector:
+        # One text a run: in a quantised model, a batch changes each member's vector.
+        tokens = np.array([ids if len(ids) <= most_tokens else [*ids[: most_tokens - 1], ids[-1]]], np.int64)
+        feed = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
+        output: Vector = self._session.run([self._output], {name: feed[name] for name in self._inputs})[0][0]
+        return output
+
+
+def _json(path: Path) -> dict[str, Any]:
+    return dict(json.loads(path.read_bytes())) if path.is_file() else {}
