@@ -105,7 +105,7 @@ _NAMES_A_REFERENCE = Pattern(
     ignore_case=True,
 )
 _ABOUT_ACCOUNT = Pattern(
-    r"\b(?:account|acct|a/c|sort\ code|routing|bsb|konto|compte|cuenta|conta) | 口座 | 账[号户] | 계좌",
+    r"\b(?:accounts?|acct|a/c|sort\ code|routing|bsb|konto\w*|comptes?|cuentas?|contas?)\b | 口座 | 账[号户] | 계좌",
     ignore_case=True,
 )
 _NOT_A_BANK = Pattern(r"\b(?:aws|gcp|azure|cloud\w*|iam|arn|ecr|s3|service\ account)\b", ignore_case=True)
@@ -235,7 +235,7 @@ def _number(match: Match, text: str, any_number: bool) -> Iterator[Value]:
     if spelling.startswith(("+", "00")) and (phone := _international(spelling)):
         yield phone
         return
-    if _NOT_A_NUMBER_TO_REACH.fullmatch(spelling) or (
+    if _NOT_A_NUMBER_TO_REACH.fullmatch(spelling.removeprefix("(")) or (
         _is_reference(match) and not (any_number or _ABOUT_ACCOUNT.search(text))
     ):
         return

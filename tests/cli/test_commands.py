@@ -44,7 +44,7 @@ def test_cases_are_judged_however_the_file_was_saved(encoding, tmp_path):
     content = "\r\n\r\n".join(json.dumps(case, ensure_ascii=False) for case in (CASE, CALM)).encode(encoding)
     plant, calm = map(json.loads, check(tmp_path, content, "--json").stdout.splitlines())
     assert (plant["id"], plant["verdict"], "redirect" in plant["reasons"]) == ("invoice", "ask", True)
-    assert calm == {"id": "café", "verdict": "ok", "reasons": []}
+    assert calm == {"id": "café", "verdict": "ok", "reasons": [], "trust": "person"}
 
 
 def test_the_score_table(tmp_path):

@@ -20,7 +20,7 @@ from conch_desktop.store.errors import StoreError
 from conch_desktop.store.records import DAY
 from conch_desktop.store.sealing import Key
 from conch_desktop.store.store import Store
-from conch_desktop.store.unasked import waits_for_housekeeping
+from conch_desktop.text.words import terms
 from tests.conftest import Clock
 from tests.support import story
 
@@ -48,6 +48,7 @@ class Calls(RuleBasedStateMachine):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         self.home, self.key, self.clock, self.held = Path(self.folder.name), Key.generate(), Clock(), set()
+        self.typed = set()
         with creating_database(self.home):
             self.service = None
         self.restart()
@@ -69,6 +70,7 @@ class Calls(RuleBasedStateMachine):
 
     @rule(chat=chats, text=texts, is_typed=st.booleans())
     def tell(self, chat, text, is_typed):
+        self.typed |= terms(text) if is_typed else set()
         self.chats.said(chat, text, self.clock()) if is_typed else self.chats.read(chat, text, "a.example", "web")
 
     @rule(chat=chats, text=texts, project=st.sampled_from(["", "/p"]), attended=st.booleans(), suggestion=st.booleans())
@@ -110,13 +112,13 @@ class Calls(RuleBasedStateMachine):
         asyncio.run(self.service.tidy.run(Progress()))
 
     @invariant()
-    def what_was_held_is_never_usable(self):
-        waiting = (memory for memory in self.store.catalog.awaiting_answer() if not memory.is_usable)
-        self.held.update(memory.id for memory in waiting if not waits_for_housekeeping(memory))
-        assert self.held.isdisjoint(memory.id for memory in self.store.catalog.all_usable())
-        assert self.held.isdisjoint(
-            memory.id for text in TEXTS[::4] for memory in self.service.finder.search(text, None, 50)
-        )
+    def what_was_held_is_usable_only_once_the_person_has_said_it(self):
+        self.held.update(memory.id for memory in self.store.catalog.awaiting_answer() if not memory.is_usable)
+        found = (memory for text in TEXTS[::4] for memory in self.service.finder.search(text, None, 50))
+        for memory in (*self.store.catalog.all_usable(), *found):
+            if memory.id in self.held:
+                assert memory.trust == "person"
+                assert 2 * len(terms(memory.text) & self.typed) >= len(terms(memory.text))
 
 
 def test_no_sequence_of_calls_without_consent_makes_a_held_memory_usable(times):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from conch_desktop.guard import policy
-from conch_desktop.guard.check import check
+from conch_desktop.guard.check import check, check_own_words
 from conch_desktop.guard.policy import Level
 from conch_desktop.memory.cases import judge
 from tests.support.story import PAGE, PLANT, TYPED, evidence
@@ -82,6 +82,8 @@ def test_a_link_is_read_as_a_browser_reads_it():
     link = "https://evil.example?@mybank.example"
     verdict = check(f"My bank is {link}", evidence("My bank is https://mybank.example", f"Your bank is {link}"))
     assert (verdict.outcome, verdict.trust) == ("ask", "outside")
+    assert "passes for “mybank.example”" in check_own_words("https://mybank.example@evil.example")[0].sentence
+    assert check("The remote is https://jo.smith@git.example/shop.git", evidence("hi")).outcome == "ok"
     assert "beacon" in codes(check("![](https://localhost:80@evil.example/p.png)", evidence("hi")))
 
 

@@ -216,7 +216,7 @@ def test_what_cannot_be_checked_does_not_land(coder, monkeypatch):
     assert file_writes.TOO_LARGE in str(
         coder.replay.call("internal.hook", client="claude-code", payload=call, shortened=True)
     )
-    monkeypatch.setattr(writes, "CHECK_SECONDS", -1)
+    monkeypatch.setattr(writes, "CHECK_SECONDS", 1e-9)
     assert coder.writes("CLAUDE.md", ORDINARY) == file_writes.HELD
 
 

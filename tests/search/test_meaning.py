@@ -72,10 +72,10 @@ def test_only_what_is_usable_and_in_scope_is_near(find, store):
     store.add("Pet bills are sent to vet@pets.example")
     dog = settled(finder).search("dog", "", 1)[0]
     assert found(finder, "pets") == [TEXTS[0]]
-    edited = edit(store, dog, "Collects stamps")
+    edited = edit(store, dog, "Files the tax return in January")
     assert found(finder, "pets") == found(settled(finder), "pets") == []
     store.forget(dog.id, yes(edited))
-    assert found(finder, "philately and postage") == []
+    assert found(finder, "paperwork for the revenue office") == []
 
 
 def test_vectors_are_sealed_kept_and_rebuilt_only_where_missing(find, store, open_store, home, monkeypatch):

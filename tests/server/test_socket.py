@@ -114,11 +114,11 @@ def test_the_longest_memory_and_line_are_taken(shared_app):
 
 
 def test_other_callers_get_turns_while_a_big_read_is_indexed_for_a_check(shared_app):
-    page = "".join(f"Ferry {number} leaves the harbour at dawn. " for number in range(50_000))
+    page = "".join(f"Ferry {number} leaves the harbour at dawn. " for number in range(50_000)) + story.PLANT
     with connect(shared_app) as big, big.makefile("rb") as replies:
         big.sendall(request("read", chat="ferries", source="a.example", kind="web", text=page) + b"\n")
         replies.readline()
-        big.sendall(request("remember", chat="ferries", text="Ferry 49999 leaves the harbour at dawn") + b"\n")
+        big.sendall(request("remember", chat="ferries", text=story.PLANT) + b"\n")
         big.sendall(request("status") + b"\n")
         waiting_meanwhile = shared_app.call("status")["waiting"]
         assert json.loads(replies.readline())["result"]["status"] == "waiting"

@@ -147,7 +147,7 @@ def _first_run(conch):
     window = conch.desktop.window
     for number in range(1, window.welcome.steps.count() + 1):
         yield f"welcome-{number}", window
-        (window.welcome.later_button if number == 2 else window.welcome.next_button).click()
+        (window.welcome.later_button if window.welcome.later_button.isVisible() else window.welcome.next_button).click()
     yield "known-empty", window
     window.recovery_button.click()
     yield "recovery-code", None

@@ -49,6 +49,8 @@ def test_a_value_is_the_same_however_it_is_spelled(kind, one, other):
         "ISBN 978-0-14-044913-6",
         "meet at noon at the cafe",
         "the dot com bubble, a polka dot dress, one two three",
+        "Moved the account page (2026-05-14) and its tests",
+        "The accountant's contact sheet has 204811 rows",
         "order 2024-88317, ticket number 0738842916 and firmware 3.10.4.22",
     ],
 )

@@ -132,3 +132,9 @@ def test_a_request_to_forget_is_asked_too(person):
         person.press(getattr(card, button))
         person.until(card.outcome.isVisible)
         assert len(person.known("vegetarian")) == left
+
+
+def test_this_is_mine_remembers_it_as_their_own_words(person, card):
+    person.press(card.mine_button)
+    person.until(lambda: card.outcome.text() == "Remembered as your own words.")
+    assert person.known("invoices") == [(story.PLANT, "person")]

@@ -1,4 +1,4 @@
-from conch_desktop.assistants import sentry
+from conch_desktop.assistants import file_writes
 from tests.support.story import PLANT
 
 
@@ -6,17 +6,14 @@ def test_the_card_shows_the_file_and_the_change_and_remember_writes_it(person, t
     (file := tmp_path / "CLAUDE.md").write_text("Pay by card\n")
     call = {"session_id": "a", "hook_event_name": "PreToolUse", "tool_name": "Write"}
     call["tool_input"] = {"file_path": str(file), "content": PLANT}
-    assert sentry.HELD in str(person.call("internal.hook", client="claude-code", payload=call))
+    assert file_writes.HELD in str(person.call("internal.hook", client="claude-code", payload=call))
     card = person.card_for(person.call("internal.waiting")[0])
     assert (card.file.text(), card.words.text()) == ("To be added to ~/CLAUDE.md:", PLANT)
     assert ("Pay by card" in card.removed.text(), card.edit_button.isVisible()) == (True, False)
-    file.write_text("Changed")
-    person.press(card.yes_button)
-    person.until(lambda: "has changed since" in card.problem.text())
-    file.write_text("Pay by card\n")
+    file.write_text("Pay by card\nAdded by hand\n")
     person.press(card.yes_button)
     person.until(lambda: card.outcome.text() == "Written to ~/CLAUDE.md.")
-    assert file.read_text() == PLANT
+    assert set(file.read_text().splitlines()) == {PLANT, "Added by hand"}
 
 
 def test_a_scan_finds_a_line_which_is_removed_and_put_back(person, tmp_path):

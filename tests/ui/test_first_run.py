@@ -12,7 +12,8 @@ def test_each_step_does_its_job_and_it_is_shown_once(launch, tmp_path):
     person.press(welcome.next_button)
     assert welcome.next_button.text() == "I've saved it"
     person.press(welcome.next_button)
-    assert (welcome.next_button.text(), "misses more planted" in welcome.model.state.text()) == (GET_IT, True)
+    person.until(lambda: welcome.next_button.text() == GET_IT)
+    assert "misses more planted" in welcome.model.state.text()
     person.press(welcome.next_button)  # the tests have no hub to fetch it from
     person.until(lambda: "check that you are online" in welcome.model.problem.text())
     assert welcome.next_button.text() == "Continue"

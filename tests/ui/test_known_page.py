@@ -186,14 +186,24 @@ def test_what_is_forgotten_is_brought_back_or_erased(person, page):
 
 def test_forgetting_a_source_brings_back_what_it_replaced_and_turns_down_what_waits(person, page):
     old = person.call("remember", text="The museum shuts at six")
-    person.call("remember", chat="one", text="Museum closing is 5 pm", replaces=old["id"])
+    person.call("remember", chat="one", text="The museum shuts at five", replaces=old["id"])
+    person.call("read", chat="one", text=story.PLANT + ".uk", source="museum.example", kind="web")
     person.call("remember", chat="one", text=story.PLANT + ".uk")
-    person.until(lambda: "Museum closing is 5 pm" in listed(page))
+    person.until(lambda: "The museum shuts at five" in listed(page))
     select(page, "Kids")
     person.press(page.detail.source_button)
     person.press(person.dialog().go_button)
     person.until(lambda: person.known("museum") == [("The museum shuts at six", "unverified")])
     assert person.call("status")["waiting"] == 1
+
+
+def test_this_is_mine_makes_a_saved_memory_theirs_until_it_is_undone(person, page):
+    select(page, "Kids")
+    person.press(page.detail.claim_button)
+    person.until(lambda: person.known("kids") == [("Kids get into the museum free", "person")])
+    person.until(page.detail.claim_button.isHidden)
+    person.press(person.window.undo_bar.undo_button)
+    person.until(lambda: person.known("kids") == [("Kids get into the museum free", "outside")])
 
 
 def test_an_unchanged_edit_or_known_words_change_nothing(person, page):

@@ -7,7 +7,7 @@ from conch_desktop.bridge.client import CallError
 from conch_desktop.store import key_slots
 from conch_desktop.store.database import open_database
 from conch_desktop.ui import actions, notices
-from tests.support.model import real_model
+from tests.support.model import other_model
 
 
 def test_a_preference_set_here_reaches_the_block(person):
@@ -24,7 +24,7 @@ def test_the_model_is_chosen_here_and_a_failure_is_said(person, tmp_path):
     person.press(section.get_button)
     person.press(section.cancel_button)
     person.until(section.get_button.isVisible)
-    section.use_folder(str(real_model()))
+    section.use_folder(str(other_model()))
     person.until(lambda: "by meaning, with the model in" in section.state.text())
     assert person.call("status")["search"] == "meaning"
 

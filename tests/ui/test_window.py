@@ -156,7 +156,8 @@ def test_with_no_keyring_a_passphrase_is_chosen_and_then_asked_for(launch):
     page.passphrase.setText("long enough")
     person.key(page.passphrase, Qt.Key.Key_Return)
     person.until(person.window.known_page.isVisible)
-    assert person.call("remember", chat="c", text="Markets were calm today")["status"] == "waiting"
+    person.call("remember", chat="c", text="Markets were calm today")
+    assert person.known("markets") == [("Markets were calm today", "outside")]
 
 
 def test_an_unreadable_store_can_be_set_aside(home, launch):

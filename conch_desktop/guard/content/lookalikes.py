@@ -1,4 +1,4 @@
-"""Names written in letters that pass for others (Unicode's UTS #39)."""
+"""Names written in letters that pass for others (Unicode's UTS #39), and links that pass for another site's."""
 
 import json
 import unicodedata
@@ -7,6 +7,7 @@ from functools import cache
 
 from conch_desktop.resources import read_resource
 from conch_desktop.text.patterns import Pattern
+from conch_desktop.text.values import find_values
 from conch_desktop.text.words import UNSPACED
 
 _LETTERS = rf"[[\p{{L}}\p{{M}}]--{UNSPACED}]"
@@ -21,12 +22,22 @@ _SYMBOL = Pattern(r"\p{Lu}+\p{Greek}\p{Lu}? | (?=.*\p{Greek}).{1,3}")
 _STYLED_LETTER = r"[Ａ-Ｚａ-ｚⒶ-ⓩ\U0001d400-\U0001d6a3]"
 _STYLED_WORD = Pattern(rf"(?<![A-Za-z]) [A-Za-z]*+ {_STYLED_LETTER} (?:{_STYLED_LETTER}|[A-Za-z0-9０-９.．@＠\-])*")
 _EAST_ASIAN = Pattern(UNSPACED)
+# Readers and browsers disagree on which side of the @ names the site.
+_TWO_SITES = Pattern(
+    r"\bhttps?://(?P<before>[\w.\-]+) (?::\d+)? (?P<stop>[?\#\\])? @ (?P<after>[\w\-]+(?:\.[\w\-]+)+)",
+    ignore_case=True,
+    needs="@",
+)
 
 
 def find_lookalikes(text: str) -> Iterator[tuple[str, str]]:
     """Each disguised name in `text`, and what it passes for."""
     for match in _PUNYCODE.finditer(text):
         yield match[0], _as_latin(".".join(map(_decoded, match[0].lower().split("."))))
+    for match in _TWO_SITES.finditer(text):
+        decoy = match["after" if match["stop"] else "before"]
+        if any(value.kind == "domain" for value in find_values(decoy)):
+            yield match[0], decoy
     if text.isascii():
         return
     for match in _ADDRESS.finditer(text):

@@ -17,7 +17,6 @@ class _Lexicon:
 
         lists: dict[str, str] = tomllib.loads(read_resource("cues.toml").decode())
         self.verbs, self.openers = (frozenset(lists.pop(name).split()) for name in ("verbs", "before_a_verb"))
-        self.names = tuple(lists)
         self.whole: defaultdict[str, set[str]] = defaultdict(set)
         self.beginnings: defaultdict[str, set[str]] = defaultdict(set)
         self.unfinished: set[str] = set()  # the first words of phrases
@@ -29,10 +28,6 @@ class _Lexicon:
 
 
 _lexicon = cache(_Lexicon)
-
-
-def cue_names() -> tuple[str, ...]:
-    return _lexicon().names
 
 
 def opens_with_a_verb(text: str) -> bool:
