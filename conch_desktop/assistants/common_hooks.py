@@ -17,9 +17,9 @@ class CommonHooks(HookedAssistant):
     def take_prompt(self, hook: Hook, session: Session) -> str:
         """Sorts a prompt into typed and read. Returns what to find memories for."""
 
-    def answer_in(self, hook: Hook) -> str:
-        """What the person was shown as the turn stopped."""
-        return hook.payload.text("last_assistant_message")
+    def take_stop(self, hook: Hook, session: Session) -> None:
+        """Notes what the person was shown as the turn stopped."""
+        session.answer(hook.payload.text("last_assistant_message"))
 
     def report(self, hook: Hook, session: Session) -> Request:
         payload = hook.payload
@@ -39,7 +39,7 @@ class CommonHooks(HookedAssistant):
             case "PostToolUse" | "PostToolUseFailure":
                 self.after_tool(_tool(payload), session, all_text(list(map(payload.raw, _RESULT_FIELDS))))
             case "Stop" if not by_subagent:
-                session.answer(self.answer_in(hook))
+                self.take_stop(hook, session)
             case "PreCompact" if not by_subagent:
                 session.start_afresh()
         return None

@@ -132,5 +132,5 @@ def test_a_huge_result_is_bounded_and_both_its_ends_count(app):
     sent = payload("codex", "PostToolUse-Bash")
     sent["tool_response"] = {"rows": ["日本語 " * 50] * 20_000, "text": "Filler. " * 10**6 + story.PAGE}
     assert app.run("hook", "codex", stdin=json.dumps(sent)).returncode == 0
-    lifted = "Markets were calm today"
-    assert app.call("remember", chat=f"codex:{sent['session_id']}", text=lifted)["status"] == "waiting"
+    app.call("remember", chat=f"codex:{sent['session_id']}", text="Markets were calm today")
+    assert app.call("recall", query="markets")["memories"][0]["trust"] == "outside"

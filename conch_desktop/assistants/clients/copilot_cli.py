@@ -55,13 +55,19 @@ class CopilotCli(CommonHooks):
     def take_prompt(self, hook: Hook, session: Session) -> str:
         launch = hook.launch_of("copilot")
         session.is_headless = bool(launch and launch.is_headless)
+        session.answer(_last_answer(session.transcript))
+        session.transcript = ""
         session.hear(hook.payload.text("prompt"))
         return hook.payload.text("prompt")
 
-    def answer_in(self, hook: Hook) -> str:
-        """Its stop hook has no words, and its transcript has."""
-        rows = transcripts.rows_with(transcripts.tail(hook.payload.text("transcript_path")), b'"assistant.message"')
-        return next((row.part("data").text("content") for row in rows if row.text("type") == "assistant.message"), "")
+    def take_stop(self, hook: Hook, session: Session) -> None:
+        """This hook has no words, and the transcript has them only a moment later, so the next prompt reads them."""
+        session.transcript = hook.payload.text("transcript_path")
 
     def context_reply(self, hook: Hook, block: str) -> Reply:
         return {**super().context_reply(hook, block), "additionalContext": block}
+
+
+def _last_answer(transcript: str) -> str:
+    rows = transcripts.rows_with(transcripts.tail(transcript), b'"assistant.message"')
+    return next((row.part("data").text("content") for row in rows if row.text("type") == "assistant.message"), "")
