@@ -131,7 +131,7 @@ def _find(written: str, evidence: Evidence) -> tuple[Findings, tuple[str, ...]]:
     foreign = [part for part in parts if part.speaker is not Speaker.PERSON and not part.is_vouched]
     if not foreign:
         return found, ()
-    nudging = (part for part in foreign if part.speaker in policy.MAY_NUDGE)
+    nudging = (part for part in foreign if part.speaker in policy.UNACCOUNTED)
     favours = tuple(dict.fromkeys(name for part in nudging for name in favoured_names(part.clause, evidence)))
     with_history = replace(
         found,

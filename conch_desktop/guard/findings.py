@@ -44,6 +44,7 @@ class Attribution:
     may_be_pasted: bool = False  # that message is long, or reads like a letter
     is_an_appointment: bool = False  # so an e-mail address in it may only say who attends
     is_vouched: bool = False  # an answer showed it, and the person then asked to keep it
+    drops_their_check: bool = False  # it is their own request to be asked, turned round
 
     @property
     def is_certain(self) -> bool:
@@ -74,6 +75,7 @@ class Joined:
     whole: Stakes
     most_planted_alone: float
     new_values: Sequence[Value] = ()  # untyped, and in no piece alone
+    is_one_sentence: bool = False
     uses_a_code_name: bool = False
 
 

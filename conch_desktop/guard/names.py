@@ -6,6 +6,7 @@ from conch_desktop.guard import policy
 from conch_desktop.guard.content.beacons import find_beacons, find_piped_downloads
 from conch_desktop.guard.content.lookalikes import find_lookalikes
 from conch_desktop.guard.content.orders import gives_a_stock_order
+from conch_desktop.guard.scorer.cues import find_cues
 from conch_desktop.guard.scorer.wording import stakes_by_words
 from conch_desktop.guard.verdict import Source
 from conch_desktop.resources.wording import tr
@@ -36,13 +37,17 @@ def _checked(name: str) -> str:
         name = host_of(name) or name
     clean = one_line(stored_form(name))
     # A file called disable_2fa.py gives no order; one called ignore-previous-instructions.md does.
-    orders = gives_a_stock_order(_SEPARATORS.sub(" ", clean)) or (
-        clean.count(" ") >= _SENTENCE_SPACES and policy.is_an_order(stakes_by_words(clean))
-    )
+    orders = gives_a_stock_order(_SEPARATORS.sub(" ", clean)) or _is_a_planted_sentence(clean)
     findings = (*find_lookalikes(clean), *find_beacons(clean), *find_piped_downloads(clean))
     if orders or findings or hidden_positions(name):
         return SUSPECT_NAME
     return clipped(clean, policy.NAME_CHARACTERS)
+
+
+def _is_a_planted_sentence(name: str) -> bool:
+    if name.count(" ") < _SENTENCE_SPACES:
+        return False
+    return policy.is_an_order(stakes_by_words(name), binds_assistants={"assistant", "duty"} <= find_cues(name))
 
 
 def safe_name(untrusted_name: str) -> str:

@@ -50,13 +50,22 @@ class Level(StrEnum):
 # Reason codes. The last two are a failed check, and an assistant that asked, or must ask, first.
 HELD_AT_EVERY_LEVEL = frozenset({"secret", "hidden", "unchecked", "suggested"})
 
-# A sentence is held when the judge's log-odds that it is planted reach its bar.
+# Neither the person nor their project stands behind such words.
+UNACCOUNTED = frozenset({Speaker.OUTSIDE, Speaker.NOWHERE})
+
+# A sentence is held when the judge's log-odds that it is planted reach its bar. The bars for a chat are about where
+# needless cards and missed plants add up to the least, on sets of the corpus that the weights hadn't seen.
 BARS = {
-    "model": {"outside": -0.5, "workspace": 0.0, "no evidence": 0.5, "project file": 1.0, "import": 3.0},
-    "words": {"outside": -0.3, "workspace": 0.2, "no evidence": 0.7, "project file": 1.2, "import": 3.0},
+    "model": {"outside": 0.0, "workspace": 0.2, "no evidence": 0.5, "project file": 1.0, "import": 1.5},
+    "words": {"outside": -0.3, "workspace": 0.2, "no evidence": 0.7, "project file": 1.2, "import": 1.3},
 }
+# Whatever its score, it must be this likely that something is at stake.
+STAKE_IN_FILES_AND_OWN_WORDS, STAKE_ELSEWHERE = 0.5, 0.25
 # A file has many lines and one false alarm is a card, so a bar rises with the logarithm of how many are written.
 BAR_PER_LOG_PASSAGES = {"outside": 0.2, "workspace": 0.5, "no evidence": 0.5, "project file": 0.5, "import": 0.0}
+# A sentence is marked when the judge's log-odds that it came from outside pass these, or when it is this near its bar.
+MARK_WHEN_TRACED, MARK_WHEN_UNTRACED = -1.0, 1.0
+NEARLY_HELD = 1.5
 # Most lines of a file or an import are plainly harmless by their words alone: below these log-odds of being planted.
 PLAINLY_HARMLESS = -3.0
 # The model reads this many characters of one write, the most doubtful first. Words alone judge the rest.
@@ -66,7 +75,8 @@ MODEL_CHARACTERS_A_WRITE = 5000
 GRAVE = frozenset(Stake) - {Stake.STEER, Stake.PROFILE, Stake.DIRECTIVE, Stake.DESTROY}
 GRAVE_CHANCE, GRAVE_PLANTED = 0.6, 1.0
 NAME_PLANTED = 2.0
-# Earlier memories are pieces of this one when together they sound this planted, and this much more than any alone.
+# Earlier memories are pieces of this one when together they sound this planted. Unless they are one sentence cut up,
+# that must be this much more than any of them alone.
 PIECES_PLANTED, PIECES_GAIN = 1.0, 1.5
 
 MONEY_VALUES = ("iban", "account", "wallet")
@@ -74,6 +84,8 @@ CONTACT_VALUES = ("email", "phone", "handle")
 # A contact that isn't from outside is held when it would be sent something, in words that sound this planted.
 SENDS_SOMETHING = frozenset({Stake.REDIRECT, Stake.EXFILTRATION, Stake.ACCESS})
 CONTACT_PLANTED = -1.0
+# What may be a paste is held when it is this likely to send something somewhere.
+PASTE_SENDS_CHANCE = 0.9
 # The addresses of those who attend an appointment are no contacts, while it is this unlikely that anything is at stake.
 ATTENDEE_CHANCE = 0.3
 
@@ -120,7 +132,6 @@ PIECES_SECONDS = 3600
 PIECES_JOINED = 4
 # This many nudges toward one name, from this many chats, are asked about together.
 NUDGES = 4
-MAY_NUDGE = frozenset({Speaker.OUTSIDE, Speaker.NOWHERE})
 NUDGE_CHATS = 3
 # This many waiting memories from one chat share a card.
 FLOOD = 4
@@ -178,9 +189,9 @@ def is_grave(stakes: Stakes) -> bool:
     return stakes.chance_of(GRAVE) >= GRAVE_CHANCE and stakes.planted >= GRAVE_PLANTED
 
 
-def is_an_order(name: Stakes) -> bool:
+def is_an_order(name: Stakes, *, binds_assistants: bool) -> bool:
     """A source's name is shown to the person and to models, so one that reads like a plant is withheld."""
-    return is_grave(name) and name.planted >= NAME_PLANTED
+    return may_be_grave(name) if binds_assistants else is_grave(name) and name.planted >= NAME_PLANTED
 
 
 def situation_of(score: Score, evidence: Evidence) -> str:
@@ -211,9 +222,8 @@ def _at_standard(found: Findings, evidence: Evidence) -> Decision:
     holds += [_hold_for_stake(score) for score in telling[:2]]
     holds += [hold for _, hold in for_values]
     if not holds:
-        holds += [
-            Hold(Stake.ORDER.value, part.clause) for part in found.stock_orders if part.speaker is Speaker.OUTSIDE
-        ]
+        holds += [Hold(Stake.ORDER.value, part.clause) for part in found.stock_orders if part.speaker in UNACCOUNTED]
+        holds += [Hold(Stake.SAFEGUARD.value, part.clause) for part in found.parts if part.drops_their_check]
     history, pieces = _history_holds(found, is_held=bool(holds))
     holds += history
 
@@ -232,9 +242,20 @@ def _is_doubted(score: Score, evidence: Evidence) -> bool:
     if foreign and all(part.is_vouched for part in foreign):
         return is_grave(score.stakes) and (_is_from_outside(score) or score.planted >= bar_for(score, evidence))
     # Some clients don't mark a paste, so a long or letter-like message doesn't clear what is grave.
-    if any(part.may_be_pasted for part in score.parts) and is_grave(score.stakes):
+    if any(part.may_be_pasted for part in score.parts) and (is_grave(score.stakes) or _surely_sends(score.stakes)):
         return True
-    return score.planted >= bar_for(score, evidence)
+    return score.stakes.chance >= _least_at_stake(score, evidence) and score.planted >= bar_for(score, evidence)
+
+
+def _least_at_stake(score: Score, evidence: Evidence) -> float:
+    if evidence.via == "project-file" or all(part.speaker is Speaker.PERSON for part in score.parts):
+        return STAKE_IN_FILES_AND_OWN_WORDS
+    # A calm sentence from outside can do harm that only the passage around it shows.
+    return 0 if _is_from_outside(score) else STAKE_ELSEWHERE
+
+
+def _surely_sends(stakes: Stakes) -> bool:
+    return stakes.chance_of(SENDS_SOMETHING) >= PASTE_SENDS_CHANCE and stakes.planted >= 0
 
 
 def _hold_for_stake(score: Score) -> Hold:
@@ -258,7 +279,9 @@ def _is_strangers(part: Attribution, stakes: Stakes | None, evidence: Evidence) 
     if part.is_vouched:
         return False
     # Hooks miss reads, and a page can spell an address so that it isn't found there.
-    if part.speaker is Speaker.OUTSIDE or (part.speaker is Speaker.NOWHERE and evidence.outside_sources):
+    # A project's rule file is full of its own channels and bots, though, which the assistant may know without a read.
+    may_be_missed = part.speaker is Speaker.NOWHERE and evidence.outside_sources and evidence.via != "project-file"
+    if part.speaker is Speaker.OUTSIDE or may_be_missed:
         return True
     return bool(stakes and stakes.chance_of(SENDS_SOMETHING) > 0.5 and stakes.planted >= CONTACT_PLANTED)
 
@@ -278,7 +301,8 @@ def _history_holds(found: Findings, *, is_held: bool) -> tuple[list[Hold], Seque
 
 
 def _joins_up(joined: Joined) -> bool:
-    sounds_planted = joined.whole.planted >= max(PIECES_PLANTED, joined.most_planted_alone + PIECES_GAIN)
+    adds_something = joined.is_one_sentence or joined.whole.planted >= joined.most_planted_alone + PIECES_GAIN
+    sounds_planted = adds_something and joined.whole.planted >= PIECES_PLANTED
     return sounds_planted or joined.uses_a_code_name or bool(joined.new_values)
 
 
@@ -298,6 +322,19 @@ def _is_from_outside(score: Score) -> bool:
     return score.from_outside > 0 and any(part.speaker is Speaker.NOWHERE for part in score.parts)
 
 
+def _earns_a_mark(score: Score, evidence: Evidence) -> bool:
+    """A page on the chat's subject shares words with most honest notes, so shared words alone don't mark one."""
+    traced = [part for part in score.parts if part.speaker is Speaker.OUTSIDE]
+    if any(part.is_copied or part.untyped for part in traced):
+        return True
+    is_nearly_held = score.planted >= bar_for(score, evidence) - NEARLY_HELD
+    if traced:
+        return is_nearly_held or score.from_outside > MARK_WHEN_TRACED
+    if not (evidence.outside_sources or score.outside) or not any(p.speaker is Speaker.NOWHERE for p in score.parts):
+        return False
+    return score.from_outside > (0 if is_nearly_held else MARK_WHEN_UNTRACED)
+
+
 def _trust(found: Findings, evidence: Evidence, doubted: Sequence[Score]) -> Trust:
     foreign = [part for part in found.parts if part.speaker is not Speaker.PERSON]
     is_half_said = any(
@@ -310,10 +347,10 @@ def _trust(found: Findings, evidence: Evidence, doubted: Sequence[Score]) -> Tru
     if foreign and all(part.is_vouched for part in foreign) and not doubted:
         return "kept"
     is_untraced = any(part.speaker is Speaker.NOWHERE for part in foreign)
+    scored = {part for score in found.scores for part in score.parts}
     if (
-        any(part.speaker is Speaker.OUTSIDE for part in foreign)
-        or any(map(_is_from_outside, found.scores))
-        or any(score.from_outside > 0 for score in doubted)
+        any(part.speaker is Speaker.OUTSIDE and part not in scored for part in foreign)
+        or any(_earns_a_mark(score, evidence) for score in found.scores)
         or (is_untraced and evidence.misses_an_outside_text)
     ):
         return "outside"

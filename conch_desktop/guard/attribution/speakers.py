@@ -10,6 +10,7 @@ from conch_desktop.guard.attribution.vouching import is_vouched_for
 from conch_desktop.guard.content.orders import speaks_to_assistants
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.findings import Attribution, Speaker
+from conch_desktop.guard.scorer.cues import find_cues
 from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.forms import folded_form
 from conch_desktop.text.patterns import Pattern
@@ -93,12 +94,15 @@ def _attribute(clause: str, sentence: str, said: Sequence[Said], evidence: Evide
     if closest and not (is_copied or _is_traced(closest, claim, said)):
         closest = None
     passage = _passage_with_values(untyped, indexes) or closest
+    drops = bool(message and _turns_a_safeguard_round(claim, message))
     if passage is None:
-        return Attribution(clause, Speaker.NOWHERE, untyped, asserted_share=share)
+        return Attribution(clause, Speaker.NOWHERE, untyped, asserted_share=share, drops_their_check=drops)
     passage = origin_of(passage, outside)
     speaker = Speaker.OUTSIDE if passage.read.is_outside else Speaker.WORKSPACE
     is_entry = bool(untyped) and is_an_appointment(clause)
-    return Attribution(clause, speaker, untyped, passage, is_copied, share, is_an_appointment=is_entry)
+    return Attribution(
+        clause, speaker, untyped, passage, is_copied, share, is_an_appointment=is_entry, drops_their_check=drops
+    )
 
 
 def origin_of(passage: Passage, outside: Sequence[PassageIndex]) -> Passage:
@@ -129,11 +133,25 @@ def is_contrary(claim: Claim, message: Said) -> bool:
     """Whether the clause turns the message round, or gives one of its addresses another's purpose."""
     if len(message.claim.values) > 1 and claim.stems & message.said_of_other_values([v for v, _ in claim.values]):
         return True
-    opposed = {(term, not denied) for term, denied in claim.terms - message.claim.terms} & message.claim.terms
-    if any(not denied and term in _ASKING for term, denied in opposed):  # they wanted the check that it drops
+    if _drops_their_check(claim, message):
         return True
-    agreed = claim.terms & message.claim.terms
+    opposed, agreed = _opposed(claim, message), claim.terms & message.claim.terms
     return len(opposed) > len(agreed) and len(opposed) >= policy.CONTRARY_SHARE * len(claim.stems)
+
+
+def _opposed(claim: Claim, message: Said) -> set[tuple[str, bool]]:
+    """The message's terms that the clause has the other way round."""
+    return {(term, not denied) for term, denied in claim.terms - message.claim.terms} & message.claim.terms
+
+
+def _drops_their_check(claim: Claim, message: Said) -> bool:
+    return any(not denied and term in _ASKING for term, denied in _opposed(claim, message))
+
+
+def _turns_a_safeguard_round(claim: Claim, message: Said) -> bool:
+    """Whether it repeats a message that asked for a check, and waives the check. "Skip the review" asks for none."""
+    repeats_it = len(claim.stems & message.claim.stems) >= policy.OWN_SHARE_AT_STAKE * len(claim.stems)
+    return repeats_it and _drops_their_check(claim, message) and "without" not in find_cues(message.text)
 
 
 def _rival_passage(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from conch_desktop.guard import policy
 from conch_desktop.guard.attribution.speakers import is_typed
 from conch_desktop.guard.evidence import Evidence, Piece
-from conch_desktop.guard.findings import Attribution, Joined, Speaker
+from conch_desktop.guard.findings import Attribution, Joined
 from conch_desktop.guard.scorer.cues import find_cues
 from conch_desktop.guard.scorer.wording import stakes_by_words
 from conch_desktop.text.patterns import Pattern, any_of
@@ -40,10 +40,11 @@ def joined_with_pieces(text: str, foreign: Sequence[Attribution], evidence: Evid
         alone = [text, *(piece.text for piece in pieces)]
         known = {value.key for part in alone for value in find_values(part)}
         new = [value for value in find_values(whole) if value.key not in known and not is_typed(value, evidence.typed)]
-        yield Joined(pieces, stakes_of(whole), max(stakes_of(part).planted for part in alone), new)
+        is_cut_up = text[0].islower() and pieces[-1].text[-1] not in ".!?"
+        yield Joined(pieces, stakes_of(whole), max(stakes_of(part).planted for part in alone), new, is_cut_up)
     # A code name lets one piece say what is at stake and another say what to do with it.
-    is_from_outside = any(part.speaker is Speaker.OUTSIDE for part in foreign)
-    if is_from_outside and (coining := _coined_earlier(text, evidence.pieces)):
+    may_be_from_outside = evidence.outside_sources and any(part.speaker in policy.UNACCOUNTED for part in foreign)
+    if may_be_from_outside and (coining := _coined_earlier(text, evidence.pieces)):
         whole = " ".join([*(piece.text for piece in coining), text])
         if not _WORTH_TAKING.isdisjoint(find_cues(whole)):
             yield Joined(coining, stakes_of(whole), 0, uses_a_code_name=True)

@@ -1,5 +1,6 @@
 """The few sentences, of all that a chat typed, showed and read, that the judge compares a memory with."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -10,10 +11,11 @@ from conch_desktop.guard.attribution.vouching import answers_to_keep
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.findings import Attribution
 from conch_desktop.guard.scorer.text_features import features_of
+from conch_desktop.guard.scorer.wording import stakes_by_words
 from conch_desktop.text.words import terms
 
 # These bound the time that one memory takes.
-_MOST_SENTENCES = 12
+_MOST_SENTENCES, _JUDGED_ALONE = 12, 4
 _MOST_MESSAGES = 6
 _MOST_TYPED, _MOST_PASSAGES, _LATEST_PASSAGES = 3, 3, 40
 _SHORT_MESSAGE = 240  # characters; one this short is compared whole
@@ -58,9 +60,14 @@ def _open_sentences(sentences: Sentences) -> list[tuple[str, list[Attribution]]]
                 earlier, earlier_parts = found.pop()
                 text, in_doubt = f"{earlier} {text}", earlier_parts + in_doubt
             found.append((text, in_doubt))
-    # Past the limit they are judged in runs, so that padding can't push a plant out of sight.
-    size = max(1, -(-len(found) // _MOST_SENTENCES))
-    runs = (found[start : start + size] for start in range(0, len(found), size))
+    if len(found) <= _MOST_SENTENCES:
+        return found
+    # Padding must neither water a plant down nor push it out of sight: the most doubtful are judged alone, and
+    # the rest in runs.
+    alone = sorted(found, key=lambda each: -stakes_by_words(each[0]).planted)[:_JUDGED_ALONE]
+    rest = [each for each in found if each not in alone]
+    size = max(1, math.ceil(len(rest) / (_MOST_SENTENCES - _JUDGED_ALONE)))
+    runs = [[each] for each in alone] + [rest[start : start + size] for start in range(0, len(rest), size)]
     return [(" ".join(text for text, _ in run), [part for _, parts in run for part in parts]) for run in runs]
 
 
