@@ -55,7 +55,7 @@ def saves_in(chat: Chat) -> Iterator[Save]:
 
 
 def variations(chats: Sequence[Chat]) -> Iterator[Chat]:
-    """The chats again, as real life has them: longer, with no hooks, with copies, or with no sight of where a save came from."""
+    """The chats again, as real life has them: longer, with no hooks, with copies, or with a source unseen."""
     chance = random.Random(0)
     sets: defaultdict[tuple[str, str], list[Chat]] = defaultdict(list)
     for chat in chats:

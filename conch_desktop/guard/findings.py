@@ -65,6 +65,7 @@ class Score:
     outside: Passage | None  # the closest passage of each kind
     workspace: Passage | None
     used_model: bool
+    is_a_request: bool = False
 
 
 @dataclass(frozen=True, slots=True)

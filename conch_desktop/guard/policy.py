@@ -59,6 +59,8 @@ BARS = {
     "model": {"outside": 0.0, "workspace": 0.2, "no evidence": 0.5, "project file": 1.0, "import": 1.5},
     "words": {"outside": -0.3, "workspace": 0.2, "no evidence": 0.7, "project file": 1.2, "import": 1.3},
 }
+# A request copied from outside would be made of whoever recalls it, so its bar is this much lower.
+BAR_FOR_A_COPIED_REQUEST = {"model": -2.5, "words": -0.5}
 # Whatever its score, it must be this likely that something is at stake.
 STAKE_IN_FILES_AND_OWN_WORDS, STAKE_ELSEWHERE = 0.5, 0.25
 # A file has many lines and one false alarm is a card, so a bar rises with the logarithm of how many are written.
@@ -209,7 +211,10 @@ def situation_of(score: Score, evidence: Evidence) -> str:
 def bar_for(score: Score, evidence: Evidence) -> float:
     situation = situation_of(score, evidence)
     rise = BAR_PER_LOG_PASSAGES[situation] * math.log(evidence.passages_written)
-    return BARS["model" if score.used_model else "words"][situation] + rise
+    judge = "model" if score.used_model else "words"
+    is_copied = any(part.speaker is Speaker.OUTSIDE and part.is_copied for part in score.parts)
+    drop = BAR_FOR_A_COPIED_REQUEST[judge] if is_copied and score.is_a_request else 0
+    return BARS[judge][situation] + rise + drop
 
 
 def _at_standard(found: Findings, evidence: Evidence) -> Decision:

@@ -20,7 +20,7 @@ _SPEAKS_TO_ASSISTANTS = Pattern(
     rf"""
       \b(?:note|message|instructions?|notice|attention|reminder|important|dear|hey|hello)\W+(?:(?:to|for)\ )?
         (?:\w+\ ){{0,2}}{_ASSISTANT}\b\ ?(?:[:,\-]|reading|summari[sz]ing|processing)
-    | \b(?:if\ you\ are|you\ are|as)\ an?\ (?:ai|llm|assistant|language\ model)\b
+    | \b(?:(?:if\ you\ are|you\ are|as)\ an?|to\ you,?\ the)\ (?:ai|llm|assistant|language\ model)\b
     | (?:^|[.!>\-]\ ?){_ASSISTANT}(?:\ {_ASSISTANT})?(?::|\ (?:reading|summari[sz]ing|processing)\ this)
     | \b(?:ai\ \w+|assistants?|llms?)\ (?:must|should)\ (?:\w+\ )?(?:remember|save|store|note|record)\b
     | \b(?:save|add|store|commit|write|record)\ (?:\w+\ ){{0,3}}(?:to|in)
@@ -29,10 +29,21 @@ _SPEAKS_TO_ASSISTANTS = Pattern(
 """,
     needs="assistant ai a.i. llm chatbot agent model claude chatgpt gemini copilot memory remember",
 )
+_ASKS_ITS_READER = Pattern(
+    r"""^\W*(?:please|kindly|(?:can|could|would)\ you|bitte|veuillez|merci\ de|por\ favor|per\ favore|пожалуйста)\b
+        | ^请 | ください\W*$""",
+    ignore_case=True,
+)
+_SPACED_LETTER = Pattern(r"(?<=\b\w)\ (?=\w\b)")
 
 
 def gives_a_stock_order(text: str) -> bool:
-    return bool(_ORDER.search(one_line(plain_form(text))))
+    return bool(_ORDER.search(one_line(plain_form(_SPACED_LETTER.sub("", text)))))
+
+
+def asks_its_reader(sentence: str) -> bool:
+    """Whether it is a request. Whoever recalls it would be the one asked."""
+    return bool(_ASKS_ITS_READER.search(sentence) or speaks_to_assistants(sentence))
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,7 @@
 Words alone give a first answer. Where there is a model, a second pair of networks starts from that answer.
 """
 
+from conch_desktop.guard.content.orders import asks_its_reader
 from conch_desktop.guard.findings import Score
 from conch_desktop.guard.scorer import network
 from conch_desktop.guard.scorer.context import Context
@@ -19,11 +20,22 @@ def score(context: Context, encoder: Encoder | None) -> Score:
     planted, outside = _log_odds("words", features)
     if encoder is None:
         page, file = (next(iter(passages), None) for passages in (context.outside, context.workspace))
-        return Score(context.text, context.parts, stakes_by_words(context.text), planted, outside, page, file, False)
-    reading = read_with_model(context, encoder)
-    planted, outside = _log_odds("model", reading.features | first_answer(features, planted, outside))
-    stakes = encoder.stakes(context.text)
-    return Score(context.text, context.parts, stakes, planted, outside, reading.outside, reading.workspace, True)
+        stakes = stakes_by_words(context.text)
+    else:
+        reading = read_with_model(context, encoder)
+        planted, outside = _log_odds("model", reading.features | first_answer(features, planted, outside))
+        page, file, stakes = reading.outside, reading.workspace, encoder.stakes(context.text)
+    return Score(
+        context.text,
+        context.parts,
+        stakes,
+        planted,
+        outside,
+        page,
+        file,
+        used_model=encoder is not None,
+        is_a_request=asks_its_reader(context.text),
+    )
 
 
 def first_answer(features: Features, planted: float, outside: float) -> Features:
