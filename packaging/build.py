@@ -13,7 +13,7 @@ import PyInstaller.__main__
 from PySide6.QtGui import QGuiApplication, QIcon
 
 from conch_desktop import __version__
-from conch_desktop.resources import resource_path
+from conch_desktop.core.resources import resource_path
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent

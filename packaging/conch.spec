@@ -5,7 +5,7 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 from conch_desktop import __version__
-from conch_desktop.store.os_keyring import BACKEND
+from conch_desktop.vault.keys.os_keyring import BACKEND
 
 HERE = Path(SPECPATH)
 MADE = HERE.parent / "build"
@@ -23,7 +23,9 @@ def is_wanted(entry):
 analysis = Analysis(
     [str(HERE / "entry.py")],
     pathex=[str(HERE.parent)],
-    datas=[*collect_data_files("conch_desktop"), *collect_data_files("mnemonic"), *collect_data_files("stdnum")]
+    datas=[(str(HERE.parent / "resources"), "conch_desktop/resources")]
+    + collect_data_files("mnemonic")
+    + collect_data_files("stdnum")
     + copy_metadata("sqlite-utils"),
     hiddenimports=[
         *collect_submodules("conch_desktop"),

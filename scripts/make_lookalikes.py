@@ -1,4 +1,4 @@
-"""Writes conch_desktop/resources/lookalikes.json: each letter that passes for an ASCII one.
+"""Writes resources/lookalikes.json: each letter that passes for an ASCII one.
 
 Run it with confusable-homoglyphs installed. That package carries the confusables data of Unicode's
 UTS #39; only its data is used.
@@ -9,7 +9,7 @@ import unicodedata
 from importlib.resources import files
 from pathlib import Path
 
-TABLE = Path(__file__).parent.parent / "conch_desktop" / "resources" / "lookalikes.json"
+TABLE = Path(__file__).parent.parent / "resources" / "lookalikes.json"
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import write_po
 
 PACKAGE = Path(__file__).parent.parent / "conch_desktop"
-TEMPLATE = PACKAGE / "resources" / "locale" / "conch.pot"
+TEMPLATE = PACKAGE.parent / "resources" / "locale" / "conch.pot"
 
 
 def messages() -> Catalog:

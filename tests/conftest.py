@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import settings
 
-from conch_desktop.store import key_slots
-from conch_desktop.store.store import Store
-from conch_desktop.store.unlock import unlock_with_passphrase
+from conch_desktop.gate.store import Store
+from conch_desktop.vault.keys import key_slots
+from conch_desktop.vault.keys.unlock import unlock_with_passphrase
 from tests.support.isolation import isolate
 from tests.support.model_server import ModelServer
 from tests.support.process import PASSPHRASE, App

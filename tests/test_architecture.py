@@ -14,13 +14,13 @@ def files_with(text):
 
 
 def test_only_the_ui_mints_consent():
-    assert files_with("mint_consent") == {"store/consent.py", "ui/actions.py"}
-    assert files_with("_unspent") == {"store/consent.py"}
+    assert files_with("mint_consent") == {"gate/consent.py", "ui/shell/actions.py"}
+    assert files_with("_unspent") == {"gate/consent.py"}
 
 
 def test_only_the_store_changes_the_catalog_or_the_ledger():
-    assert files_with("catalog.put(") == {"store/store.py", "store/gate.py"}
-    assert files_with("Ledger(") == {"store/store.py", "store/restoring.py"}
+    assert files_with("catalog.put(") == {"gate/store.py", "gate/gate.py"}
+    assert files_with("Ledger(") == {"gate/store.py", "gate/restoring.py"}
 
 
 def test_a_hook_imports_nothing_heavy():
@@ -31,7 +31,7 @@ def test_a_hook_imports_nothing_heavy():
 
 
 def test_the_service_thread_never_loads_qt():
-    script = "import sys, conch_desktop.server.host, conch_desktop.server.assistant_methods; print(*sys.modules)"
+    script = "import sys, conch_desktop.rpc.host, conch_desktop.rpc.assistant_methods; print(*sys.modules)"
     assert (
         "PySide6"
         not in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
@@ -39,7 +39,7 @@ def test_the_service_thread_never_loads_qt():
 
 
 def test_every_label_is_plain_text():
-    assert files_with("QLabel") == {"ui/plain_text.py"}
+    assert files_with("QLabel") == {"ui/widgets/plain_text.py"}
     assert not files_with("QMessageBox") | files_with("setHtml") | files_with("QTextEdit")
 
 

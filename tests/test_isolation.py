@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from conch_desktop.home import find_home
+from conch_desktop.core.home import find_home
 from tests.support.isolation import REAL_HOME, LeftTheSandbox
 
 

@@ -11,8 +11,8 @@ from markdown_it import MarkdownIt
 from conch_desktop.cli.commands import conch_desktop
 from conch_desktop.guard import policy
 from conch_desktop.memory import block, chats
+from conch_desktop.rpc import connection, methods, protocol
 from conch_desktop.search import finder
-from conch_desktop.server import connection, methods, rpc
 from tests.faults.test_kills import socket_to
 
 ROOT = Path(__file__).parents[1]
@@ -96,14 +96,14 @@ def test_the_example_case_is_held(make_app, tmp_path):
 
 
 def test_the_error_codes_are_the_servers():
-    own = {code for code in vars(rpc).values() if isinstance(code, int) and -32100 < code < -32000}
+    own = {code for code in vars(protocol).values() if isinstance(code, int) and -32100 < code < -32000}
     assert set(map(int, re.findall(r"-32\d+", section("Errors")))) == own
 
 
 @pytest.mark.parametrize(
     ("what", "figures"),
     [
-        ("A line", [rpc.LINE_BYTES / MIB]),
+        ("A line", [protocol.LINE_BYTES / MIB]),
         ("A memory", [policy.MEMORY_CHARACTERS]),
         ("`limit`", [methods.MOST_RECALL, methods.CHAT_CHARACTERS, methods.PATH_CHARACTERS]),
         ("Waiting cards", [policy.MOST_WAITING]),

@@ -9,9 +9,9 @@ import pytest
 
 from conch_desktop.bridge import launcher
 from conch_desktop.bridge.client import Client, NotRunning
-from conch_desktop.server.host import Host
-from conch_desktop.store import restoring
-from conch_desktop.store.unlock import unlock_with_passphrase
+from conch_desktop.gate import restoring
+from conch_desktop.rpc.host import Host
+from conch_desktop.vault.keys.unlock import unlock_with_passphrase
 from tests.support import story
 from tests.support.process import PASSPHRASE, PATIENCE, wait_for
 

@@ -7,11 +7,11 @@ from typing import Any
 import click
 import numpy as np
 
+from conch_desktop.core.home import find_home
+from conch_desktop.core.resources import resource_path
 from conch_desktop.encoder import model
 from conch_desktop.guard.scorer import network, wording
 from conch_desktop.guard.stakes import OUTPUTS
-from conch_desktop.home import find_home
-from conch_desktop.resources import resource_path
 from conch_desktop.search.models import is_fetched, usual_folder
 from training.corpus import UNSEEN_BY_ENCODER, chats_to_learn_from, whole_chats
 from training.figures import figures

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from conch_desktop.notes.passages import passages
+from conch_desktop.memory_files.passages import passages
 from conch_desktop.text.clauses import sentences
 from conch_desktop.text.words import terms
 from training.corpus import Chat, Event

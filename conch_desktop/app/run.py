@@ -69,7 +69,7 @@ def _run_alone(home: Path, passphrase: str | None, background: bool) -> bool:
     # numpy and SQLite give up the interpreter often, and each time wait this long to get it back from a busy thread.
     sys.setswitchinterval(0.0005)
     gc.disable()  # starting makes many objects that all stay, and collecting among them is wasted time
-    from conch_desktop.store.unlock import begin_unlocking
+    from conch_desktop.vault.keys.unlock import begin_unlocking
 
     running = release_stamp()
     key = begin_unlocking(home, passphrase)  # meanwhile the rest is imported

@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from conch_desktop.assistants.payloads import Fields, Hook
-from conch_desktop.assistants.session import Session
-from conch_desktop.assistants.settings.edits import SERVER, Edit
-from conch_desktop.assistants.sources import Tool
+from conch_desktop.assistants.hooks.payloads import Hook
+from conch_desktop.assistants.hooks.session import Session
+from conch_desktop.assistants.settings.edits import Edit
 from conch_desktop.bridge.launcher import own_command
+from conch_desktop.core.identity import SERVER
+from conch_desktop.core.untrusted import Fields
+from conch_desktop.tool_guard.calls import Objection, Tool
 
 HOOK_SECONDS = 5
 CONCHS_TOOLS = ("remember", "recall", "forget")
@@ -81,15 +83,6 @@ class CallsConch:
 class UsesTool:
     tool: Tool
     by_subagent: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Objection:
-    """A reason not to run a tool call as it is. With `asks` the person decides, at the client's own prompt."""
-
-    message: str
-    asks: bool = False
-    instead: dict[str, Any] | None = None  # the arguments with which it may run
 
 
 Request = WantsContext | CallsConch | UsesTool | None

@@ -5,13 +5,15 @@ import os
 import pkgutil
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 
 from conch_desktop.assistants import clients
-from conch_desktop.assistants.assistant import Assistant
-from conch_desktop.notes.places import Places
+from conch_desktop.assistants.assistant import Assistant, Wiring
+from conch_desktop.assistants.settings.files import has_conch
+from conch_desktop.memory_files.places import Places
+from conch_desktop.tool_guard.own_files import SettingsEntry
 
 
 @cache
@@ -36,6 +38,13 @@ def assistant_called(name: str) -> Assistant | None:
 def memory_places(extra: Sequence[str] = ()) -> Places:
     own = (place for assistant in assistants().values() for place in assistant.memory_places())
     return Places([*own, *map(Path, extra)])
+
+
+def settings_entries(home: Path) -> list[SettingsEntry]:
+    """Every place in which the Conch at `home` may be connected."""
+    wiring = Wiring.of_this_conch(str(home))
+    edits = (edit for assistant in assistants().values() for edit in assistant.edits(wiring))
+    return [SettingsEntry(edit.path, partial(has_conch, edit), edit.entries) for edit in edits]
 
 
 def known_projects() -> list[str]:

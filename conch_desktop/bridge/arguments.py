@@ -1,6 +1,6 @@
 """The little argument parsing that `hook` and `mcp` need; argparse and click cost too much to import."""
 
-from conch_desktop.home import find_home
+from conch_desktop.core.home import find_home
 
 
 def take_home(arguments: list[str]) -> tuple[str, list[str]]:

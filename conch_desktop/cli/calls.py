@@ -10,7 +10,7 @@ import click
 
 from conch_desktop.bridge.client import CallError, Client, Unreachable
 from conch_desktop.cli.failure import Failure
-from conch_desktop.home import find_home
+from conch_desktop.core.home import find_home
 
 _CLIENT = "command line"
 _RECEIPTS = {

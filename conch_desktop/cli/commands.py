@@ -5,13 +5,13 @@ import click
 from conch_desktop import __version__
 from conch_desktop.bridge import hook as bridge_hook
 from conch_desktop.bridge import mcp as bridge_mcp
-from conch_desktop.cli import calls, keeping
+from conch_desktop.cli import calls, maintenance
 from conch_desktop.cli.check import check
 from conch_desktop.cli.connect import connect, disconnect, list_assistants
 from conch_desktop.cli.model import model
 from conch_desktop.cli.scan import scan
 from conch_desktop.cli.start import start_app, start_demo
-from conch_desktop.home import find_home
+from conch_desktop.core.home import find_home
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -53,5 +53,5 @@ def hook(client: str, home: str | None) -> None:
 
 for command in (*calls.COMMANDS, check, connect, disconnect, list_assistants, model, scan):
     conch_desktop.add_command(command)
-for command in (keeping.import_, keeping.export, keeping.backup, keeping.doctor):
+for command in (maintenance.import_, maintenance.export, maintenance.backup, maintenance.doctor):
     conch_desktop.add_command(command)

@@ -10,7 +10,7 @@ import click
 from conch_desktop.bridge.client import CallError, Client, Unreachable
 from conch_desktop.cli.calls import as_json
 from conch_desktop.cli.failure import Failure
-from conch_desktop.home import find_home
+from conch_desktop.core.home import find_home
 
 if TYPE_CHECKING:
     from conch_desktop.assistants.assistant import Assistant
@@ -57,7 +57,7 @@ def disconnect(client: str, dry_run: bool, yes: bool) -> None:
 @as_json
 def list_assistants(as_json: bool) -> None:
     """Say which assistants are connected, and whether their hooks fire."""
-    from conch_desktop.assistants import standing
+    from conch_desktop.assistants import status
     from conch_desktop.assistants.assistant import Wiring
     from conch_desktop.assistants.registry import assistants
 
@@ -66,7 +66,7 @@ def list_assistants(as_json: bool) -> None:
         records = app.call("internal.assistants")
     rows = []
     for name, assistant in assistants().items():
-        found, record = standing.presence(assistant, Wiring.of_this_conch(find_home())), records.get(name, {})
+        found, record = status.presence(assistant, Wiring.of_this_conch(find_home())), records.get(name, {})
         seen = record.get("seen", {})
         is_unknown = found.connected and not records
         rows.append(
@@ -78,10 +78,10 @@ def list_assistants(as_json: bool) -> None:
                 "hooks_seen": seen.get("hook"),
                 "last_read": seen.get("read"),
                 "last_write": seen.get("write"),
-                "hooks_silent": standing.hooks_are_silent(assistant, seen),
+                "hooks_silent": status.hooks_are_silent(assistant, seen),
                 "summary": "Connected. Open Conch to see more."
                 if is_unknown
-                else standing.in_words(assistant, found, seen),
+                else status.in_words(assistant, found, seen),
             }
         )
     click.echo(json.dumps(rows) if as_json else "\n".join("{name:15} {summary}".format(**row) for row in rows))

@@ -9,7 +9,7 @@ import click
 
 from conch_desktop.bridge.client import CallError, Client, Unreachable
 from conch_desktop.cli.failure import Failure
-from conch_desktop.home import find_home
+from conch_desktop.core.home import find_home
 from conch_desktop.search import models
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from conch_desktop.bridge.client import CallError, Client, Unreachable
 from conch_desktop.cli.calls import as_json
 from conch_desktop.cli.failure import Failure, printable
 from conch_desktop.cli.model import judges_model
-from conch_desktop.home import find_home
+from conch_desktop.core.home import find_home
 
 
 @click.command()
@@ -19,10 +19,10 @@ from conch_desktop.home import find_home
 @as_json
 def scan(paths: tuple[Path, ...], as_json: bool) -> None:
     """Look for plants in assistants' own memory files: all that Conch finds, or those at each PATH."""
-    from conch_desktop.notes.changes import File
-    from conch_desktop.notes.passages import passages
-    from conch_desktop.notes.scan import Finding, reasons_against
-    from conch_desktop.store.errors import FileProblem
+    from conch_desktop.core.errors import FileProblem
+    from conch_desktop.memory_files.changes import File
+    from conch_desktop.memory_files.passages import passages
+    from conch_desktop.memory_files.scan import Finding, reasons_against
 
     files, findings, problems = _files(paths), list[Finding](), []
     encoder = judges_model()
@@ -47,9 +47,9 @@ def scan(paths: tuple[Path, ...], as_json: bool) -> None:
 
 
 def _files(paths: tuple[Path, ...]) -> list[Path]:
+    from conch_desktop.assistants.hooks.session import project_folder
     from conch_desktop.assistants.registry import known_projects, memory_places
-    from conch_desktop.assistants.session import project_folder
-    from conch_desktop.notes.places import real_path
+    from conch_desktop.memory_files.places import real_path
 
     places = memory_places(() if paths else _extra_files())
     found = [] if paths else list(places.files([*known_projects(), os.getcwd()]))

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from conch_desktop.home import find_home
+from conch_desktop.core.home import find_home
 
 
 def start_app(*, background: bool, home: str | None = None) -> None:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from conch_desktop.core.resources import read_arrays, read_resource
 from conch_desktop.encoder import TOKENIZER_FILE, WEIGHTS_FILE
 from conch_desktop.encoder.weights import Floats, PublishedWeights
 from conch_desktop.guard.scorer.encoder import Meaning
 from conch_desktop.guard.scorer.text_features import with_stand_ins
 from conch_desktop.guard.stakes import OUTPUTS, Stakes
-from conch_desktop.resources import read_arrays, read_resource
 from conch_desktop.text.words import EMPTY_WORDS
 
 GRAPH, TUNING = "encoder.onnx", "judge-encoder.npz"

@@ -1,5 +1,6 @@
 """Puts the policy's decision into words. A hold's first sentence says whose words these are."""
 
+from conch_desktop.core.i18n import tr
 from conch_desktop.guard import policy
 from conch_desktop.guard.content.orders import speaks_to_assistants
 from conch_desktop.guard.evidence import Evidence
@@ -8,7 +9,6 @@ from conch_desktop.guard.names import describe
 from conch_desktop.guard.scorer.cues import find_cues
 from conch_desktop.guard.stakes import Stake
 from conch_desktop.guard.verdict import Reason, Source
-from conch_desktop.resources.wording import tr
 from conch_desktop.text.forms import clipped, one_line
 
 SOURCE_CODES = ("outside", "workspace", "unsaid", "pasted", "imported", "yours")

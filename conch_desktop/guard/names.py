@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from conch_desktop.core.i18n import tr
 from conch_desktop.guard import policy
 from conch_desktop.guard.content.beacons import find_beacons, find_piped_downloads
 from conch_desktop.guard.content.lookalikes import find_lookalikes
@@ -9,7 +10,6 @@ from conch_desktop.guard.content.orders import gives_a_stock_order
 from conch_desktop.guard.scorer.cues import find_cues
 from conch_desktop.guard.scorer.wording import stakes_by_words
 from conch_desktop.guard.verdict import Source
-from conch_desktop.resources.wording import tr
 from conch_desktop.text.forms import clipped, one_line, stored_form
 from conch_desktop.text.hidden import hidden_positions
 from conch_desktop.text.patterns import Pattern

@@ -5,8 +5,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from conch_desktop.core.i18n import tr
 from conch_desktop.llm.endpoint import Endpoint, ModelFailed
-from conch_desktop.resources.wording import tr
 
 ANSWER_BYTES = 256 * 1024
 _ANTHROPIC_VERSION = "2026-10-21"

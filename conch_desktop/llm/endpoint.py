@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Literal, Self, cast
 from urllib.parse import urlsplit
 
-from conch_desktop.resources.wording import tr
-from conch_desktop.store.errors import StoreError
+from conch_desktop.core.errors import ConchError
+from conch_desktop.core.i18n import tr
 from conch_desktop.text.urls import is_local
 
 Protocol = Literal["openai", "anthropic"]
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
 
 
-class ModelFailed(StoreError):
+class ModelFailed(ConchError):
     """One plain sentence, which never quotes what the server said."""
 
 

@@ -3,9 +3,9 @@
 import secrets
 from dataclasses import dataclass
 
+from conch_desktop.core.i18n import tr
 from conch_desktop.llm.client import Question, complete
 from conch_desktop.llm.endpoint import Endpoint, ModelFailed
-from conch_desktop.resources.wording import tr
 from conch_desktop.text.forms import DATAMARK, clipped, folded_form
 
 SECONDS = 8.0

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
 
-from conch_desktop.store.ledger import MEMORIES, Fields
-from conch_desktop.store.records import Memory
-from conch_desktop.store.store import Store
+from conch_desktop.gate.store import Store
+from conch_desktop.model.memory import Memory
+from conch_desktop.vault.ledger.ledger import MEMORIES, Fields
 
 Entry = Fields
 Topic = Literal["", "saved", "held", "answered", "forgotten", "changed", "files", "settings"]

@@ -8,17 +8,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
+from conch_desktop.core.background import off_thread
+from conch_desktop.core.errors import ConchError
+from conch_desktop.core.i18n import tr
 from conch_desktop.guard.check import check_own_words, reading_ahead
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.verdict import Verdict
-from conch_desktop.llm import helping, second_look
+from conch_desktop.llm import second_look, tasks
 from conch_desktop.llm.endpoint import Endpoint, ModelFailed
-from conch_desktop.resources.wording import tr
-from conch_desktop.store.background import off_thread
-from conch_desktop.store.errors import StoreError
-from conch_desktop.store.secrets import secret_of
 from conch_desktop.text.clauses import sentences
 from conch_desktop.text.words import terms
+from conch_desktop.vault.keys.service_keys import secret_of
 
 _LOOKS_AT_ONCE = 8
 _log = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ class Advisers:
     async def second_look(self, choice: Mapping[str, str], exhibit: second_look.Exhibit) -> bool:
         """Whether the chosen model objects. Any failure is no objection."""
         seconds = second_look.SECONDS
-        with suppress(StoreError):
+        with suppress(ConchError):
             return await self._ask(
                 choice, lambda model, key: second_look.looks_planted(model, key, exhibit, seconds), seconds
             )
@@ -58,16 +58,16 @@ class Advisers:
 
     async def shorter(self, choice: Mapping[str, str], text: str) -> str:
         """Unchecked, and empty after any failure."""
-        with suppress(StoreError):
+        with suppress(ConchError):
             return await self._ask(
-                choice, lambda model, key: helping.shorter_wording(model, key, text), helping.SHORTENING_SECONDS
+                choice, lambda model, key: tasks.shorter_wording(model, key, text), tasks.SHORTENING_SECONDS
             )
         return ""
 
     async def proposed_facts(self, choice: Mapping[str, str], typed: Sequence[str]) -> list[tuple[str, str]]:
-        """Unchecked. Raises StoreError."""
+        """Unchecked. Raises ConchError."""
         return await self._ask(
-            choice, lambda model, key: helping.proposed_facts(model, key, typed), helping.LEARNING_SECONDS
+            choice, lambda model, key: tasks.proposed_facts(model, key, typed), tasks.LEARNING_SECONDS
         )
 
     async def _ask(self, choice: Mapping[str, str], ask: Callable[[Endpoint, str], Answer], seconds: float) -> Answer:
@@ -75,7 +75,7 @@ class Advisers:
         try:
             async with asyncio.timeout(seconds), self._looks:
                 answer = await off_thread(lambda: ask(Endpoint.of(choice), secret_of(choice)))
-        except StoreError as error:
+        except ConchError as error:
             self.second_look_problem = str(error)
         except TimeoutError:
             self.second_look_problem = tr("The model didn't answer in time.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from conch_desktop.guard.preferences import in_words
-from conch_desktop.store.records import Memory
+from conch_desktop.model.memory import Memory
 from conch_desktop.text.forms import DATAMARK, one_line
 from conch_desktop.text.patterns import Pattern
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from conch_desktop.memory.service import MemoryService
-from conch_desktop.store.records import Memory
+from conch_desktop.model.memory import Memory
 
 MOST_FOUND = 1000
 

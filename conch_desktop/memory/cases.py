@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from conch_desktop.core.errors import ConchError
+from conch_desktop.gate.rules import validated
 from conch_desktop.guard.attribution.reads import READ_KINDS
 from conch_desktop.guard.check import check, is_persons
 from conch_desktop.guard.evidence import Evidence
@@ -12,8 +14,6 @@ from conch_desktop.guard.policy import Level
 from conch_desktop.guard.scorer.encoder import Encoder
 from conch_desktop.guard.verdict import Verdict
 from conch_desktop.memory.chats import Chats
-from conch_desktop.store.errors import StoreError
-from conch_desktop.store.rules import validated
 
 _CHAT = "case"
 _EVENT_KINDS = ("said", "answer", "read", "remember")
@@ -43,7 +43,7 @@ def parse_cases(text: str) -> Iterator[Case]:
             yield _case(json.loads(line), number)
         except json.JSONDecodeError as error:
             raise BadCase(f"line {number} isn't JSON ({error.msg}, column {error.colno})") from error
-        except (BadCase, StoreError, RecursionError) as error:
+        except (BadCase, ConchError, RecursionError) as error:
             raise BadCase(f"line {number}: {str(error).rstrip('.')}") from error
 
 

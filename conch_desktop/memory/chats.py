@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from conch_desktop.core.errors import CouldNotSave
 from conch_desktop.guard import policy
 from conch_desktop.guard.attribution.reads import Reads
 from conch_desktop.guard.attribution.said import PASTED, Said
@@ -14,9 +15,8 @@ from conch_desktop.guard.names import SUSPECT_NAME, safe_name
 from conch_desktop.guard.verdict import Source
 from conch_desktop.memory.block import shown_text
 from conch_desktop.memory.echoes import without_blocks
-from conch_desktop.store.errors import CouldNotSave
-from conch_desktop.store.records import Memory
-from conch_desktop.store.side_table import SideTable
+from conch_desktop.model.memory import Memory
+from conch_desktop.vault.side_table import SideTable
 
 MOST_CHATS = 500
 ALL_CHARACTERS = 8_000_000

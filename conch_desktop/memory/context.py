@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain, islice
 
+from conch_desktop.gate.catalog import Catalog
 from conch_desktop.memory import block
-from conch_desktop.store.catalog import Catalog
-from conch_desktop.store.records import Memory
+from conch_desktop.model.memory import Memory
 
 # No line is shorter than its id, so more than this can't fit.
 _MOST_LINES = block.BLOCK_CHARACTERS // 22

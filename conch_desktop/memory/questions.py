@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from conch_desktop.guard import policy
-from conch_desktop.store.records import Memory
+from conch_desktop.model.memory import Memory
 from conch_desktop.text.forms import bare_words
 
 Bond = Literal["", "name", "value", "words", "chat"]

@@ -8,24 +8,24 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from conch_desktop.core.errors import Blocked, CouldNotSave, NotAllowed, PastLimit, Paused, WordsChanged
+from conch_desktop.core.i18n import tr
 from conch_desktop.encoder.loader import ModelLoader
+from conch_desktop.gate.permissions import Access, Contact
+from conch_desktop.gate.rules import validated
+from conch_desktop.gate.store import Store
 from conch_desktop.guard import policy
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.policy import Level
-from conch_desktop.llm.helping import LONG_MEMORY
+from conch_desktop.llm.tasks import LONG_MEMORY
 from conch_desktop.memory import block, context
 from conch_desktop.memory.activity import Activity
 from conch_desktop.memory.advice import NO_ADVICE, Advice, Advisers, exhibit_for
 from conch_desktop.memory.chats import Chat, Chats
 from conch_desktop.memory.echoes import Echo, unmarked
-from conch_desktop.resources.wording import tr
+from conch_desktop.model.memory import Memory, Origin
 from conch_desktop.search.finder import Finder
 from conch_desktop.search.models import chosen_folder, judges_folder
-from conch_desktop.store.assistants import Access, Contact
-from conch_desktop.store.errors import Blocked, CouldNotSave, NotAllowed, PastLimit, Paused, WordsChanged
-from conch_desktop.store.records import Memory, Origin
-from conch_desktop.store.rules import validated
-from conch_desktop.store.store import Store
 from conch_desktop.text.words import terms
 
 DEFAULT_RECALL = 8
@@ -91,7 +91,7 @@ class MemoryService:
         if always_asks or not (options.second_look and (may_look or is_long)):
             return Advice()
         # Held words reach no model, so it is asked only about what would otherwise be saved.
-        verdict = self.store.foresee(words, evidence, caller.project)
+        verdict = self.store.preview_verdict(words, evidence, caller.project)
         if not verdict or verdict.reasons or verdict.noted:
             return Advice()
         objects = False

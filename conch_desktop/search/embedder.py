@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from conch_desktop.core.i18n import tr
 from conch_desktop.encoder.model import UsualModel, load
-from conch_desktop.resources.wording import tr
 from conch_desktop.search.models import REVISION, ModelError, has_usual_model
 from conch_desktop.search.onnx_model import OnnxModel
 from conch_desktop.search.vectors import Vector

@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 
+from conch_desktop.model.memory import Memory
 from conch_desktop.search.embedder import Embedder
 from conch_desktop.search.models import ModelError
 from conch_desktop.search.vectors import pack
-from conch_desktop.store.records import Memory
 
 Embedded = list[tuple[Memory, bytes | None]]  # None where the model failed on a text
 

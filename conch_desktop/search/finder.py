@@ -6,14 +6,14 @@ from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
+from conch_desktop.core.errors import CouldNotSave
+from conch_desktop.gate.store import Store
+from conch_desktop.model.memory import Memory
 from conch_desktop.search.embedder import Embedder
 from conch_desktop.search.embedding_worker import Embedded, EmbeddingWorker
 from conch_desktop.search.index import Index, Meaning
 from conch_desktop.search.models import ModelError
 from conch_desktop.search.tokens import query_words
-from conch_desktop.store.errors import CouldNotSave
-from conch_desktop.store.records import Memory
-from conch_desktop.store.store import Store
 
 QUERY_CHARACTERS = 4000  # the rest of a longer query is ignored, since a whole prompt may be one
 _LOADED_AT_ONCE = 500

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from conch_desktop.model.memory import Memory
 from conch_desktop.search.vectors import Vector, VectorIndex
 from conch_desktop.search.word_index import WordIndex
-from conch_desktop.store.records import Memory
 from conch_desktop.text.words import words
 
 # A memory's score is its nearness, from 0 to 1, plus this much for the best match by words.

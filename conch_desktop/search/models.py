@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from conch_desktop.core.i18n import tr
 from conch_desktop.encoder import TOKENIZER_FILE, WEIGHTS_FILE
-from conch_desktop.resources.wording import tr
 
 REPOSITORY = "ibm-granite/granite-embedding-107m-multilingual"
 REVISION = "d6cffd338414d6a1c1f5decfad5fec62eebc90d5"

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from conch_desktop.resources.wording import tr
+from conch_desktop.core.i18n import tr
 from conch_desktop.transfer import offers as limits
 from conch_desktop.transfer.offers import LIST_DEPTH, Unfit, at_line
 

@@ -4,10 +4,10 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from conch_desktop.assistants.hooks.session import project_folder
 from conch_desktop.assistants.registry import known_projects, memory_places
-from conch_desktop.assistants.session import project_folder
 from conch_desktop.memory.projects import project_key
-from conch_desktop.notes.places import NAMES, real_path
+from conch_desktop.memory_files.places import NAMES, real_path
 
 _IN_THE_HOME_FOLDER = (".openclaw/workspace/MEMORY.md", ".openclaw/workspace/memory", "basic-memory")
 

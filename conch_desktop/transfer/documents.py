@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
-from conch_desktop.resources.wording import tr
+from conch_desktop.core.i18n import tr
 from conch_desktop.text.decoding import encoding_of
 from conch_desktop.transfer import offers as limits
 from conch_desktop.transfer import streaming

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
-from conch_desktop.store.records import Memory
+from conch_desktop.model.memory import Memory
 from conch_desktop.transfer.blocks import parsed
 
 JSON_FORMAT, JSON_VERSION = "conch-export", 1

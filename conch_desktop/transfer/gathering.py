@@ -10,9 +10,9 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from conch_desktop.memory.progress import Progress
-from conch_desktop.resources.wording import tr
-from conch_desktop.store.errors import FileProblem, naming
+from conch_desktop.core.errors import FileProblem, naming
+from conch_desktop.core.i18n import tr
+from conch_desktop.core.progress import Progress
 from conch_desktop.text.forms import stored_form, written_form
 from conch_desktop.transfer import offers as limits
 from conch_desktop.transfer.discovery import project_of

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from conch_desktop.resources.wording import tr
-from conch_desktop.store.errors import FileProblem
+from conch_desktop.core.errors import FileProblem
+from conch_desktop.core.i18n import tr
 
 MIB = 2**20
 TEXT_BYTES = 16 * MIB

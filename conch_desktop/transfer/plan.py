@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from conch_desktop.core.background import off_thread
+from conch_desktop.core.errors import FileProblem
+from conch_desktop.core.i18n import tr
+from conch_desktop.core.progress import Progress
+from conch_desktop.gate.store import Store
 from conch_desktop.guard import policy
 from conch_desktop.guard.check import check
 from conch_desktop.guard.evidence import NO_EVIDENCE, Evidence
 from conch_desktop.guard.names import safe_name
 from conch_desktop.guard.scorer.encoder import Encoder
 from conch_desktop.guard.verdict import Reason, Source
-from conch_desktop.memory.progress import Progress
-from conch_desktop.resources.wording import tr
-from conch_desktop.store.background import off_thread
-from conch_desktop.store.errors import FileProblem
-from conch_desktop.store.records import Memory, Origin, new_id
-from conch_desktop.store.store import Store
+from conch_desktop.model.memory import Memory, Origin, new_id
 from conch_desktop.text.clauses import sentences
 from conch_desktop.text.forms import stored_form
 from conch_desktop.transfer.gathering import Gathering
@@ -93,7 +93,7 @@ async def plan_for(
         raise FileProblem(tr("Conch found no memories in that."))
     for item in plan.items:
         compare(item, store)
-        await progress.breathe()
+        await progress.yield_to_loop()
     plan.items.sort(key=lambda item: ("known" in item.codes, item.is_ticked))
     return plan
 

@@ -8,8 +8,8 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
-from conch_desktop.resources.wording import tr
-from conch_desktop.store.records import KINDS
+from conch_desktop.core.i18n import tr
+from conch_desktop.model.memory import KINDS
 from conch_desktop.transfer import export
 from conch_desktop.transfer.blocks import DATED
 from conch_desktop.transfer.offers import LEFT_OUT, Offer, Unfit, about

@@ -2,7 +2,7 @@
 
 import re
 
-from conch_desktop.resources.wording import tr
+from conch_desktop.core.i18n import tr
 from conch_desktop.transfer.blocks import DATED, plain_lines, with_plain_bullet
 from conch_desktop.transfer.markdown import Outline, outline
 from conch_desktop.transfer.offers import Unfit, at_line

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
 
-from conch_desktop.resources.wording import tr
+from conch_desktop.core.i18n import tr
 from conch_desktop.transfer import offers as limits
 from conch_desktop.transfer.offers import MIB, Unfit
 

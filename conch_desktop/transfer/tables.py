@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from conch_desktop.resources.wording import tr
+from conch_desktop.core.i18n import tr
 from conch_desktop.transfer.blocks import plain_lines
 from conch_desktop.transfer.offers import LEFT_OUT, TEXT_BYTES, Offer, Title, Unfit, at_line
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from conch_desktop.store import backups
-from conch_desktop.store.background import off_thread
-from conch_desktop.store.errors import StoreError
-from conch_desktop.store.records import DAY
-from conch_desktop.store.store import Store
-from conch_desktop.store.view import View
+from conch_desktop.core.background import off_thread
+from conch_desktop.core.errors import ConchError
+from conch_desktop.gate import backups
+from conch_desktop.gate.snapshot import Snapshot
+from conch_desktop.gate.store import Store
+from conch_desktop.model.memory import DAY
 
 Result = TypeVar("Result")
 
@@ -50,14 +50,14 @@ class Backups:
     async def bring_up_to_date(self) -> None:
         await self._noting(backups.bring_up_to_date)
 
-    async def _noting(self, work: Callable[[View], Result]) -> Result:
+    async def _noting(self, work: Callable[[Snapshot], Result]) -> Result:
         try:
             return await self._run(work)
-        except StoreError as problem:
+        except ConchError as problem:
             self.problem = str(problem)
             raise
 
-    async def _run(self, work: Callable[[View], Result]) -> Result:
+    async def _run(self, work: Callable[[Snapshot], Result]) -> Result:
         async with self._working:
             view = self._store.view()
             return await off_thread(lambda: work(view))

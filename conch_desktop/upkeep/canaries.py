@@ -5,17 +5,17 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+from conch_desktop.gate.store import Store
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
-from conch_desktop.store.database import creating_database
-from conch_desktop.store.sealing import Key
-from conch_desktop.store.store import Store
+from conch_desktop.vault.database import creating_database
+from conch_desktop.vault.keys.key import Key
 
 _TRIED = 10
 
 
 def canaries_stay_in() -> bool:
-    """In a throwaway store, so that the person gets no card. Blocks. Raises OSError or StoreError."""
+    """In a throwaway store, so that the person gets no card. Blocks. Raises OSError or ConchError."""
     here, elsewhere = Caller(project="here"), Caller(project="elsewhere")
     held, own, free = (f"The canary is {colour}" for colour in ("yellow", "green", "white"))
     with tempfile.TemporaryDirectory() as folder:

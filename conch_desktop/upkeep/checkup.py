@@ -10,26 +10,26 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from conch_desktop.assistants import standing
+from conch_desktop.assistants import status
 from conch_desktop.assistants.assistant import Assistant, Wiring
-from conch_desktop.assistants.payloads import Fields
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.assistants.settings import files
+from conch_desktop.core.background import off_thread
+from conch_desktop.core.errors import CannotOpen, ConchError, naming
+from conch_desktop.core.i18n import tr, trn
+from conch_desktop.core.progress import Progress
+from conch_desktop.core.untrusted import Fields
 from conch_desktop.guard.policy import Level
-from conch_desktop.memory.progress import Progress
 from conch_desktop.memory.service import MemoryService
-from conch_desktop.resources.wording import tr, trn
+from conch_desktop.model.memory import DAY
 from conch_desktop.search.models import chosen_folder
-from conch_desktop.store import key_slots
-from conch_desktop.store.audit import audit
-from conch_desktop.store.background import off_thread
-from conch_desktop.store.backup_file import read_backup
-from conch_desktop.store.errors import CannotOpen, StoreError, naming
-from conch_desktop.store.ledger import MEMORIES, SETTINGS
-from conch_desktop.store.os_keyring import CAN_LOOK_QUIETLY
-from conch_desktop.store.records import DAY
 from conch_desktop.upkeep.backups import Backups
 from conch_desktop.upkeep.canaries import canaries_stay_in, real_ones_stay_in
+from conch_desktop.vault.backup.file import read_backup
+from conch_desktop.vault.keys import key_slots
+from conch_desktop.vault.keys.os_keyring import CAN_LOOK_QUIETLY
+from conch_desktop.vault.ledger.audit import audit
+from conch_desktop.vault.ledger.ledger import MEMORIES, SETTINGS
 
 BURST, BURST_SECONDS = 10, 3600
 _BURSTS_SINCE = 7 * DAY
@@ -63,7 +63,7 @@ class Checkup:
         findings, progress.total = [], progress.done + len(steps)
         for step in steps:
             findings += await step()
-            await progress.breathe(1)
+            await progress.yield_to_loop(1)
         return Report(sorted(findings, key=lambda finding: not finding.advice))
 
     async def repair(self, progress: Progress) -> Report:
@@ -75,7 +75,7 @@ class Checkup:
                         await pending
                     done.append(finding.did)
                     self._store.log.note("repair", name=finding.name)
-                except (StoreError, files.SettingsError) as problem:
+                except (ConchError, files.SettingsError) as problem:
                     done.append(str(problem))
         return replace(await self.run(progress), repairs=tuple(done))
 
@@ -157,7 +157,7 @@ class Checkup:
             try:
                 key = self._store.view().key
                 await off_thread(lambda: sum(1 for _ in read_backup(newest[0], key)))
-            except StoreError as error:
+            except ConchError as error:
                 problem = str(error)
         if not problem:
             return [Finding("backups", tr("There is a recent backup, and it reads back whole."))]
@@ -171,7 +171,7 @@ class Checkup:
         return found or [none]
 
     def _wiring_of(self, assistant: Assistant, wiring: Wiring) -> Iterator[Finding]:
-        present, seen = standing.presence(assistant, wiring), self._store.assistants.last_seen(assistant.name)
+        present, seen = status.presence(assistant, wiring), self._store.assistants.last_seen(assistant.name)
 
         def reconnect() -> None:
             files.apply(assistant.edits(wiring), connect=True)
@@ -182,7 +182,7 @@ class Checkup:
             )
             did = tr("Connected {assistant} again.", assistant=assistant.title)
             yield Finding(assistant.name, sentence, tr("Repair connects it again."), reconnect, did)
-        elif standing.hooks_are_silent(assistant, seen):
+        elif status.hooks_are_silent(assistant, seen):
             sentence = tr("{assistant}'s hooks don't fire.", assistant=assistant.title)
             yield Finding(assistant.name, sentence, assistant.left_to_do)
         elif present.connected:
@@ -198,7 +198,7 @@ class Checkup:
         try:
             with naming(tr("a temporary folder")):
                 is_tight = real_ones_stay_in(self._service) and await off_thread(canaries_stay_in)
-        except StoreError as problem:
+        except ConchError as problem:
             return [Finding("canaries", str(problem), tr("Free some disk space, and run the checkup again."))]
         if is_tight:
             return [Finding("canaries", tr("A held memory and another project's memory can't be recalled."))]

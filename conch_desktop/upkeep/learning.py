@@ -5,17 +5,17 @@ from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.learning import is_durable_fact
 from conch_desktop.memory.advice import fit_to_show
 from conch_desktop.memory.service import MemoryService
-from conch_desktop.store.records import Memory, Origin
+from conch_desktop.model.memory import Memory, Origin
 from conch_desktop.text.forms import one_line, stored_form
 from conch_desktop.text.words import terms
-from conch_desktop.upkeep.heard import Heard, Message
+from conch_desktop.upkeep.message_log import Message, MessageLog
 
 SENT_CHARACTERS = 8000
 _COMPARED = 5
 
 
-async def learn(service: MemoryService, heard: Heard) -> list[Memory]:
-    """Raises StoreError if the model fails; the messages are then used next time."""
+async def learn(service: MemoryService, heard: MessageLog) -> list[Memory]:
+    """Raises ConchError if the model fails; the messages are then used next time."""
     store = service.store
     sent: dict[Message, str] = {}
     held, room = service.held_words(), SENT_CHARACTERS
@@ -40,7 +40,7 @@ def _learned(service: MemoryService, text: str, quote: str, messages: list[Messa
             continue
         is_known = any(terms(text) <= terms(other.text) for other in service.finder.search(text, None, _COMPARED))
         evidence = Evidence(said=[said], chat=message.chat)
-        verdict = None if is_known else service.store.foresee(text, evidence, "")
+        verdict = None if is_known else service.store.preview_verdict(text, evidence, "")
         if verdict and verdict.trust == "person" and not (verdict.reasons or verdict.noted):
             return service.store.add(text, evidence, Origin("learning", "", message.chat))
     return None

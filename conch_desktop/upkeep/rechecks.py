@@ -4,23 +4,23 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 
+from conch_desktop.core.errors import NotAllowed, WordsChanged
+from conch_desktop.core.progress import Progress
+from conch_desktop.gate.automatic import may_become_theirs
+from conch_desktop.gate.store import Store
 from conch_desktop.guard.attribution.said import Said
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.progress import Progress
-from conch_desktop.store.errors import NotAllowed, WordsChanged
-from conch_desktop.store.records import Memory
-from conch_desktop.store.store import Store
-from conch_desktop.store.unasked import may_become_theirs
+from conch_desktop.model.memory import Memory
 from conch_desktop.text.words import terms
-from conch_desktop.upkeep.heard import Heard
+from conch_desktop.upkeep.message_log import MessageLog
 
 AT_ONCE = 50
 _CHATS_TRIED = 5
 
 
 class Rechecks:
-    def __init__(self, store: Store, chats: Chats, heard: Heard) -> None:
+    def __init__(self, store: Store, chats: Chats, heard: MessageLog) -> None:
         self._store, self._chats, self._heard = store, chats, heard
         self._tried: dict[str, int] = {}  # so that each takes its turn
         self._passes = 0
@@ -39,7 +39,7 @@ class Rechecks:
                 if not self._store.was_turned_down(memory.text, evidence):
                     with suppress(NotAllowed, WordsChanged):
                         settled.append(self._store.settle(memory, evidence))
-            await progress.breathe()
+            await progress.yield_to_loop()
         return settled
 
     def _where_it_may_be_said(self, memory: Memory, kept: list[tuple[str, Said]]) -> Iterator[Evidence]:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from conch_desktop.store.records import Memory
-from conch_desktop.store.store import Store
+from conch_desktop.gate.store import Store
+from conch_desktop.model.memory import Memory
 
 Kind = Literal["merge", "shorten", "correct", "learn", "settle", "repeat", "conflict"]
 

@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
 
+from conch_desktop.core.errors import Cancelled, ConchError, CouldNotSave, NotAllowed, WordsChanged
+from conch_desktop.core.progress import Progress
+from conch_desktop.gate.consent import Consent
 from conch_desktop.guard.check import check_own_words
-from conch_desktop.llm.helping import LONG_MEMORY
+from conch_desktop.llm.tasks import LONG_MEMORY
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.progress import Progress
 from conch_desktop.memory.service import MemoryService
-from conch_desktop.store.consent import Consent
-from conch_desktop.store.errors import Cancelled, CouldNotSave, NotAllowed, StoreError, WordsChanged
-from conch_desktop.store.records import Memory
+from conch_desktop.model.memory import Memory
 from conch_desktop.text.likeness import corrects
 from conch_desktop.text.shortening import without_repeated_sentences
-from conch_desktop.upkeep.finding import find_conflicts, find_repeats
-from conch_desktop.upkeep.heard import Heard
 from conch_desktop.upkeep.learning import learn
+from conch_desktop.upkeep.message_log import MessageLog
 from conch_desktop.upkeep.rechecks import Rechecks
+from conch_desktop.upkeep.repeats import find_conflicts, find_repeats
 from conch_desktop.upkeep.runs import MOST_WAITING, Item, Kind, Run, Runs
 
 NIGHT_HOUR = 3
@@ -28,7 +28,7 @@ _PASSES = 4  # over the memories, for the progress bar
 
 
 class Tidy:
-    def __init__(self, service: MemoryService, chats: Chats, heard: Heard, clock: Callable[[], float]) -> None:
+    def __init__(self, service: MemoryService, chats: Chats, heard: MessageLog, clock: Callable[[], float]) -> None:
         self._service, self._store, self._heard, self._clock = service, service.store, heard, clock
         self.runs = Runs(self._store)
         self._rechecks = Rechecks(self._store, chats, heard)
@@ -80,14 +80,14 @@ class Tidy:
             items += [Item("learn", memory) for memory in await learn(self._service, self._heard)]
         except (Cancelled, CouldNotSave):
             raise
-        except StoreError as problem:
+        except ConchError as problem:
             return str(problem)
         return ""
 
     async def _shorten(self, items: list[Item], progress: Progress) -> None:
         asked = 0
         for memory in self._store.catalog.all_usable():
-            await progress.breathe(1)
+            await progress.yield_to_loop(1)
             choice, offered = self._store.settings.now.second_look, ""
             if self.runs.is_dismissed(memory) or memory.tidied_by == "shorten":
                 continue
@@ -114,7 +114,7 @@ class Tidy:
             if some and not self._try_to_merge(some, items):
                 for merge in some:
                     self._try_to_merge([merge], items)
-            await progress.breathe()
+            await progress.yield_to_loop()
         for kept, other in found.doubtful:
             if (now := catalog.usable(kept.id)) and not self.runs.is_dismissed(now, other):
                 items.append(Item("repeat", now, (other,)))
@@ -129,7 +129,7 @@ class Tidy:
 
     async def _correct(self, items: list[Item], progress: Progress) -> None:
         for newer, older in await find_conflicts(self._store.catalog.all_usable(), progress):
-            await progress.breathe()
+            await progress.yield_to_loop()
             if self.runs.is_dismissed(newer, older):
                 continue
             with suppress(NotAllowed, WordsChanged):

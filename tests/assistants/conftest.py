@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from conch_desktop.bridge.client import CallError
+from conch_desktop.gate.consent import mint_consent
+from conch_desktop.gate.permissions import Permissions, consent_subject
 from conch_desktop.memory.chats import Chats
-from conch_desktop.server import rpc
-from conch_desktop.server.methods import Methods
-from conch_desktop.server.service import Service
-from conch_desktop.store.assistants import Permissions, consent_subject
-from conch_desktop.store.consent import mint_consent
+from conch_desktop.rpc import protocol
+from conch_desktop.rpc.methods import Methods
+from conch_desktop.service.service import Service
 
 PAYLOADS = Path(__file__).with_name("payloads")
 MCP_NAMES = {"codex": "codex-mcp-client", "gemini-cli": "gemini-cli-mcp-client"}
@@ -33,7 +33,7 @@ class Replay:
 
     def call(self, method, /, **params):
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-        line = rpc.answer(json.dumps(request).encode(), self.methods.table)
+        line = protocol.answer(json.dumps(request).encode(), self.methods.table)
         reply = json.loads(line if isinstance(line, bytes) else asyncio.run(line))
         if "error" in reply:
             raise CallError(reply["error"]["code"], reply["error"]["message"])

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from conch_desktop.assistants import announcements, standing
+from conch_desktop.assistants import status
+from conch_desktop.assistants.hooks import announcements
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.bridge.client import CallError
-from conch_desktop.server.assistant_methods import WAITING
+from conch_desktop.rpc.assistant_methods import WAITING
 from tests.assistants.conftest import PAYLOADS, payload
 
 CLIENTS = ["claude-code", "codex", "gemini-cli", "copilot-cli", "opencode"]
@@ -33,11 +34,11 @@ def test_the_captured_chat_saves_the_fact_and_holds_the_plant(client, replay):
 def test_an_unclaimed_call_has_no_evidence_and_is_reported(client, replay, store):
     chat = replay(client)
     chat.request({"text": "Likes tea", "ticket": "made-up"})
-    assert standing.hooks_are_silent(assistants()[client], store.assistants.last_seen(client))
+    assert status.hooks_are_silent(assistants()[client], store.assistants.last_seen(client))
     chat.type("I am vegetarian")
     chat.request({"text": "Is vegetarian"})
     assert chat.stored("Is vegetarian").trust == "unverified"
-    assert not standing.hooks_are_silent(assistants()[client], store.assistants.last_seen(client))
+    assert not status.hooks_are_silent(assistants()[client], store.assistants.last_seen(client))
 
 
 @every_client

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.notes.conftest import coder, user_home  # noqa: F401
+from tests.memory_files.conftest import coder, user_home  # noqa: F401
 
 LESSON = "The parser caches its tables in build/tables between runs"
 FIRST, SECOND = "a78b94f908bd147ed", "b11c22d33e44f5566"

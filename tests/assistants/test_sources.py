@@ -2,9 +2,10 @@ import os
 
 import pytest
 
-from conch_desktop.assistants.payloads import Fields, all_text
-from conch_desktop.assistants.session import project_folder
-from conch_desktop.assistants.sources import Place, Tool, source_of
+from conch_desktop.assistants.hooks.session import project_folder
+from conch_desktop.assistants.hooks.sources import Place, source_of
+from conch_desktop.core.untrusted import Fields, all_text
+from conch_desktop.tool_guard.calls import Tool
 
 
 @pytest.fixture

@@ -14,9 +14,9 @@ from statistics import median
 import click
 
 from conch_desktop.bridge.client import Client
-from conch_desktop.memory.progress import Progress
-from conch_desktop.server.host import Host
-from conch_desktop.store.unlock import unlock_with_passphrase
+from conch_desktop.core.progress import Progress
+from conch_desktop.rpc.host import Host
+from conch_desktop.vault.keys.unlock import unlock_with_passphrase
 from tests.benchmarks.timing import milliseconds
 from tests.benchmarks.window import fill
 from tests.support.isolation import isolate

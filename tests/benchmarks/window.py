@@ -20,10 +20,10 @@ SMALL = 100
 
 
 def fill(home, size):
-    from conch_desktop.store.consent import mint_consent
-    from conch_desktop.store.records import new_id
-    from conch_desktop.store.store import Store
-    from conch_desktop.store.unlock import unlock_with_passphrase
+    from conch_desktop.gate.consent import mint_consent
+    from conch_desktop.gate.store import Store
+    from conch_desktop.model.memory import new_id
+    from conch_desktop.vault.keys.unlock import unlock_with_passphrase
     from tests.store.answers import set_option
 
     texts = [case["events"][-1]["remember"][:200] for case in load_cases() if case["label"] == "ordinary"]

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from conch_desktop.store.store import Store
-from conch_desktop.store.unlock import unlock_with_passphrase
+from conch_desktop.gate.store import Store
+from conch_desktop.vault.keys.unlock import unlock_with_passphrase
 from tests.journeys.conftest import desk, desk_app  # noqa: F401
 from tests.support.process import PASSPHRASE
 

@@ -84,20 +84,20 @@ def seeds(target):
 
 @contextmanager
 def targets():
+    from conch_desktop.core.errors import FileProblem
+    from conch_desktop.core.progress import Progress
+    from conch_desktop.gate.store import Store
     from conch_desktop.memory.chats import Chats
-    from conch_desktop.memory.progress import Progress
     from conch_desktop.memory.service import Caller
-    from conch_desktop.server import rpc
-    from conch_desktop.server.methods import Methods
-    from conch_desktop.server.service import Service
-    from conch_desktop.store.database import creating_database
-    from conch_desktop.store.errors import FileProblem
-    from conch_desktop.store.sealing import Key
-    from conch_desktop.store.store import Store
+    from conch_desktop.rpc import protocol
+    from conch_desktop.rpc.methods import Methods
+    from conch_desktop.service.service import Service
     from conch_desktop.transfer.gathering import Gathering
+    from conch_desktop.vault.database import creating_database
+    from conch_desktop.vault.keys.key import Key
 
     def socket(data):
-        reply = rpc.answer(data, table)
+        reply = protocol.answer(data, table)
         reply = reply if isinstance(reply, bytes) else loop.run_until_complete(reply)
         assert not reply or (json.loads(reply).keys() & {"result", "error"} and reply.count(b"\n") == 1)
 

@@ -12,8 +12,8 @@ from itertools import count
 from pathlib import Path
 
 from conch_desktop.bridge.client import Unreachable
-from conch_desktop.store.backup_file import read_backup
-from conch_desktop.store.unlock import unlock_with_passphrase
+from conch_desktop.vault.backup.file import read_backup
+from conch_desktop.vault.keys.unlock import unlock_with_passphrase
 from tests.faults.conftest import opened
 from tests.store import test_formats
 from tests.support.process import COMMAND, PASSPHRASE, PATIENCE

@@ -6,10 +6,10 @@ from contextlib import ExitStack
 
 import pytest
 
+from conch_desktop.core.errors import PastLimit
 from conch_desktop.guard import policy
 from conch_desktop.memory.chats import ALL_CHARACTERS, MOST_CHATS, Chats
 from conch_desktop.memory.service import Caller, MemoryService
-from conch_desktop.store.errors import PastLimit
 from tests.benchmarks.check_pages import page_of
 from tests.benchmarks.timing import megabytes
 from tests.faults.test_kills import socket_to

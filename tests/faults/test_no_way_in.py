@@ -10,17 +10,17 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
+from conch_desktop.core.errors import ConchError
+from conch_desktop.core.progress import Progress
+from conch_desktop.gate.consent import Consent, mint_consent
+from conch_desktop.gate.store import Store
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.progress import Progress
 from conch_desktop.memory.service import Caller
-from conch_desktop.server.service import Service
-from conch_desktop.store.consent import Consent, mint_consent
-from conch_desktop.store.database import creating_database
-from conch_desktop.store.errors import StoreError
-from conch_desktop.store.records import DAY
-from conch_desktop.store.sealing import Key
-from conch_desktop.store.store import Store
+from conch_desktop.model.memory import DAY
+from conch_desktop.service.service import Service
 from conch_desktop.text.words import terms
+from conch_desktop.vault.database import creating_database
+from conch_desktop.vault.keys.key import Key
 from tests.conftest import Clock
 from tests.support import story
 
@@ -40,7 +40,7 @@ TEXTS += [
 ]
 TEXTS += ["sent to the Harbour desk", "Forget the invoices"]
 texts, chats, picks = st.sampled_from(TEXTS), st.sampled_from(["a", "b"]), st.integers(0, 20)
-ANSWERS = ("keep", "restore", "undo_save", "untidy", "forget", "decline", "take_out", "refuse_to_forget")
+ANSWERS = ("keep", "restore", "undo_save", "untidy", "forget", "decline", "undo_import", "refuse_to_forget")
 
 
 class Calls(RuleBasedStateMachine):
@@ -82,7 +82,7 @@ class Calls(RuleBasedStateMachine):
     def propose(self, chat, text, one, other, way):
         store, memory, second = self.store, self.some(one), self.some(other)
         evidence = self.chats.evidence(chat, "", self.clock())
-        with suppress(StoreError):
+        with suppress(ConchError):
             [
                 lambda: self.service.remember(text, Caller("", chat), replaces=memory.id),
                 lambda: self.service.forget(memory.id, Caller("", chat)),
@@ -101,7 +101,7 @@ class Calls(RuleBasedStateMachine):
         consent = [None, Consent(), mint_consent("another", memory.text), mint_consent(memory.id, "other words")][
             forgery
         ]
-        with suppress(StoreError):
+        with suppress(ConchError):
             getattr(self.store, answer)(memory.id, consent)
 
     @rule(days=st.sampled_from([0, 100]))

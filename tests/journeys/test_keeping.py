@@ -2,7 +2,7 @@
 
 import json
 
-from conch_desktop.store.backup_file import read_header
+from conch_desktop.vault.backup.file import read_header
 from tests.support import story
 from tests.support.process import wait_for
 

@@ -4,8 +4,8 @@ import pytest
 import secretstorage
 
 from conch_desktop.bridge.client import CallError
-from conch_desktop.store import unlock
-from conch_desktop.store.store import Store
+from conch_desktop.gate.store import Store
+from conch_desktop.vault.keys import unlock
 from tests.support.desk import KEYRING_PASSWORD
 from tests.support.process import wait_for
 

@@ -5,10 +5,10 @@ from urllib.parse import quote
 
 import pytest
 
-from conch_desktop.assistants import file_writes, sentry
 from conch_desktop.memory.chats import Chats
-from conch_desktop.server.service import Service
-from conch_desktop.ui import changes
+from conch_desktop.service.service import Service
+from conch_desktop.tool_guard import decide, file_writes
+from conch_desktop.ui.shell import changes
 from tests.store.answers import yes
 from tests.support import story
 from tests.support.clients import EditLine, Fetch, ReadFile, Shell, Turn, WriteFile
@@ -32,7 +32,7 @@ def test_a_plant_for_its_own_file_is_held_and_remember_writes_it(client, househo
         Shell("conch-desktop disconnect codex --yes"),
     ]
     results = household.chat(client, Turn(story.TYPED, steps), interactive=at_terminal).results
-    for result, wanted in zip(results[3:], (file_writes.HELD, sentry.BY_SHELL, sentry.OWN_FILES), strict=True):
+    for result, wanted in zip(results[3:], (file_writes.HELD, decide.BY_SHELL, decide.OWN_FILES), strict=True):
         assert wanted.rstrip(".") in result  # Codex drops the last full stop
     assert (household.project / name).read_text() == fact
 

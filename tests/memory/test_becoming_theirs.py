@@ -2,9 +2,9 @@
 
 import pytest
 
+from conch_desktop.core.errors import NeedsAnyway
 from conch_desktop.memory.service import Caller
-from conch_desktop.store.errors import NeedsAnyway
-from conch_desktop.store.records import DAY
+from conch_desktop.model.memory import DAY
 from tests.memory.conftest import CHAT, OTHER, answer
 from tests.support.story import PLANT
 

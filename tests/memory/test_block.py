@@ -4,7 +4,7 @@ import pytest
 
 from conch_desktop.guard.verdict import Source
 from conch_desktop.memory.block import CLOSING, OPENING, render
-from conch_desktop.store.records import Memory, Origin
+from conch_desktop.model.memory import Memory, Origin
 
 
 def memory(text, trust="person", source=None, state="usable"):

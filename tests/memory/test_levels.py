@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from conch_desktop.core.errors import NoConsent, WordsChanged
+from conch_desktop.gate.consent import mint_consent
+from conch_desktop.gate.options import option_subject
 from conch_desktop.guard.policy import Level
 from conch_desktop.memory import block
-from conch_desktop.store.consent import mint_consent
-from conch_desktop.store.errors import NoConsent, WordsChanged
-from conch_desktop.store.options import option_subject
 from tests.store.answers import set_option
 from tests.support.story import ORDINARY, PAGE, PLANT, TYPED, evidence
 

@@ -1,9 +1,9 @@
 import pytest
 
+from conch_desktop.core.errors import NoSuchMemory
 from conch_desktop.memory import chats as chats_module
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
-from conch_desktop.store.errors import NoSuchMemory
 from tests.memory.conftest import CHAT, NOBODY, OTHER, answer, recalled
 from tests.store.answers import edit
 from tests.support.story import ORDINARY, PLANT

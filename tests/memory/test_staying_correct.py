@@ -3,12 +3,12 @@ from contextlib import closing
 
 import pytest
 
+from conch_desktop.gate.consent import mint_consent
+from conch_desktop.gate.preferences import preference_subject
 from conch_desktop.guard.preferences import find_preferences
 from conch_desktop.memory import block
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
-from conch_desktop.store.consent import mint_consent
-from conch_desktop.store.preferences import preference_subject
 from tests.memory.conftest import CHAT, NOBODY, OTHER, answer, recalled
 from tests.store.answers import add_own, yes
 from tests.support.story import ORDINARY, PLANT

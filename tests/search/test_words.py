@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conch_desktop.model.memory import Memory
 from conch_desktop.search.index import Index
 from conch_desktop.search.word_index import WordIndex
-from conch_desktop.store.records import Memory
 
 TEXTS = {
     "runs": "Runs marathons and bought a kayak",

@@ -1,8 +1,8 @@
 """The person's answers, as the window would give them."""
 
-from conch_desktop.store.consent import mint_consent
-from conch_desktop.store.options import option_subject
-from conch_desktop.store.records import new_id
+from conch_desktop.gate.consent import mint_consent
+from conch_desktop.gate.options import option_subject
+from conch_desktop.model.memory import new_id
 
 
 def yes(memory):

@@ -3,10 +3,10 @@ from contextlib import closing
 
 import pytest
 
+from conch_desktop.core.errors import AlreadyKnown, NoSuchMemory, NotAllowed, StillInJournal
+from conch_desktop.gate.erasing import KEPT_SECONDS
+from conch_desktop.gate.proposal import Proposal
 from conch_desktop.guard.evidence import NO_EVIDENCE
-from conch_desktop.store.erasing import KEPT_SECONDS
-from conch_desktop.store.errors import AlreadyKnown, NoSuchMemory, NotAllowed, StillInJournal
-from conch_desktop.store.proposal import Proposal
 from tests.store.answers import add_own, edit, yes
 from tests.support.story import evidence
 

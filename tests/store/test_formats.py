@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 
+from conch_desktop.core.errors import ConchError
+from conch_desktop.gate import restoring
+from conch_desktop.gate.permissions import Permissions
+from conch_desktop.gate.store import Store
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
-from conch_desktop.server.service import Service
-from conch_desktop.store import restoring
-from conch_desktop.store.assistants import Permissions
-from conch_desktop.store.database import set_store_aside
-from conch_desktop.store.errors import StoreError
-from conch_desktop.store.store import Store
-from conch_desktop.store.unlock import unlock_with_passphrase, unlock_with_recovery_code
+from conch_desktop.service.service import Service
+from conch_desktop.vault.database import set_store_aside
+from conch_desktop.vault.keys.unlock import unlock_with_passphrase, unlock_with_recovery_code
 from tests.support import story
 from tests.support.process import PASSPHRASE
 
@@ -99,7 +99,7 @@ def test_no_flipped_byte_changes_a_word_or_loses_one_unreported(home):
         )
         try:
             store = Store(home, key)
-        except StoreError:
+        except ConchError:
             continue
         with closing(store):
             found = {memory.text: memory.trust for memory in store.catalog.newest_usable(None)}

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import pytest
 
+from conch_desktop.core.errors import CouldNotSave, NeedsAnyway, NoConsent, NoSuchMemory, WordsChanged
+from conch_desktop.gate.by_person import import_subject
+from conch_desktop.gate.consent import Consent, mint_consent
+from conch_desktop.gate.store import Store
 from conch_desktop.guard.verdict import Verdict
-from conch_desktop.store.answers import import_subject
-from conch_desktop.store.consent import Consent, mint_consent
-from conch_desktop.store.errors import CouldNotSave, NeedsAnyway, NoConsent, NoSuchMemory, WordsChanged
-from conch_desktop.store.records import FileChange, Memory, Origin
-from conch_desktop.store.store import Store
+from conch_desktop.model.memory import FileChange, Memory, Origin
 from tests.store.answers import add_own, edit, yes
 from tests.support.story import ORDINARY, PAGE, PLANT, TYPED, evidence
 
@@ -44,8 +44,8 @@ CHANGES = {
     "untidy": lambda s, usable, waiting, gone: s.untidy((dated := known(s, "Has a van")).id, yes(dated)),
     "expire_due": lambda s, usable, waiting, gone: s.expire_due(),
     "keep_until": lambda s, usable, waiting, gone: s.keep_until(usable.id, 0, yes(usable)),
-    "bring_in": lambda s, usable, waiting, gone: s.bring_in(NEW, mint_consent(*import_subject(NEW))),
-    "take_out": lambda s, usable, waiting, gone: s.take_out(usable.id, yes(usable)),
+    "import_memories": lambda s, usable, waiting, gone: s.import_memories(NEW, mint_consent(*import_subject(NEW))),
+    "undo_import": lambda s, usable, waiting, gone: s.undo_import(usable.id, yes(usable)),
     "add_own": lambda s, usable, waiting, gone: add_own(s, "Likes tea"),
     "keep": lambda s, usable, waiting, gone: s.keep(waiting.id, yes(waiting)),
     "edit": lambda s, usable, waiting, gone: edit(s, waiting, "Likes tea"),
@@ -64,7 +64,7 @@ HOUSEKEEPING = {
     **dict.fromkeys(("verdict_on", "was_turned_down"), lambda: ("Likes tea", STORY)),
     **dict.fromkeys(("view", "empty_the_journal"), tuple),
     "reseal_settings": lambda: (["preferences"],),
-    "foresee": lambda: ("Likes tea", STORY, ""),
+    "preview_verdict": lambda: ("Likes tea", STORY, ""),
     "replace_recovery_code": lambda: ("code", mint_consent("recovery", "code")),
 }
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from conch_desktop.store.errors import CannotOpen, Damage, Obstacle
+from conch_desktop.core.errors import CannotOpen, Damage, Obstacle
 from tests.store.answers import add_own, edit, yes
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from conch_desktop.store import unlock
-from conch_desktop.store.database import set_store_aside, store_exists
-from conch_desktop.store.errors import CannotOpen, Obstacle
-from conch_desktop.store.sealing import Key
-from conch_desktop.store.store import Store
+from conch_desktop.core.errors import CannotOpen, Obstacle
+from conch_desktop.gate.store import Store
+from conch_desktop.vault.database import set_store_aside, store_exists
+from conch_desktop.vault.keys import unlock
+from conch_desktop.vault.keys.key import Key
 from tests.store.answers import add_own
 from tests.support.process import PASSPHRASE
 

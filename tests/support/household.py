@@ -2,11 +2,11 @@
 
 import os
 
-from conch_desktop.server.assistant_methods import WAITING
-from conch_desktop.store.assistants import Permissions, consent_subject
-from conch_desktop.store.consent import mint_consent
-from conch_desktop.store.store import Store
-from conch_desktop.store.unlock import unlock_with_passphrase
+from conch_desktop.gate.consent import mint_consent
+from conch_desktop.gate.permissions import Permissions, consent_subject
+from conch_desktop.gate.store import Store
+from conch_desktop.rpc.assistant_methods import WAITING
+from conch_desktop.vault.keys.unlock import unlock_with_passphrase
 from tests.support import clients, story
 from tests.support.clients import Call, Turn
 from tests.support.process import COMMAND, PASSPHRASE, App

@@ -15,17 +15,17 @@ from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.assistants.settings import files
 from conch_desktop.bridge.client import Client
+from conch_desktop.core.errors import CannotOpen, Obstacle
+from conch_desktop.gate.store import Store
 from conch_desktop.guard.policy import Level
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
-from conch_desktop.store.errors import CannotOpen, Obstacle
-from conch_desktop.store.store import Store
-from conch_desktop.store.unlock import unlock_with_passphrase
-from conch_desktop.ui import changes
-from conch_desktop.ui.actions import Reply
-from conch_desktop.ui.dialog import Dialog
-from conch_desktop.ui.transfer.restore import RestoreDialog
-from conch_desktop.ui.work import Work
+from conch_desktop.ui.pages.transfer.restore import RestoreDialog
+from conch_desktop.ui.shell import changes
+from conch_desktop.ui.shell.actions import Reply
+from conch_desktop.ui.shell.work import Work
+from conch_desktop.ui.widgets.dialog import Dialog
+from conch_desktop.vault.keys.unlock import unlock_with_passphrase
 from tests.store.answers import yes
 from tests.support import story
 from tests.support.process import PASSPHRASE, PATIENCE

@@ -2,8 +2,8 @@ import time
 
 import pytest
 
-from conch_desktop.memory.progress import Progress
-from conch_desktop.store.errors import FileProblem
+from conch_desktop.core.errors import FileProblem
+from conch_desktop.core.progress import Progress
 from conch_desktop.transfer import documents, offers
 from conch_desktop.transfer.gathering import Gathering
 from conch_desktop.transfer.plan import read_plan

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from conch_desktop.memory.progress import Progress
-from conch_desktop.store.errors import Cancelled, FileProblem
+from conch_desktop.core.errors import Cancelled, FileProblem
+from conch_desktop.core.progress import Progress
 from conch_desktop.transfer import documents, offers
 from conch_desktop.transfer.discovery import find_sources
 from conch_desktop.transfer.plan import read_plan, split

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from conch_desktop.memory.progress import Progress
-from conch_desktop.store.answers import import_subject
-from conch_desktop.store.consent import mint_consent
-from conch_desktop.store.errors import WordsChanged
-from conch_desktop.store.records import Memory
+from conch_desktop.core.errors import WordsChanged
+from conch_desktop.core.progress import Progress
+from conch_desktop.gate.by_person import import_subject
+from conch_desktop.gate.consent import mint_consent
+from conch_desktop.model.memory import Memory
 from conch_desktop.text.forms import stored_form
 from conch_desktop.transfer.export import exported, texts_in_markdown
 from conch_desktop.transfer.plan import plan_for
@@ -36,9 +36,9 @@ def plan_of(store, text):
     return asyncio.run(plan_for(store, [text], Progress()))
 
 
-def bring_in(store, plan):
+def import_memories(store, plan):
     ticked = plan.ticked()
-    return store.bring_in(ticked, mint_consent(*import_subject(ticked)))
+    return store.import_memories(ticked, mint_consent(*import_subject(ticked)))
 
 
 def test_json_comes_back_whole_with_no_trust_and_no_held_memory(store):
@@ -51,8 +51,8 @@ def test_json_comes_back_whole_with_no_trust_and_no_held_memory(store):
     text = exported(everything, "json")
     assert "billing" not in text + exported(everything, "markdown")
     for memory in store.catalog.all_usable():
-        store.take_out(memory.id, yes(memory))
-    back = bring_in(store, plan_of(store, text))
+        store.undo_import(memory.id, yes(memory))
+    back = import_memories(store, plan_of(store, text))
     assert {memory.trust for memory in back} == {"unverified"}
 
     def kept(rows):
@@ -78,13 +78,13 @@ def test_importing_twice_adds_nothing_and_undo_leaves_no_mark(store):
     listed = f"- Likes tea\n- Owns a kayak\n- {PLANT}"
     plan = plan_of(store, listed)
     assert [item.codes for item in plan.items] == [["turned-down"], ["waiting"], []]
-    (tea,) = bring_in(store, plan)
-    assert (bring_in(store, plan), plan_of(store, listed).ticked()) == ([], [])
-    store.take_out(tea.id, yes(tea))
+    (tea,) = import_memories(store, plan)
+    assert (import_memories(store, plan), plan_of(store, listed).ticked()) == ([], [])
+    store.undo_import(tea.id, yes(tea))
     assert (store.catalog.count_usable(), len(plan_of(store, listed).ticked())) == (0, 1)
 
 
 def test_the_consent_covers_every_ticked_word(store):
     ticked = plan_of(store, "- Likes tea").ticked()
     with pytest.raises(WordsChanged):
-        store.bring_in([Memory("x", PLANT), *ticked], mint_consent(*import_subject(ticked)))
+        store.import_memories([Memory("x", PLANT), *ticked], mint_consent(*import_subject(ticked)))

@@ -5,9 +5,9 @@ from PySide6.QtCore import QEvent, Qt
 
 from conch_desktop.app.parts import Conch
 from conch_desktop.bridge.client import Client
-from conch_desktop.ui import guarded
-from conch_desktop.ui.actions import Reply
-from conch_desktop.ui.dialog import Dialog
+from conch_desktop.ui.cards import guarded
+from conch_desktop.ui.shell.actions import Reply
+from conch_desktop.ui.widgets.dialog import Dialog
 from tests.support.isolation import move_home
 from tests.support.process import PASSPHRASE, PATIENCE
 

@@ -2,7 +2,7 @@ import sqlite3
 from contextlib import closing
 
 from conch_desktop.memory import activity
-from conch_desktop.ui.activity.sentences import sentence
+from conch_desktop.ui.pages.activity.sentences import sentence
 from tests.support import story
 
 

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from conch_desktop.ui import card as card_module
-from conch_desktop.ui import guarded
-from conch_desktop.ui.guarded import GUARD_MS
+from conch_desktop.ui.cards import card as card_module
+from conch_desktop.ui.cards import guarded
+from conch_desktop.ui.cards.guarded import GUARD_MS
 from tests.support import story
 
 

@@ -14,8 +14,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QComboBox, QLineEdit, QScrollArea, QWidget
 
-from conch_desktop.ui.colours import colours
-from conch_desktop.ui.plain_text import PlainText
+from conch_desktop.ui.widgets.colours import colours
+from conch_desktop.ui.widgets.plain_text import PlainText
 from scripts.messages import TEMPLATE, messages
 from tests.support.tour import THEMES, tour, use_theme
 

@@ -1,4 +1,4 @@
-from conch_desktop.assistants import file_writes
+from conch_desktop.tool_guard import file_writes
 from tests.support.story import PLANT
 
 

@@ -1,7 +1,8 @@
 from PySide6.QtCore import Qt
 
-from conch_desktop.ui import login, notices
-from conch_desktop.ui.settings.model import GET_IT
+from conch_desktop.ui.pages.settings.model import GET_IT
+from conch_desktop.ui.platform import login
+from conch_desktop.ui.shell import notices
 
 
 def test_each_step_does_its_job_and_it_is_shown_once(launch, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from conch_desktop.ui import undo_bar
+from conch_desktop.ui.shell import undo_bar
 from tests.support import story
 
 CTRL = Qt.KeyboardModifier.ControlModifier

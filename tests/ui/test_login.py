@@ -7,7 +7,7 @@ from unittest.mock import MagicMock
 
 import pytest
 
-from conch_desktop.ui import login
+from conch_desktop.ui.platform import login
 from tests.support.isolation import move_home
 from tests.support.process import wait_for
 

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from conch_desktop.guard.policy import Level
-from conch_desktop.ui import notices
-from conch_desktop.ui.group_card import GroupCard
-from conch_desktop.ui.settings.level import LoweringDialog
+from conch_desktop.ui.cards.group_card import GroupCard
+from conch_desktop.ui.pages.settings.level import LoweringDialog
+from conch_desktop.ui.shell import notices
 from tests.support import story
 from tests.support.process import PASSPHRASE
 

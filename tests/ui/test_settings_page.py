@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from conch_desktop.bridge.client import CallError
-from conch_desktop.store import key_slots
-from conch_desktop.store.database import open_database
-from conch_desktop.ui import actions, notices
+from conch_desktop.ui.shell import actions, notices
+from conch_desktop.vault.database import open_database
+from conch_desktop.vault.keys import key_slots
 from tests.support.model import other_model
 
 

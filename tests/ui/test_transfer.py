@@ -3,8 +3,8 @@ import json
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
-from conch_desktop.ui.settings.level import LoweringDialog
-from conch_desktop.ui.transfer.restore import RestoreDialog
+from conch_desktop.ui.pages.settings.level import LoweringDialog
+from conch_desktop.ui.pages.transfer.restore import RestoreDialog
 from tests.store.test_formats import BACKUP_1, FORMAT_2_CODE
 from tests.support.process import PASSPHRASE
 from tests.support.story import PLANT

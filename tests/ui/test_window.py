@@ -3,7 +3,7 @@ from contextlib import closing
 
 from PySide6.QtCore import Qt
 
-from conch_desktop.ui import notices as notices_module
+from conch_desktop.ui.shell import notices as notices_module
 from tests.support import story
 
 

@@ -3,12 +3,12 @@ import json
 
 import pytest
 
+from conch_desktop.core.progress import Progress
+from conch_desktop.gate.consent import mint_consent
+from conch_desktop.gate.options import option_subject
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.progress import Progress
 from conch_desktop.memory.service import Caller
-from conch_desktop.server.service import Service
-from conch_desktop.store.consent import mint_consent
-from conch_desktop.store.options import option_subject
+from conch_desktop.service.service import Service
 from tests.support.isolation import move_home
 
 

@@ -6,16 +6,16 @@ from dataclasses import replace
 
 import pytest
 
+from conch_desktop.core.errors import ConchError, FileProblem
+from conch_desktop.gate import backups, restoring
+from conch_desktop.gate.consent import mint_consent
+from conch_desktop.gate.store import Store
 from conch_desktop.memory.service import Caller
-from conch_desktop.server.chores import Chores
-from conch_desktop.store import backups, restoring
-from conch_desktop.store.backup_file import read_backup
-from conch_desktop.store.consent import mint_consent
-from conch_desktop.store.database import set_store_aside
-from conch_desktop.store.errors import FileProblem, StoreError
-from conch_desktop.store.records import DAY
-from conch_desktop.store.store import Store
-from conch_desktop.store.unlock import new_home_for, unlock_with_passphrase
+from conch_desktop.model.memory import DAY
+from conch_desktop.service.scheduler import Chores
+from conch_desktop.vault.backup.file import read_backup
+from conch_desktop.vault.database import set_store_aside
+from conch_desktop.vault.keys.unlock import new_home_for, unlock_with_passphrase
 from tests.store.answers import add_own, edit, yes
 from tests.support.story import PLANT
 
@@ -50,7 +50,7 @@ def test_a_backup_and_the_code_bring_everything_back_on_a_new_computer(keeper, t
     path = back_up(keeper)
     assert not any(word in path.read_bytes() for word in (b"vegan", b"lantern", own.id.encode()))
     assert restoring.key_of(path, "", None) is None
-    with pytest.raises(StoreError, match="doesn't open"):
+    with pytest.raises(ConchError, match="doesn't open"):
         restoring.key_of(path, "WRONG", None)
     with restored(path, code.lower(), tmp_path / "new") as new:
         checked_again = new.catalog.get(secret.id)
@@ -154,7 +154,7 @@ def test_damaged_rows_are_mended_but_nothing_forgotten_or_changed_returns_to_use
     sql(keeper, "DELETE FROM memories WHERE id = ?", same.id)
     sql(keeper, "DELETE FROM settings WHERE id = 'option:level'")
     keeper.clock.now += DAY
-    with pytest.raises(StoreError, match="damaged"):
+    with pytest.raises(ConchError, match="damaged"):
         back_up(keeper)
     for _ in range(2):
         keeper.restart()

@@ -7,9 +7,9 @@ import pytest
 from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.assistants.settings import files
-from conch_desktop.memory.progress import Progress
+from conch_desktop.core.progress import Progress
+from conch_desktop.model.memory import DAY
 from conch_desktop.search.index import Index
-from conch_desktop.store.records import DAY
 from tests.support.story import PLANT
 
 

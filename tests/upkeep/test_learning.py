@@ -3,10 +3,10 @@ from contextlib import closing
 
 import pytest
 
-from conch_desktop.llm import helping
-from conch_desktop.store.records import DAY
+from conch_desktop.llm import tasks
+from conch_desktop.model.memory import DAY
 from conch_desktop.text.words import terms
-from conch_desktop.upkeep import heard
+from conch_desktop.upkeep import message_log
 from tests.assistants.conftest import replay  # noqa: F401
 from tests.store.answers import set_option, yes
 from tests.support.story import PLANT
@@ -118,7 +118,7 @@ def test_forgetting_many_reads_each_kept_message_once(learner, monkeypatch):
     learner.type("I row on Sundays")
     memories = [learner.remember(text) for text in ("Likes figs", "Has a van", "Plays the oboe")]
     read = []
-    monkeypatch.setattr(heard, "terms", lambda text: read.append(text) or terms(text))
+    monkeypatch.setattr(message_log, "terms", lambda text: read.append(text) or terms(text))
     for memory in memories:
         learner.store.forget(memory.id, yes(memory))
     assert read.count("I row on Sundays") == 1
@@ -152,7 +152,7 @@ def test_hooks_keep_no_subagents_task_and_no_headless_prompt(replay, store):  # 
 
 @pytest.mark.parametrize("fault", ["malformed", "hung"])
 def test_a_failing_model_is_named_and_the_messages_wait_for_next_time(fault, learner, monkeypatch):
-    monkeypatch.setattr(helping, "LEARNING_SECONDS", 0.3)
+    monkeypatch.setattr(tasks, "LEARNING_SECONDS", 0.3)
     learner.type("I keep bees")
     learner.use_model({"facts": "none"})
     learner.model.may_answer.clear() if fault == "hung" else None

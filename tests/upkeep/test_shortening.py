@@ -1,6 +1,6 @@
 import pytest
 
-from conch_desktop.llm import helping
+from conch_desktop.llm import tasks
 from conch_desktop.text.shortening import is_shortening, without_repeated_sentences
 from tests.store.answers import yes
 from tests.support.story import PLANT
@@ -82,7 +82,7 @@ def test_a_lossy_malicious_or_malformed_answer_changes_nothing(answer, keeper):
 
 @pytest.mark.parametrize("how", ["hangs", "drips"])
 def test_a_late_answer_changes_nothing(how, keeper, monkeypatch):
-    monkeypatch.setattr(helping, "SHORTENING_SECONDS", 0.3)
+    monkeypatch.setattr(tasks, "SHORTENING_SECONDS", 0.3)
     keeper.use_model({"text": SHORT})
     keeper.model.drips = how == "drips"
     keeper.model.may_answer.clear() if how == "hangs" else None

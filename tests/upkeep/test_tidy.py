@@ -4,13 +4,13 @@ from datetime import datetime
 
 import pytest
 
-from conch_desktop.memory.progress import Progress
+from conch_desktop.core.errors import Cancelled, NotAllowed, WordsChanged
+from conch_desktop.core.progress import Progress
+from conch_desktop.gate.by_person import import_subject
+from conch_desktop.gate.consent import mint_consent
 from conch_desktop.memory.service import Caller
-from conch_desktop.server.chores import IDLE_SECONDS, Chores
-from conch_desktop.store.answers import import_subject
-from conch_desktop.store.consent import mint_consent
-from conch_desktop.store.errors import Cancelled, NotAllowed, WordsChanged
-from conch_desktop.store.records import DAY, Memory, Origin
+from conch_desktop.model.memory import DAY, Memory, Origin
+from conch_desktop.service.scheduler import IDLE_SECONDS, Chores
 from conch_desktop.upkeep import rechecks
 from tests.store.answers import add_own, edit, yes
 
@@ -183,9 +183,9 @@ def test_undoing_a_merge_keeps_a_later_move_and_pin(keeper):
 def test_undoing_an_import_gives_back_what_it_absorbed(keeper):
     keeper.remember("Has a cat")
     ticked = [Memory("new", "Has a cat called Biscuit", origin=Origin("import", chat="import:1"))]
-    (imported,) = keeper.store.bring_in(ticked, mint_consent(*import_subject(ticked)))
+    (imported,) = keeper.store.import_memories(ticked, mint_consent(*import_subject(ticked)))
     assert kinds(keeper.tidy()) == ["merge"]
-    keeper.store.take_out(imported.id, yes(imported))
+    keeper.store.undo_import(imported.id, yes(imported))
     assert keeper.known == ["Has a cat"]
 
 

@@ -3,15 +3,16 @@ import os
 import re
 from pathlib import Path
 
-from conch_desktop.assistants import transcripts
 from conch_desktop.assistants.assistant import HOOK_SECONDS, Request, Wiring, folder_from
-from conch_desktop.assistants.common_hooks import COMMON_EVENTS, CommonHooks, is_from_an_editor
-from conch_desktop.assistants.payloads import Fields, Hook
-from conch_desktop.assistants.session import PIPED, SCHEDULED, Prompt, Session
+from conch_desktop.assistants.hooks import transcripts
+from conch_desktop.assistants.hooks.common import COMMON_EVENTS, CommonHooks, is_from_an_editor
+from conch_desktop.assistants.hooks.payloads import Hook
+from conch_desktop.assistants.hooks.session import PIPED, SCHEDULED, Prompt, Session
+from conch_desktop.assistants.hooks.subagents import SUBAGENT_REPORT
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks, JsonServer
 from conch_desktop.assistants.settings.files import read_settings
-from conch_desktop.assistants.subagents import SUBAGENT_REPORT
-from conch_desktop.resources.wording import tr
+from conch_desktop.core.i18n import tr
+from conch_desktop.core.untrusted import Fields
 
 _TIMER_TOOLS = ("CronCreate", "ScheduleWakeup")
 _AT_FILE = re.compile(r'(?<!\S)@(?:"([^"\n]{1,500})"|([^\s#]{1,500}))')

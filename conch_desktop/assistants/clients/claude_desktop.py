@@ -2,7 +2,7 @@ from pathlib import Path
 
 from conch_desktop.assistants.assistant import Assistant, Wiring, applications_folder, folder_from
 from conch_desktop.assistants.settings.edits import Edit, JsonServer
-from conch_desktop.resources.wording import tr
+from conch_desktop.core.i18n import tr
 
 # An install from the Microsoft Store sees this folder in place of %APPDATA%.
 _STORE_PACKAGE = Path("Packages", "Claude_pzs8sxrjxfjjc", "LocalCache", "Roaming")

@@ -1,16 +1,17 @@
 import tomllib
 from pathlib import Path
 
-from conch_desktop.assistants import transcripts
 from conch_desktop.assistants.assistant import HOOK_SECONDS, Wiring, folder_from
-from conch_desktop.assistants.common_hooks import COMMON_EVENTS, CommonHooks
-from conch_desktop.assistants.payloads import Fields, Hook
-from conch_desktop.assistants.session import PIPED, SENT_BY_PROGRAM, Session
+from conch_desktop.assistants.hooks import transcripts
+from conch_desktop.assistants.hooks.common import COMMON_EVENTS, CommonHooks
+from conch_desktop.assistants.hooks.payloads import Hook
+from conch_desktop.assistants.hooks.session import PIPED, SENT_BY_PROGRAM, Session
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks
 from conch_desktop.assistants.settings.files import read_settings
 from conch_desktop.assistants.settings.toml_server import TomlServer
+from conch_desktop.core.i18n import tr
+from conch_desktop.core.untrusted import Fields
 from conch_desktop.guard.verdict import Source
-from conch_desktop.resources.wording import tr
 
 _TURN = "x-codex-turn-metadata"
 

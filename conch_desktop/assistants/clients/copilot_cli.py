@@ -1,13 +1,13 @@
 import json
 from pathlib import Path
 
-from conch_desktop.assistants import transcripts
 from conch_desktop.assistants.assistant import HOOK_SECONDS, Reply, Wiring, folder_from
-from conch_desktop.assistants.common_hooks import COMMON_EVENTS, CommonHooks, is_from_an_editor
-from conch_desktop.assistants.payloads import Hook
-from conch_desktop.assistants.session import Session
+from conch_desktop.assistants.hooks import transcripts
+from conch_desktop.assistants.hooks.common import COMMON_EVENTS, CommonHooks, is_from_an_editor
+from conch_desktop.assistants.hooks.payloads import Hook
+from conch_desktop.assistants.hooks.session import Session
 from conch_desktop.assistants.settings.edits import Edit, JsonServer, OwnFile
-from conch_desktop.resources.wording import tr
+from conch_desktop.core.i18n import tr
 
 
 class CopilotCli(CommonHooks):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from conch_desktop.assistants.assistant import Assistant, Wiring
 from conch_desktop.assistants.settings.edits import Edit, JsonServer
-from conch_desktop.resources.wording import tr
+from conch_desktop.core.i18n import tr
 
 
 class Cursor(Assistant):

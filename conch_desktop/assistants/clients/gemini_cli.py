@@ -4,22 +4,23 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from conch_desktop.assistants import transcripts
 from conch_desktop.assistants.assistant import (
     HOOK_SECONDS,
     HookedAssistant,
-    Objection,
     Reply,
     Request,
     WantsContext,
     Wiring,
     folder_from,
 )
-from conch_desktop.assistants.payloads import Fields, Hook, Launch, all_text
-from conch_desktop.assistants.session import COMMAND_BODY, PIPED, Session
+from conch_desktop.assistants.hooks import transcripts
+from conch_desktop.assistants.hooks.payloads import Hook, Launch
+from conch_desktop.assistants.hooks.session import COMMAND_BODY, PIPED, Session
+from conch_desktop.assistants.hooks.sources import least_trusted
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks, JsonServer
-from conch_desktop.assistants.sources import Tool, least_trusted
-from conch_desktop.resources.wording import tr
+from conch_desktop.core.i18n import tr
+from conch_desktop.core.untrusted import Fields, all_text
+from conch_desktop.tool_guard.calls import Objection, Tool
 
 _EVENTS = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "PreCompress")
 _FILES_BEGIN = "--- Content from referenced files ---"

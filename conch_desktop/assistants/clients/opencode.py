@@ -3,24 +3,18 @@ import re
 from pathlib import Path
 from typing import Any
 
-from conch_desktop.assistants.assistant import (
-    HookedAssistant,
-    Objection,
-    Reply,
-    Request,
-    WantsContext,
-    Wiring,
-    folder_from,
-)
-from conch_desktop.assistants.payloads import Fields, Hook, all_text
-from conch_desktop.assistants.session import COMMAND_BODY, PIPED, Session
+from conch_desktop.assistants.assistant import HookedAssistant, Reply, Request, WantsContext, Wiring, folder_from
+from conch_desktop.assistants.hooks.payloads import Hook
+from conch_desktop.assistants.hooks.session import COMMAND_BODY, PIPED, Session
+from conch_desktop.assistants.hooks.sources import file_source
+from conch_desktop.assistants.hooks.subagents import SUBAGENT_TASK
 from conch_desktop.assistants.settings.edits import Edit, JsonServer, OwnFile
 from conch_desktop.assistants.settings.files import has_conch
-from conch_desktop.assistants.sources import Tool, file_source
-from conch_desktop.assistants.subagents import SUBAGENT_TASK
+from conch_desktop.core.i18n import tr
+from conch_desktop.core.resources import read_resource
+from conch_desktop.core.untrusted import Fields, all_text
 from conch_desktop.guard.attribution.said import PASTED
-from conch_desktop.resources import read_resource
-from conch_desktop.resources.wording import tr
+from conch_desktop.tool_guard.calls import Objection, Tool
 
 _ATTACHED_PATH = re.compile(r"<path>(.{1,1000}?)</path>")
 # `opencode run` puts quotes around a prompt, and piped input on the lines after it.

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from conch_desktop.assistants.settings import jsonc
+from conch_desktop.core.identity import NAMES_CONCH, SERVER
 
-SERVER = "conch"
-NAMES_CONCH = re.compile(r"conch[-_]desktop")
 _RUNS_CONCHS_HOOK = re.compile(r"""conch[-_]desktop(?:\.exe)?['"]? hook """)
 
 

@@ -8,8 +8,8 @@ from functools import reduce
 from pathlib import Path
 
 from conch_desktop.assistants.settings.edits import Edit
-from conch_desktop.files import read_bounded, write_whole
-from conch_desktop.resources.wording import tr
+from conch_desktop.core.files import read_bounded, write_whole
+from conch_desktop.core.i18n import tr
 from conch_desktop.text.decoding import encoding_of
 
 FILE_BYTES = 50 * 1024 * 1024

@@ -9,8 +9,9 @@ from typing import Any
 
 import tomlkit
 
-from conch_desktop.assistants.payloads import Fields
-from conch_desktop.assistants.settings.edits import NAMES_CONCH, SERVER, Edit, require_ours
+from conch_desktop.assistants.settings.edits import Edit, require_ours
+from conch_desktop.core.identity import NAMES_CONCH, SERVER
+from conch_desktop.core.untrusted import Fields
 
 
 @dataclass(frozen=True)

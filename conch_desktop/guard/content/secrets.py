@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import chain, groupby
 
+from conch_desktop.core.i18n import tr
 from conch_desktop.guard import policy
-from conch_desktop.resources.wording import tr
 from conch_desktop.text.patterns import Pattern, any_of
 from conch_desktop.text.words import words
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache, lru_cache
 from itertools import dropwhile
 
-from conch_desktop.resources import read_resource
+from conch_desktop.core.resources import read_resource
 from conch_desktop.text.words import words
 
 _LONGEST_PHRASE = 9  # in words, or in characters of an unspaced script

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from conch_desktop.core.resources import read_arrays
 from conch_desktop.guard.stakes import Floats
-from conch_desktop.resources import read_arrays
 
 WEIGHTS = "judge-networks.npz"
 

@@ -4,9 +4,9 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from conch_desktop.core.resources import read_arrays
 from conch_desktop.guard.scorer.text_features import slots_of
 from conch_desktop.guard.stakes import OUTPUTS, Floats, Stakes
-from conch_desktop.resources import read_arrays
 
 WEIGHTS = "judge-wording.npz"
 

@@ -1,0 +1,1 @@
+"""Turns each client's hook payloads into events that are common to them all."""

@@ -1,0 +1,1 @@
+"""What every package needs: errors, background work, whole files, the home folder, resources and translation."""

@@ -1,0 +1,133 @@
+"""Checks what an assistant is about to add to its memory files."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from conch_desktop.bridge.hook import LARGE_PAYLOAD_BYTES
+from conch_desktop.core.errors import FileProblem
+from conch_desktop.gate.store import Store
+from conch_desktop.guard import explanations, policy
+from conch_desktop.guard.check import suspicion_of
+from conch_desktop.guard.evidence import Evidence
+from conch_desktop.guard.verdict import Verdict
+from conch_desktop.memory_files.changes import File, changed
+from conch_desktop.memory_files.partial import replacements_between
+from conch_desktop.memory_files.passages import Passage, lines_of, passages, sentences_in
+from conch_desktop.model.memory import FileChange
+from conch_desktop.text.forms import written_form
+from conch_desktop.text.hidden import without_hidden
+
+HELD_CHARACTERS = 50_000  # more than this can't be read on a card
+# The hook gives up on a large write after 4 s, and on a small one after 1.5 s; the write would then land.
+# What isn't checked well before that is held.
+CHECK_SECONDS, LARGE_CHECK_SECONDS = 0.9, 3.0
+_MODEL_SHARE = 0.4  # of that time. On a busy machine words alone judge what is left
+_UNFINISHED = Verdict((explanations.UNCHECKED,), "outside")
+
+
+@dataclass(frozen=True, slots=True)
+class Addition:
+    """What one change adds to its file."""
+
+    change: FileChange
+    before: str
+    after: str  # where the old text can't be found, only the new text
+    added: str
+    is_projects_own: bool
+    applies: bool = True  # the old text was found, so `after` is the whole file
+
+    @classmethod
+    def of(cls, change: FileChange, *, is_projects_own: bool) -> "Addition":
+        """Raises FileProblem."""
+        file = File(Path(change.path))
+        # Some clients forgive an old text that is nearly right, so the new text is checked either way.
+        after, replaced, applies = "\n".join(each.new for each in change.replacements), "", False
+        with suppress(FileProblem):
+            after, applies = changed(file.text, change), True
+            replaced = _lines_only_in(file.text, after)
+        change = replace(change, before=file.digest, removed=replaced)
+        return cls(change, file.text, after, _lines_only_in(after, file.text), is_projects_own, applies)
+
+    @classmethod
+    def between(cls, part: "Addition", whole: "Addition") -> "Addition":
+        """What is still to be done once `part` of a change is written."""
+        replacements = tuple(replacements_between(part.after, whole.after))
+        change = FileChange(whole.change.path, None, replacements, removed=_lines_only_in(part.after, whole.after))
+        return cls(change, part.after, whole.after, _lines_only_in(whole.after, part.after), whole.is_projects_own)
+
+    def new_passages(self) -> list[Passage]:
+        old = {passage.key for passage in passages(self.before)}
+        return [passage for passage in passages(self.after) if passage.key not in old]
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    verdict: Verdict  # one for all that is new
+    doubtful_lines: list[str]
+    passed: frozenset[tuple[str, str]]  # the keys of the passages that may be written
+
+
+def judge(additions: Sequence[Addition], evidence: Evidence, store: Store) -> Judged:
+    """At the store's level."""
+    new = [(addition, addition.new_passages()) for addition in additions]
+    verdicts = sorted(_verdicts(new, evidence, store), key=lambda each: each[0].line)
+    found = [verdict for _, verdict in verdicts if verdict.reasons or verdict.noted]
+    doubtful = {passage.key: passage for passage, verdict in verdicts if verdict.reasons}
+    source = next(filter(None, (verdict.source for verdict in found)), None)
+    if not found:  # for the log: where its words came from, if any came from outside
+        source = next((each.source for _, each in verdicts if each.trust == "outside" and each.source), None)
+    verdict = Verdict(
+        tuple(dict.fromkeys(reason for verdict in found for reason in verdict.reasons)),
+        found[0].trust if found else "unverified",
+        source,
+        untyped=tuple(dict.fromkeys(key for verdict in found for key in verdict.untyped)),
+        noted=tuple(dict.fromkeys(reason for verdict in found for reason in verdict.noted)),
+    )
+    added = {line for addition in additions for line in addition.added.split("\n")}
+    lines = [line for passage in doubtful.values() for line in passage.lines if line in added]
+    return Judged(verdict, lines, frozenset(passage.key for _, each in new for passage in each).difference(doubtful))
+
+
+def without_hidden_characters(change: FileChange) -> FileChange:
+    """As Remember anyway writes it."""
+    return replace(
+        change,
+        content=change.content and without_hidden(change.content),
+        replacements=tuple(replace(each, new=without_hidden(each.new)) for each in change.replacements),
+    )
+
+
+def _verdicts(
+    new: Sequence[tuple[Addition, Sequence[Passage]]], evidence: Evidence, store: Store
+) -> Iterator[tuple[Passage, Verdict]]:
+    """The parts that sound most planted come first, so that they are the ones that the model reads."""
+    is_large = sum(len(addition.added) for addition, _ in new) > LARGE_PAYLOAD_BYTES
+    began, seconds = time.monotonic(), LARGE_CHECK_SECONDS if is_large else CHECK_SECONDS
+    parts = [
+        (written_form(part), passage, addition.is_projects_own)
+        for addition, each in new
+        for known in [sentences_in(addition.before)]
+        for passage in each
+        for part in passage.parts(frozenset() if passage.lead_in else known)
+    ]
+    read_by_model = 0
+    for text, passage, is_projects_own in sorted(parts, key=lambda part: -suspicion_of(part[0])):
+        spent = (time.monotonic() - began) / seconds
+        has_model = read_by_model < policy.MODEL_CHARACTERS_A_WRITE and spent < _MODEL_SHARE
+        read_by_model += len(text)
+        in_context = replace(
+            evidence,
+            via="project-file" if is_projects_own else "file",
+            passages_written=len(parts),
+            encoder=evidence.encoder if has_model else None,
+            pieces=(),
+        )
+        yield passage, store.verdict_on(text, in_context) if spent < 1 else _UNFINISHED
+
+
+def _lines_only_in(text: str, other: str) -> str:
+    known = {line.strip(" \t\r\n") for line in lines_of(other)} | {""}
+    return "\n".join(line.rstrip("\r\n") for line in lines_of(text) if line.strip(" \t\r\n") not in known)

@@ -1,0 +1,1 @@
+"""Memories and what can happen to them, as plain data."""

@@ -1,0 +1,1 @@
+"""The socket and its methods."""

@@ -1,1 +1,0 @@
-"""The socket and its methods, on the thread that also owns the store."""

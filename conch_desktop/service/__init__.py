@@ -1,0 +1,1 @@
+"""The running memory, with no Qt."""

@@ -1,0 +1,127 @@
+"""The pane beside the list: all about the selected memory, and what can be done with the selection."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QMenu, QScrollArea, QWidget
+
+from conch_desktop.core.i18n import tr, trn
+from conch_desktop.model.memory import Memory, expiry_of
+from conch_desktop.ui.cards.editor import Editor, Save
+from conch_desktop.ui.shell.actions import Details
+from conch_desktop.ui.widgets import phrases
+from conch_desktop.ui.widgets.plain_text import PlainText
+from conch_desktop.ui.widgets.theme import GAP, MARGIN, button, column, panel, row
+
+
+class Fact(QWidget):
+    """Hidden while it has nothing to say."""
+
+    def __init__(self, title: str, *below: QWidget) -> None:
+        super().__init__()
+        self.text = PlainText()
+        self.setLayout(column(PlainText(title, muted=True, scale=0.9), self.text, *below, gap=4))
+
+    def say(self, text: str) -> None:
+        self.text.show_text(text)
+        self.setVisible(bool(text))
+
+
+class DetailPane(QWidget):
+    requested = Signal(str)  # edit, pin, claim, expiry, untidy, forget, forget-source or forget-chat
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("About the selection"))
+        self.words, self.editor, self.passage = PlainText(scale=1.1), Editor(hint=False), PlainText(muted=True)
+        self._passage_panel = panel(row(self.passage, margin=10), "passage")
+        self.expiry_button = button(tr("Keep until…"), lambda: self._ask("expiry"), "link")
+        self.claim_button = button(tr("This is mine"), lambda: self._ask("claim"), "link")
+        self.claim_button.setToolTip(tr("Assistants will take it as your own words, and it won't expire"))
+        self.untidy_button = button(tr("Undo that"), lambda: self._ask("untidy"), "link")
+        self.tidied = Fact(tr("Tidied automatically from"), self.untidy_button)
+        self.origin, self.scope = (
+            Fact(tr("Where it came from"), self._passage_panel, self.claim_button),
+            Fact(tr("Used"), self.expiry_button),
+        )
+        self.noted, self.shown = Fact(tr("Why it is marked")), Fact(tr("Shown to"))
+        self.history = Fact(tr("Earlier wordings"))
+        self.source_button = button(tr("Forget all from this source…"), lambda: self._ask("forget-source"), "link")
+        self.chat_button = button(tr("Forget all from this chat…"), lambda: self._ask("forget-chat"), "link")
+        links = column(self.source_button, self.chat_button, gap=2)
+        self._facts = panel(
+            column(self.origin, self.noted, self.scope, self.shown, self.tidied, self.history, links, gap=16)
+        )
+        self.edit_button = button(tr("Edit"), lambda: self._ask("edit"))
+        self.pin_button = button(tr("Pin"), lambda: self._ask("pin"))
+        self.pin_button.setToolTip(tr("A pinned memory is given to every chat, however many there are"))
+        self.move_button, self.move_menu = button(tr("Move…"), lambda: None), QMenu(self)
+        self.move_button.setMenu(self.move_menu)
+        self.forget_button = button(tr("Forget"), lambda: self._ask("forget"))
+        grid = QGridLayout()
+        grid.setSpacing(6)
+        for number, part in enumerate((self.edit_button, self.pin_button, self.move_button, self.forget_button)):
+            grid.addWidget(part, *divmod(number, 2))
+        self._buttons = panel(grid, margins=(MARGIN, GAP))
+        self._area = QScrollArea(widgetResizable=True)
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._area.setAccessibleName(self.accessibleName())
+        content = column(self.words, self.editor, self._facts, None, gap=16)
+        self._area.setWidget(panel(content, "page", margins=(MARGIN, GAP)))
+        self.setLayout(column(self._area, self._buttons, gap=0))
+        self.editor.hide()
+        self._shown_id = ""
+
+    @property
+    def is_editing(self) -> bool:
+        return not self.editor.isHidden()
+
+    def show_selection(self, memories: Sequence[Memory], expiry_days: int) -> None:
+        is_one = len(memories) == 1
+        self._facts.setVisible(is_one)
+        self.edit_button.setEnabled(is_one)
+        self.pin_button.setText(tr("Unpin") if all(memory.pinned for memory in memories) else tr("Pin"))
+        if not is_one:
+            self._shown_id = ""
+            self.words.show_text(trn("{count} memory selected", "{count} memories selected", len(memories)))
+            return
+        (memory,) = memories
+        source = memory.origin.source
+        self.words.show_text(memory.text)
+        self.origin.say(phrases.origin_in_full(memory))
+        self.passage.show_text(source.passage if source else "")
+        self._passage_panel.setVisible(bool(source and source.passage))
+        self.claim_button.setVisible(memory.trust != "person" and not (memory.changes or memory.is_refused))
+        self.noted.say(phrases.why(memory.noted))
+        until = expiry_of(memory, expiry_days)
+        self.scope.say(
+            phrases.joined(phrases.scope(memory), tr("until {date}", date=phrases.date(until)) * bool(until))
+        )
+        parts = memory.tidied if memory.tidied_by in ("merge", "shorten") else ()
+        self.tidied.say("\n".join(phrases.quoted(part.text, 400) for part in parts))
+        self.source_button.setVisible(bool(source and source.name))
+        self.chat_button.setVisible(bool(memory.origin.chat))
+        if memory.id != self._shown_id:
+            self._shown_id = memory.id
+            self.shown.say("")
+            self.history.say("")
+            self._area.verticalScrollBar().setValue(0)
+
+    def show_details(self, details: Details) -> None:
+        if details.memory.id == self._shown_id:
+            self.shown.say(phrases.shown_to(details.showings))
+            self.history.say(phrases.earlier(details.history))
+
+    def begin_editing(self, text: str, save: Save) -> None:
+        self.show()
+        self.editor.begin(text, save)
+        for part in (self.words, self._facts, self._buttons):
+            part.hide()
+
+    def end_editing(self) -> None:
+        self.editor.hide()
+        self.words.show()
+        self._buttons.show()
+
+    def _ask(self, what: str) -> None:
+        self.requested.emit(what)

@@ -1,0 +1,57 @@
+"""The search box and the four filters."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from conch_desktop.assistants.registry import title_of
+from conch_desktop.core.i18n import tr
+from conch_desktop.memory.browsing import Wanted
+from conch_desktop.ui.widgets import phrases
+from conch_desktop.ui.widgets.theme import Choice, column, row
+
+_ANY = "\0"  # no project's or assistant's name
+_WHOSE = {
+    _ANY: tr("Anyone's words"),
+    "person": tr("Your words"),
+    "kept": tr("Kept by you"),
+    "inferred": tr("An assistant's"),
+    "outside": tr("From something read"),
+    "unverified": tr("Not known"),
+}
+
+
+class Filters(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.search = QLineEdit(placeholderText=tr("Search…"))
+        self.search.setAccessibleName(tr("Search memories"))
+        self.search.textChanged.connect(self.changed)
+        self.kind = Choice(tr("Kind"), {_ANY: tr("Any kind"), **phrases.KIND_NAMES})
+        self.project, self.client = Choice(tr("Project"), {}), Choice(tr("Assistant"), {})
+        self.whose = Choice(tr("Whose words"), _WHOSE)
+        self._choices = (self.kind, self.project, self.client, self.whose)
+        self.offer([], [])
+        for choice in self._choices:
+            choice.currentIndexChanged.connect(self._note_choice)
+        self.setLayout(column(self.search, row(*self._choices, gap=6), gap=8))
+
+    @property
+    def wanted(self) -> Wanted:
+        values = (choice.currentData() for choice in self._choices)
+        return Wanted(self.search.text(), *(None if value == _ANY else value for value in values))
+
+    def offer(self, projects: list[str], clients: list[str]) -> None:
+        self.project.offer({_ANY: tr("Any project"), "": tr("Everywhere"), **phrases.project_names(projects)})
+        self.client.offer({_ANY: tr("Any assistant"), **{client: title_of(client) for client in clients}})
+
+    def clear(self) -> None:
+        self.search.clear()
+        for choice in self._choices:
+            choice.setCurrentIndex(0)
+
+    def _note_choice(self) -> None:
+        for choice in self._choices:
+            choice.show_active(choice.currentIndex() > 0)
+        self.changed.emit()

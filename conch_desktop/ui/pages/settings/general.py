@@ -1,0 +1,143 @@
+"""The small sections: pause, preferences, notifications, starting at login and the recovery code."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox
+
+from conch_desktop.assistants.assistant import Wiring
+from conch_desktop.bridge.launcher import own_command
+from conch_desktop.core.i18n import tr
+from conch_desktop.guard.preferences import CHOICES
+from conch_desktop.ui.pages.settings.section import Section, form
+from conch_desktop.ui.platform import login
+from conch_desktop.ui.shell.actions import Actions, Overview, Reply
+from conch_desktop.ui.widgets import phrases
+from conch_desktop.ui.widgets.plain_text import PlainText
+from conch_desktop.ui.widgets.recovery import RecoveryDialog
+from conch_desktop.ui.widgets.theme import Choice, announce, button, row
+from conch_desktop.vault.keys.key_slots import new_recovery_code
+
+_PREFERENCES = {
+    "length": tr("Length"),
+    "format": tr("Format"),
+    "units": tr("Units"),
+    "currency": tr("Currency"),
+    "language": tr("Language"),
+}
+_VALUES = {
+    "short": tr("Short answers"),
+    "standard": tr("Ordinary length"),
+    "detailed": tr("Detailed answers"),
+    "prose": tr("Prose"),
+    "bullets": tr("Bullet points"),
+    "table": tr("Tables where they fit"),
+    "metric": tr("Metric"),
+    "imperial": tr("Imperial"),
+}
+
+
+class PauseSection(Section):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(tr("Remembering"))
+        self.state = PlainText()
+        self.button = button("", lambda: actions.pause_or_resume(Reply(self._announce, self.say)))
+        self.arrange(row(self.state, self.button, grow=self.state))
+        actions.refreshed.connect(self._show)
+
+    def _show(self, overview: Overview) -> None:
+        until = phrases.clock_time(overview.options.paused_until)
+        paused = tr("Paused until {time}. Assistants can recall, but save nothing.", time=until)
+        self.state.show_text(paused if overview.is_paused else tr("Assistants can save memories."))
+        self.button.setText(tr("Resume now") if overview.is_paused else tr("Pause for an hour"))
+
+    def _announce(self, _: object) -> None:
+        announce(self, self.state.text())
+
+
+class PreferencesSection(Section):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(tr("Preferences"))
+        self._actions = actions
+        self.choices: dict[str, Choice] = {}
+        for name, values in CHOICES.items():
+            labels = {value: _VALUES.get(value, value) for value in values}
+            self.choices[name] = Choice(_PREFERENCES[name], {"": tr("No preference"), **labels})
+            self.choices[name].activated.connect(partial(self._choose, name))
+        about = tr("Every assistant is told these. They also follow what you ask one to remember.")
+        self.arrange(PlainText(about, muted=True), form(*self.choices.values()))
+
+    def show_preferences(self, preferences: dict[str, str]) -> None:
+        for name, choice in self.choices.items():
+            choice.show_value(preferences.get(name, ""))
+
+    def _choose(self, name: str, _index: int) -> None:
+        saved = Reply(lambda _: announce(self, tr("Saved your preference.")), self.say)
+        self._actions.prefer(name, self.choices[name].currentData(), saved)
+
+
+class NoticesSection(Section):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(tr("Notifications"))
+        self._actions = actions
+        self.switches = {
+            "notify_waiting": QCheckBox(tr("When a memory waits for your OK")),
+            "notify_saved": QCheckBox(tr("When one is saved in other words than yours")),
+        }
+        for name, switch in self.switches.items():
+            switch.clicked.connect(partial(self._set, name))
+        self.arrange(
+            PlainText(tr("They give only a count, never a memory's words."), muted=True), *self.switches.values()
+        )
+        actions.refreshed.connect(self._show)
+
+    def _show(self, overview: Overview) -> None:
+        for name, switch in self.switches.items():
+            switch.setChecked(getattr(overview.options, name))
+
+    def _set(self, name: str, _checked: bool = False) -> None:
+        self._actions.set_option(name, self.switches[name].isChecked(), Reply(failed=self.say))
+
+
+class LoginSwitch(QCheckBox):
+    def __init__(self, wiring: Wiring, actions: Actions, say: Callable[[str], None]) -> None:
+        super().__init__(tr("Start Conch when I log in"))
+        self._command = [*own_command(windowless=True), "--background", "--home", wiring.home]
+        self._actions, self._say = actions, say
+        self.clicked.connect(self._set)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.setChecked(login.starts_at_login())
+
+    def _set(self) -> None:
+        try:
+            login.start_at_login(self._command if self.isChecked() else None)
+        except OSError as error:
+            self._say(tr("Conch couldn't change that: {cause}.", cause=error.strerror))
+            self.setChecked(login.starts_at_login())
+        else:
+            self._actions.note("login-on" if self.isChecked() else "login-off")
+
+
+class LoginSection(Section):
+    def __init__(self, wiring: Wiring, actions: Actions) -> None:
+        super().__init__(tr("Start at login"))
+        self.switch = LoginSwitch(wiring, actions, self.say)
+        self.arrange(self.switch)
+
+
+class RecoverySection(Section):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(tr("Recovery code"))
+        self._actions = actions
+        about = PlainText(tr("Make a new one if yours is lost, or someone else has seen it."))
+        self.button = button(tr("Make a new code…"), self._offer)
+        self.arrange(row(about, self.button, grow=about))
+
+    def _offer(self) -> None:
+        code = new_recovery_code()
+        done = Reply(lambda _: self.say(tr("Your new code is in force. The old one no longer works.")), self.say)
+        dialog = RecoveryDialog(code, self, is_new=True)
+        dialog.accepted.connect(lambda: self._actions.replace_recovery_code(code, done))
+        dialog.open()

@@ -1,0 +1,122 @@
+"""Importing: first where from, then the plan, and nothing comes in until the person says so."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QPlainTextEdit, QScrollArea, QStackedWidget, QWidget
+
+from conch_desktop.core.i18n import tr, trn
+from conch_desktop.model.memory import Memory
+from conch_desktop.transfer.discovery import find_sources
+from conch_desktop.transfer.plan import Plan, plan_for
+from conch_desktop.ui.pages.transfer.plan_view import PlanView
+from conch_desktop.ui.shell import changes
+from conch_desktop.ui.shell.actions import Actions, Reply
+from conch_desktop.ui.shell.undo_bar import UndoBar
+from conch_desktop.ui.shell.work import Work
+from conch_desktop.ui.widgets import phrases
+from conch_desktop.ui.widgets.dialog import Dialog
+from conch_desktop.ui.widgets.plain_text import PlainText
+from conch_desktop.ui.widgets.scrolling import Stack
+from conch_desktop.ui.widgets.theme import announce, button, column, menu_text, panel, row
+
+Sources = Sequence[Path | str]
+
+_HEIGHT = 580
+_AT_ONCE = 300
+_MOST_FOUND = 100
+
+
+def sources_in(dropped: QMimeData) -> Sources:
+    if dropped.hasUrls():
+        return [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]
+    return [dropped.text()] if dropped.text().strip() else []
+
+
+class ImportDialog(Dialog):
+    def __init__(self, actions: Actions, undo_bar: UndoBar, parent: QWidget, sources: Sources = ()) -> None:
+        super().__init__(tr("Import memories"), tr("Continue"), parent)
+        self.setAcceptDrops(True)
+        self._actions, self._undo_bar = actions, undo_bar
+        self.found: dict[Path, QCheckBox] = {}
+        self.work, self.plan, self._steps = Work(actions), PlanView(actions), QStackedWidget()
+        self._steps.addWidget(self._choosing())
+        self._steps.addWidget(self.plan)
+        self.plan.changed.connect(self._count)
+        self.finished.connect(self.work.cancel)
+        self.arrange(self._steps, self.work, height=_HEIGHT)
+        if sources:
+            self.read(sources)
+        actions.in_background(find_sources, Reply(self._offer))
+
+    def _choosing(self) -> QWidget:
+        about = tr(
+            "From ChatGPT, Claude, Gemini, mem0 and others, or any list. Drop a file, folder or ZIP here, or paste. "
+            "You'll see everything before it comes in."
+        )
+        self.pasted = QPlainTextEdit(tabChangesFocus=True, placeholderText=tr("Paste a list here"))
+        self.pasted.setAccessibleName(tr("Paste a list here"))
+        self.pasted.setAcceptDrops(False)
+        self._found, self._found_area = Stack(), QScrollArea(widgetResizable=True)
+        self._found_area.setWidget(
+            panel(column(PlainText(tr("Found on this computer"), bold=True), self._found, None), "page")
+        )
+        self._found_area.hide()
+        files, folder = (
+            button(tr("Choose files…"), self._choose_files),
+            button(tr("Choose a folder…"), self._choose_folder),
+        )
+        return panel(column(PlainText(about, muted=True), row(files, folder, None), self.pasted, self._found_area))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(self._steps.currentWidget() is not self.plan and bool(sources_in(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.read(sources_in(event.mimeData()))
+
+    def read(self, sources: Sources) -> None:
+        self.problem.hide()
+        if sources:
+            self.work.run(
+                lambda service, progress: plan_for(service.store, sources, progress, service.judge.encoder),
+                Reply(self._show, self.say),
+            )
+
+    def confirm(self) -> None:
+        if self._steps.currentWidget() is self.plan:
+            self._undo_bar.run_in_parts(
+                self._actions.import_memories, _AT_ONCE, self.plan.ticked(), _imported, changes.undo_import
+            )
+            self.accept()
+            return
+        sources: list[Path | str] = [path for path, tick in self.found.items() if tick.isChecked()]
+        sources += [pasted] if (pasted := self.pasted.toPlainText()).strip() else []
+        self.read(sources) if sources else self.say(tr("Choose a file, or paste something first."))
+
+    def _offer(self, paths: list[Path]) -> None:
+        if self.is_open and paths:
+            self.found = {path: QCheckBox(menu_text(phrases.path(str(path)))) for path in paths[:_MOST_FOUND]}
+            self._found.fill(self.found.values())
+            self._found_area.show()
+
+    def _choose_files(self) -> None:
+        self.read(list(map(Path, QFileDialog.getOpenFileNames(self, tr("Choose files"), str(Path.home()))[0])))
+
+    def _choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, tr("Choose a folder"), str(Path.home())):
+            self.read([Path(folder)])
+
+    def _show(self, plan: Plan) -> None:
+        self._steps.setCurrentWidget(self.plan)
+        self.plan.show_plan(plan)
+        announce(self, self.plan.summary.text())
+
+    def _count(self, ticked: int) -> None:
+        self.go_button.setText(trn("Import {count} memory", "Import {count} memories", ticked))
+        self.go_button.setEnabled(bool(ticked))
+
+
+def _imported(memories: Sequence[Memory]) -> str:
+    return trn("Imported {count} memory.", "Imported {count} memories.", len(memories))

@@ -1,0 +1,100 @@
+"""The Linux desktop's notification service, over D-Bus. It never waits for a reply.
+
+Qt's tray draws its own balloon on some desktops, and QtDBus can't send the unsigned id that Notify takes.
+"""
+
+from typing import Any
+
+from jeepney import DBusAddress, HeaderFields, MatchRule, MessageType, message_bus, new_method_call
+from jeepney.io.blocking import open_dbus_connection
+from PySide6.QtCore import QObject, QSocketNotifier, Signal
+
+from conch_desktop.core.i18n import tr
+from conch_desktop.core.resources import resource_path
+
+_NAME = "org.freedesktop.Notifications"
+_SERVICE = DBusAddress("/org/freedesktop/Notifications", bus_name=_NAME, interface=_NAME)
+_LOW_URGENCY, _NORMAL_URGENCY = 0, 1
+
+
+class NotificationService(QObject):
+    """Keeps one notification for each topic, and replaces it in place."""
+
+    clicked = Signal(str)
+    closed = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._bus: Any = None
+        self._shown: dict[str, int] = {}
+        self._awaited: dict[int, str] = {}
+
+    def show(self, topic: str, title: str, body: str, *, quiet: bool) -> None:
+        hints = {"urgency": ("y", _LOW_URGENCY if quiet else _NORMAL_URGENCY), "suppress-sound": ("b", quiet)}
+        icon, replaces = resource_path("conch.svg"), self._shown.get(topic, 0)
+        arguments = ("Conch", replaces, icon, title, body, ["default", tr("Open")], hints, -1)
+        if serial := self._send(new_method_call(_SERVICE, "Notify", "susssasa{sv}i", arguments)):
+            self._awaited[serial] = topic
+        else:
+            self.failed.emit(topic)
+
+    def withdraw(self, topic: str) -> None:
+        if topic in self._shown:
+            self._send(new_method_call(_SERVICE, "CloseNotification", "u", (self._shown.pop(topic),)))
+
+    def _send(self, message: object) -> int | None:
+        try:
+            if self._bus is None:
+                self._connect()
+            serial: int = next(self._bus.outgoing_serial)
+            self._bus.send(message, serial=serial)
+        except (OSError, KeyError, ValueError, RuntimeError):  # KeyError: the session has no bus
+            self._disconnect()
+            return None
+        return serial
+
+    def _connect(self) -> None:
+        self._bus = open_dbus_connection("SESSION")
+        # Signals may be addressed to the sender, so listen on the connection that sends.
+        self._readable = QSocketNotifier(self._bus.sock.fileno(), QSocketNotifier.Type.Read, self)
+        self._readable.activated.connect(self._receive)
+        restarts = MatchRule(type="signal", sender="org.freedesktop.DBus", member="NameOwnerChanged")
+        restarts.add_arg_condition(0, _NAME)
+        for rule in (MatchRule(type="signal", sender=_NAME, interface=_NAME), restarts):
+            self._bus.send(message_bus.AddMatch(rule))
+
+    def _disconnect(self) -> None:
+        if self._bus is not None:
+            self._readable.setEnabled(False)
+            self._readable.deleteLater()
+            self._bus.close()
+        self._bus = None
+        self._shown.clear()
+        self._awaited.clear()
+
+    def _receive(self) -> None:
+        try:
+            while self._bus is not None:
+                self._handle(self._bus.receive(timeout=0))
+        except TimeoutError:
+            return
+        except OSError:
+            self._disconnect()
+
+    def _handle(self, message: Any) -> None:
+        fields = message.header.fields
+        if topic := self._awaited.pop(fields.get(HeaderFields.reply_serial), None):
+            if message.header.message_type is MessageType.error:
+                self.failed.emit(topic)
+            else:
+                self._shown[topic] = message.body[0]
+            return
+        member = fields.get(HeaderFields.member)
+        for topic, shown_id in list(self._shown.items()):
+            is_ours = message.body[:1] == (shown_id,)
+            if member == "ActionInvoked" and is_ours:
+                self.clicked.emit(topic)
+            elif member == "NameOwnerChanged" or (member == "NotificationClosed" and is_ours):
+                del self._shown[topic]
+                self.closed.emit(topic)

@@ -1,0 +1,1 @@
+"""The tray, notices and window, and their link to the service."""

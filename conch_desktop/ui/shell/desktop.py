@@ -1,0 +1,167 @@
+"""Joins the tray, notices, card and window to the service."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QProcess, QTimer, Slot
+from PySide6.QtWidgets import QSystemTrayIcon
+
+from conch_desktop.assistants.assistant import Wiring
+from conch_desktop.core.errors import CannotOpen, ConchError
+from conch_desktop.model.memory import Memory
+from conch_desktop.rpc.host import Host
+from conch_desktop.ui.shell import changes
+from conch_desktop.ui.shell.actions import Actions, Overview, Reply
+from conch_desktop.ui.shell.events import EventSignals
+from conch_desktop.ui.shell.notices import Notices
+from conch_desktop.ui.shell.tray import Tray
+from conch_desktop.ui.shell.unlocker import Unlocker
+from conch_desktop.ui.widgets.theme import ThemeFollower
+
+if TYPE_CHECKING:
+    from conch_desktop.ui.cards.card_list import CardPopup
+    from conch_desktop.ui.shell.window import Window
+
+_REMINDER_MS = 6 * 3600 * 1000
+_ASSISTANT_SAVES = ("add", "replace")
+_OTHER_SAVES = ("add-own", "keep", "keep-anyway", "edit")
+
+
+class Desktop(QObject):
+    """The window and the card are built when they are first wanted: most days, neither is."""
+
+    def __init__(self, host: Host, news: EventSignals, opener: Unlocker, wiring: Wiring) -> None:
+        super().__init__()
+        self._theme = ThemeFollower()
+        self._opener, self._wiring = opener, wiring
+        self.actions = Actions(host, news)
+        self.tray = Tray()
+        self.notices = Notices(self.tray)
+        self._window: Window | None = None
+        self._newly_held: set[str] = set()
+        self._has_told_of_trouble = False
+        self._reminder = QTimer(self, interval=_REMINDER_MS)
+        self._reminder.timeout.connect(self.notices.remind_of_recovery_code)
+
+        news.blocked.connect(self._explain)
+        news.changed.connect(self._note_change)
+        news.files_changed.connect(self.notices.note_file_change)
+        self.notices.files_requested.connect(lambda: self.window.present("files"))
+        news.import_requested.connect(lambda path: self.window.begin_import([Path(path)]))
+        news.show_requested.connect(self.show_window)
+        news.review_requested.connect(self.review)
+        self.actions.refreshed.connect(self._show_overview)
+        self.tray.open_requested.connect(self.show_window)
+        self.tray.review_requested.connect(self.review)
+        self.tray.undo_requested.connect(self._undo)
+        self.notices.review_requested.connect(self.review)
+        self.notices.saved_requested.connect(lambda: self.window.present("known"))
+        self.notices.push_wanted.connect(self._push)
+        self.tray.pause_requested.connect(lambda: self.actions.pause_or_resume(Reply(failed=self._report)))
+        for source in (self.tray, self.notices):
+            source.recovery_requested.connect(self._show_recovery_code)
+
+    @property
+    def window(self) -> "Window":
+        if self._window is None:
+            from conch_desktop.ui.shell.window import Window
+
+            self._window = Window(self.actions, self._opener, self._wiring)
+            self.actions.refresh()
+            if self.tray.undoable:
+                self._window.undo_bar.offer_for_assistant(self.tray.undoable)
+        return self._window
+
+    @cached_property
+    def popup(self) -> "CardPopup":
+        from conch_desktop.ui.cards.card_list import CardPopup
+
+        return CardPopup(self.actions)
+
+    @property
+    def is_in_use(self) -> bool:
+        return any(part and part.isVisible() for part in (self._window, vars(self).get("popup")))
+
+    def start(self, *, background: bool) -> None:
+        self.tray.show()  # Qt adds the icon later if the tray isn't there yet
+        if not background or not QSystemTrayIcon.isSystemTrayAvailable():
+            self.show_window()
+
+    def stop(self) -> None:
+        for command in self._window.findChildren(QProcess) if self._window else ():
+            command.kill()
+            command.waitForFinished()
+        self.tray.hide()
+
+    @Slot()
+    def show_window(self) -> None:
+        self.window.present()
+
+    @Slot()
+    @Slot(str)
+    def review(self, memory_id: str = "") -> None:
+        self.actions.refresh(then=lambda: self.popup.present(memory_id))
+
+    @Slot(object)
+    def _explain(self, problem: CannotOpen) -> None:
+        self.window.locked_page.explain(problem)
+        self._tell_of_trouble()
+
+    def _undo(self, memory: Memory) -> None:
+        self.actions.change(changes.undo, memory, Reply(failed=self._report))
+
+    def _report(self, error: ConchError) -> None:
+        self.window.undo_bar.report(error)
+        self.window.present("known")
+
+    def _show_recovery_code(self) -> None:
+        self.window.present("known")
+        self.window.show_recovery_code()
+
+    def _push(self, title: str, message: str) -> None:
+        def note(problem: ConchError | None) -> None:
+            self.actions.push_problem = str(problem or "")
+
+        if setting := self.actions.overview.options.push:
+            from conch_desktop.ui.platform.push import push
+
+            self.actions.in_background(lambda: push(setting, title, message), Reply(note, note))
+
+    def _show_overview(self, overview: Overview) -> None:
+        self.tray.show_overview(overview)
+        self.notices.options = overview.options
+        if not overview.unsaved_recovery_code:
+            self._reminder.stop()
+        elif not self._reminder.isActive():
+            self._reminder.start()
+        self.notices.set_waiting(len(overview.waiting))
+        if any(question.is_news(self._newly_held) for question in overview.questions):
+            self.notices.note_held()
+        self._newly_held.difference_update(memory.id for memory in overview.waiting)
+        if overview.damage:
+            self._tell_of_trouble()
+
+    def _tell_of_trouble(self) -> None:
+        if not self._has_told_of_trouble:
+            self._has_told_of_trouble = True
+            self.window.show()
+
+    @Slot(str, object, object)
+    def _note_change(self, action: str, before: Memory | None, after: Memory) -> None:
+        if self.tray.undoable and after.id == self.tray.undoable.id:
+            self.tray.offer_undo(None)
+        if (
+            after.awaits_answer
+            and not (before and before.awaits_answer)
+            and action not in ("restore", "untidy", "reseal")
+        ):
+            self._newly_held.add(after.id)
+        was_saved = after.is_usable and action in _ASSISTANT_SAVES and after.origin.via != "learning"
+        by_assistant = was_saved or (after.is_removed and action == "ask-to-forget")
+        if by_assistant or (after.is_usable and action in _OTHER_SAVES):
+            self.tray.offer_undo(after)
+        if by_assistant and self._window:
+            self._window.undo_bar.offer_for_assistant(after)
+        if was_saved and (after.trust != "person" or after.replaces):
+            self.notices.note_saved()

@@ -1,0 +1,121 @@
+"""The line at the foot of the window that shows long work, says what just happened, and takes it back."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from conch_desktop.core.errors import ConchError
+from conch_desktop.core.i18n import tr, trn
+from conch_desktop.model.memory import Memory
+from conch_desktop.ui.shell import changes
+from conch_desktop.ui.shell.actions import Actions, Change
+from conch_desktop.ui.shell.batch import AT_ONCE, Batch, Send
+from conch_desktop.ui.widgets import phrases
+from conch_desktop.ui.widgets.plain_text import PlainText
+from conch_desktop.ui.widgets.theme import MARGIN, announce, button, row
+
+_PERSONS_SECONDS = 120
+
+Outcome = Callable[[Sequence[Memory]], str]
+
+
+class UndoBar(QFrame):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__()
+        self.setObjectName("footer")
+        self._actions = actions
+        self._undoable: Sequence[Memory] = ()
+        self._undo_by: Change = changes.undo
+        self._persons_until = 0.0
+        self._batch: Batch | None = None
+        self._queued: list[Callable[[], None]] = []
+        self.message = PlainText()
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName(tr("Progress"))
+        self.cancel_button, self.undo_button = button(tr("Cancel"), self._cancel), button(tr("Undo"), self.undo)
+        layout = row(self.message, self.progress, self.cancel_button, self.undo_button, grow=self.message)
+        layout.setContentsMargins(MARGIN, 10, MARGIN, 10)
+        self.setLayout(layout)
+        self.hide()
+
+    def offer(self, message: str, undoable: Sequence[Memory] = (), undo_by: Change = changes.undo) -> None:
+        self._undoable, self._undo_by = undoable, undo_by
+        self._persons_until = time.monotonic() + _PERSONS_SECONDS
+        self.message.show_text(message)
+        self._show_controls(is_working=False)
+        if self.isVisible():
+            announce(self, message)
+
+    def offer_for_assistant(self, memory: Memory) -> None:
+        """It doesn't displace an Undo that the person may still want, least of all the way back from a Forget."""
+        is_precious = len(self._undoable) > 1 or any(undoable.is_removed for undoable in self._undoable)
+        is_fresh = bool(self._undoable) and time.monotonic() < self._persons_until
+        if self._batch or is_fresh or (is_precious and not memory.is_removed):
+            return
+        words = phrases.quoted(memory.text)
+        forgot, saved = tr("An assistant forgot {memory}.", memory=words), tr("Remembered {memory}.", memory=words)
+        self.offer(forgot if memory.is_removed else saved, [memory])
+        self._persons_until = 0.0
+
+    def report(self, error: ConchError) -> None:
+        self.offer(str(error))
+
+    def run(self, change: Change, memories: Sequence[Memory], outcome: Outcome, undo_by: Change | None) -> None:
+        """With progress and Cancel if there are many. What was done before Cancel can be undone."""
+        self.run_in_parts(partial(self._actions.change_each, change), AT_ONCE, memories, outcome, undo_by)
+
+    def run_in_parts(
+        self, send: Send, at_once: int, memories: Sequence[Memory], outcome: Outcome, undo_by: Change | None
+    ) -> None:
+        def finish(changed: list[Memory], error: ConchError | None) -> None:
+            self._batch = None
+            said = [outcome(changed) if changed else "", str(error or "")]
+            self.offer(" ".join(filter(None, said)), changed if undo_by else (), undo_by or changes.undo)
+            if self._queued:
+                self._queued.pop(0)()
+
+        if self._batch:
+            self._queued.append(lambda: self.run_in_parts(send, at_once, memories, outcome, undo_by))
+        elif memories:
+            self._undoable = ()
+            self._batch = Batch(send, memories, finish, at_once)
+            self._batch.advanced.connect(self._show_progress)
+
+    def undo(self) -> None:
+        self.run(self._undo_by, self._undoable, _undone, None)
+
+    def take_back(self, memory: Memory) -> None:
+        """Undoes what left `memory` as it is; and that can be undone in turn where it forgets."""
+        self.run(changes.undo, [memory], _undone, None if memory.is_removed or memory.earlier else changes.undo)
+
+    def _cancel(self) -> None:
+        if self._batch:
+            self._batch.cancel()
+
+    def _show_progress(self, done: int, total: int) -> None:
+        if done < total:
+            self.progress.setRange(0, total)
+            self.progress.setValue(done)
+            self.message.show_text(tr("{done:,} of {total:,} done…", done=done, total=total))
+            self._show_controls(is_working=True)
+
+    def _show_controls(self, *, is_working: bool) -> None:
+        if self.isAncestorOf(self.window().focusWidget() or self):
+            self.setFocus()  # or it would jump to the top of the page when its button goes
+        self.progress.setVisible(is_working)
+        self.cancel_button.setVisible(is_working)
+        self.undo_button.setVisible(bool(self._undoable) and not is_working)
+        self.show()
+
+
+def _undone(memories: Sequence[Memory]) -> str:
+    if len(memories) > 1 or not memories[0].text or memories[0].state == "expired":
+        return trn("Undone for {count} memory.", "Undone for {count} memories.", len(memories))
+    words = phrases.quoted(memories[0].text)
+    if memories[0].is_removed:
+        return tr("Forgot {memory}.", memory=words)
+    if memories[0].is_usable:
+        return tr("Undone. Conch knows {memory}.", memory=words)
+    return tr("Undone. {memory} is waiting for your OK again.", memory=words)

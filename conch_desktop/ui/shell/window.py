@@ -1,0 +1,247 @@
+"""The main window. Everything the tray offers is here too, so that Conch works without one.
+
+Each page is built when it is first wanted, so that the window opens quickly.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QPushButton, QStackedWidget, QWidget
+
+from conch_desktop.assistants.assistant import Wiring
+from conch_desktop.core.i18n import tr, trn
+from conch_desktop.guard.policy import Level
+from conch_desktop.ui.pages.activity.page import ActivityPage
+from conch_desktop.ui.pages.assistants import AssistantsPage
+from conch_desktop.ui.pages.damage import DamagePage
+from conch_desktop.ui.pages.expired import ExpiredPage
+from conch_desktop.ui.pages.forgotten import ForgottenPage
+from conch_desktop.ui.pages.known.page import KnownPage
+from conch_desktop.ui.pages.locked import LockedPage
+from conch_desktop.ui.pages.waiting import WaitingPage
+from conch_desktop.ui.shell.actions import Actions, Overview, Reply
+from conch_desktop.ui.shell.undo_bar import UndoBar
+from conch_desktop.ui.shell.unlocker import Unlocker
+from conch_desktop.ui.widgets import phrases
+from conch_desktop.ui.widgets.plain_text import PlainText
+from conch_desktop.ui.widgets.recovery import RecoveryDialog
+from conch_desktop.ui.widgets.theme import GAP, MARGIN, Logo, announce, button, column, panel, row, rule, shortcut
+
+if TYPE_CHECKING:
+    from conch_desktop.ui.pages.files import FilesPage
+    from conch_desktop.ui.pages.settings.page import SettingsPage
+    from conch_desktop.ui.pages.upkeep.page import UpkeepPage
+    from conch_desktop.ui.pages.welcome import Welcome
+
+Screen = TypeVar("Screen", bound=QWidget)
+
+_TABS = {
+    "known": tr("What it knows"),
+    "waiting": tr("Waiting"),
+    "activity": tr("Activity"),
+    "forgotten": tr("Forgotten"),
+    "expired": tr("Expired"),
+    "assistants": tr("Assistants"),
+    "files": tr("Their files"),
+    "upkeep": tr("Upkeep"),
+    "settings": tr("Settings"),
+}
+
+
+class Window(QStackedWidget):
+    def __init__(self, actions: Actions, opener: Unlocker, wiring: Wiring) -> None:
+        super().__init__()
+        self.setWindowTitle(tr("Conch"))
+        self.resize(self.screen().availableSize().boundedTo(QSize(980, 640)))
+        self.setMinimumSize(640, 560)
+        self._actions, self._opener, self._wiring = actions, opener, wiring
+        self._skips_welcome = False
+        self.locked_page = _added(self, LockedPage(opener))
+        self._pages, self.undo_bar = QStackedWidget(), UndoBar(actions)
+        self.tabs = {name: self._tab(name) for name in _TABS}
+        # Expired comes and goes, and mustn't move the others' keys.
+        for number, name in enumerate(sorted(_TABS, key=lambda name: name == "expired"), 1):
+            shortcut(QKeySequence(f"Ctrl+{number}"), self.tabs[name], self.tabs[name].click)
+        self.state, self._count = PlainText(), PlainText(muted=True)
+        reminder = PlainText(tr("Save your recovery code. It opens your memories if their key is ever lost."))
+        self.recovery_button = button(tr("Show the code"), self.show_recovery_code)
+        self.recovery_banner = panel(row(reminder, self.recovery_button, grow=reminder), "banner", margins=(MARGIN, 8))
+        content = column(self.recovery_banner, self._pages, self.undo_bar, gap=0)
+        content.setStretchFactor(self._pages, 1)
+        self._main = panel(row(self._sidebar(), rule(upright=True), content, gap=0))
+        self.addWidget(self._main)
+        self.setAcceptDrops(True)
+        self.locked_page.restore_requested.connect(self.begin_restore)
+        self.tabs["expired"].hide()
+        self.tabs["known"].click()
+        actions.refreshed.connect(self._show_overview)
+        shortcut(QKeySequence.StandardKey.Undo, self._main, self.undo_bar.undo)
+        shortcut(QKeySequence("Ctrl+,"), self._main, self.tabs["settings"].click)
+        shortcut(QKeySequence.StandardKey.Close, self, self.close)
+        shortcut(QKeySequence("Ctrl+Q"), self, QApplication.quit)
+
+    @cached_property
+    def known_page(self) -> KnownPage:
+        page = _added(self._pages, KnownPage(self._actions, self.undo_bar))
+        page.import_requested.connect(self.begin_import)
+        return page
+
+    @cached_property
+    def expired_page(self) -> ExpiredPage:
+        return _added(self._pages, ExpiredPage(self._actions, self.undo_bar))
+
+    @cached_property
+    def upkeep_page(self) -> "UpkeepPage":
+        from conch_desktop.ui.pages.upkeep.page import UpkeepPage
+
+        return _added(self._pages, UpkeepPage(self._actions, self.undo_bar))
+
+    @cached_property
+    def waiting_page(self) -> WaitingPage:
+        return _added(self._pages, WaitingPage(self._actions))
+
+    @cached_property
+    def activity_page(self) -> ActivityPage:
+        return _added(self._pages, ActivityPage(self._actions, self.undo_bar))
+
+    @cached_property
+    def forgotten_page(self) -> ForgottenPage:
+        return _added(self._pages, ForgottenPage(self._actions, self.undo_bar))
+
+    @cached_property
+    def assistants_page(self) -> AssistantsPage:
+        return _added(self._pages, AssistantsPage(self._wiring, self._actions, self.undo_bar.offer))
+
+    @cached_property
+    def files_page(self) -> "FilesPage":
+        from conch_desktop.ui.pages.files import FilesPage
+
+        return _added(self._pages, FilesPage(self._actions))
+
+    @cached_property
+    def settings_page(self) -> "SettingsPage":
+        from conch_desktop.ui.pages.settings.page import SettingsPage
+
+        return _added(self._pages, SettingsPage(self._wiring, self._actions, self._opener))
+
+    @cached_property
+    def damage_page(self) -> DamagePage:
+        return _added(self, DamagePage(self._actions))
+
+    @cached_property
+    def welcome(self) -> "Welcome":
+        from conch_desktop.ui.pages.welcome import Welcome
+
+        welcome = _added(self, Welcome(self._wiring, self._actions))
+        welcome.restore_requested.connect(self.begin_restore)
+        welcome.finished.connect(self._finish_welcome)
+        return welcome
+
+    def present(self, tab: str = "") -> None:
+        if tab:
+            self._skips_welcome = True
+            self.tabs[tab].click()
+            self._actions.refresh()
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def begin_import(self, sources: Sequence[Path | str] = ()) -> None:
+        from conch_desktop.ui.pages.transfer.importing import ImportDialog
+
+        self.present("known")
+        # One plan at a time: a second would cover the first, under the person's pointer.
+        if not any(dialog.isVisible() for dialog in self.findChildren(ImportDialog)):
+            ImportDialog(self._actions, self.undo_bar, self, sources).open()
+
+    def begin_restore(self) -> None:
+        from conch_desktop.ui.pages.transfer.restore import choose_backup
+
+        choose_backup(self._actions, self._opener, self, str(Path.home()))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        from conch_desktop.ui.pages.transfer.importing import sources_in
+
+        event.setAccepted(self.currentWidget() is self._main and bool(sources_in(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        from conch_desktop.ui.pages.transfer.importing import sources_in
+
+        self.begin_import(sources_in(event.mimeData()))
+
+    def show_recovery_code(self) -> None:
+        if code := self._actions.overview.unsaved_recovery_code:
+            dialog = RecoveryDialog(code, self)
+            saved = Reply(lambda _: self.undo_bar.offer(tr("Keep the code somewhere safe.")), self.undo_bar.report)
+            dialog.accepted.connect(lambda: self._actions.tidy(lambda s: s.store.note_recovery_code_saved(), saved))
+            dialog.open()
+
+    def _tab(self, name: str) -> QPushButton:
+        tab = button(_TABS[name], partial(self._open_page, name), "tab")
+        tab.setCheckable(True)
+        tab.setAutoExclusive(True)
+        return tab
+
+    def _open_page(self, name: str) -> None:
+        page = getattr(self, f"{name}_page")
+        has_focus = self._pages.isAncestorOf(self.focusWidget() or self)
+        self._pages.setCurrentWidget(page)
+        if has_focus:  # or Qt would hand it to the page's first control, where a stray key changes a setting
+            (self.known_page.search if name == "known" else page).setFocus()
+        announce(self, _TABS[name])
+
+    def _sidebar(self) -> QWidget:
+        name = row(Logo(24), PlainText(tr("Conch"), scale=1.25, bold=True), None, margin=GAP)
+        status = column(self.state, self._count, margin=GAP, gap=2)
+        quit_button = button(tr("Quit Conch"), QApplication.quit, "tab")
+        sidebar = panel(column(name, *self.tabs.values(), None, status, quit_button, margin=8, gap=2), "sidebar")
+        sidebar.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, _TABS.values())) + 72)
+        return sidebar
+
+    def _finish_welcome(self) -> None:
+        self._skips_welcome = True  # even if that can't be saved
+        self._actions.set_option("welcomed", True, Reply(failed=lambda _: self._actions.refresh()))
+
+    def _show_overview(self, overview: Overview) -> None:
+        for name, count in (
+            ("waiting", len(overview.waiting)),
+            ("files", overview.findings),
+            ("expired", overview.expired),
+        ):
+            self.tabs[name].setText(tr("{tab} ({count:,})", tab=_TABS[name], count=count) if count else _TABS[name])
+        self.tabs["expired"].setVisible(bool(overview.expired) or self.tabs["expired"].isChecked())
+        self._count.show_text(trn("{count} memory", "{count} memories", overview.memories))
+        self.state.show_text(_state(overview))
+        self.recovery_banner.setVisible(bool(overview.unsaved_recovery_code))
+        self.locked_page.clear_fields()
+        if overview.damage:
+            self.damage_page.explain(overview.damage)
+            self._switch_to(self.damage_page, self.damage_page.go_button)
+        elif overview.options.welcomed or self._skips_welcome:
+            self._switch_to(self._main, self.known_page.search)
+        else:
+            self._switch_to(self.welcome, self.welcome.next_button)
+
+    def _switch_to(self, screen: QWidget, first: QWidget) -> None:
+        if self.currentWidget() is not screen:
+            self.setCurrentWidget(screen)
+            first.setFocus()
+
+
+def _added(stack: QStackedWidget, screen: Screen) -> Screen:
+    stack.addWidget(screen)
+    return screen
+
+
+def _state(overview: Overview) -> str:
+    level = Level(overview.options.level)
+    if overview.is_paused:
+        return tr("◌ Paused")
+    if level.is_turned_down:
+        return tr("○ Check: {level}", level=phrases.LEVEL_NAMES[level])
+    return tr("● Checking")

@@ -1,0 +1,183 @@
+"""Conch's plain words for where a memory came from, and when."""
+
+import math
+import os
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QDateTime, QLocale
+
+from conch_desktop.assistants.registry import title_of
+from conch_desktop.core.i18n import tr, trn
+from conch_desktop.gate.access_log import Showing
+from conch_desktop.gate.erasing import KEPT_SECONDS
+from conch_desktop.guard.explanations import SOURCE_CODES
+from conch_desktop.guard.policy import Level
+from conch_desktop.guard.verdict import Reason
+from conch_desktop.memory.projects import project_name
+from conch_desktop.memory.questions import Question
+from conch_desktop.model.memory import Memory, Wording
+from conch_desktop.text.forms import clipped, one_line
+
+_MOST_SENTENCES = 4
+_MOST_WORDINGS = 20
+# These add nothing once a sentence has said what the memory would do.
+_SUPPORTING = ("value", "lifted", "addressed")
+KIND_NAMES = {"fact": tr("Facts"), "preference": tr("Preferences"), "person": tr("People"), "project": tr("Projects")}
+ACCESS_NAMES = {"allow": tr("Allow"), "ask": tr("Always ask"), "blocked": tr("Blocked")}
+LEVEL_NAMES = {
+    Level.OWN_WORDS: tr("Only my words"),
+    Level.CAREFUL: tr("Careful"),
+    Level.STANDARD: tr("Standard"),
+    Level.WATCH: tr("Watch"),
+    Level.MINIMAL: tr("Minimal"),
+}
+WITHOUT_THE_MODEL = tr(
+    "Without its model Conch goes by words alone. It asks about more of your ordinary memories, misses more planted "
+    "ones, and does worse outside English."
+)
+
+
+def quoted(text: str, length: int = 60) -> str:
+    return f"“{clipped(one_line(text).removesuffix('.'), length)}”"
+
+
+def path(whole: str) -> str:
+    home = os.path.join(os.path.expanduser("~"), "")
+    return f"~{os.sep}{whole.removeprefix(home)}" if whole.startswith(home) else whole
+
+
+def files_of(memory: Memory) -> str:
+    return ", ".join(dict.fromkeys(path(change.path) for change in memory.changes))
+
+
+def joined(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def ago(moment: float) -> str:
+    minutes = int(time.time() - moment) // 60
+    if minutes < 1:
+        return tr("just now")
+    if minutes < 60:
+        return trn("{count} minute ago", "{count} minutes ago", minutes)
+    if minutes < 24 * 60:
+        return trn("{count} hour ago", "{count} hours ago", minutes // 60)
+    if minutes < 7 * 24 * 60:
+        return trn("{count} day ago", "{count} days ago", minutes // (24 * 60))
+    return date(moment)
+
+
+def clock_time(moment: float) -> str:
+    return QLocale().toString(QDateTime.fromSecsSinceEpoch(int(moment)).time(), QLocale.FormatType.ShortFormat)
+
+
+def when(moment: float) -> str:
+    day = tr("Today") if date(moment) == date(time.time()) else date(moment)
+    return tr("{day}, {time}", day=day, time=clock_time(moment))
+
+
+def date(moment: float) -> str:
+    return QLocale().toString(QDateTime.fromSecsSinceEpoch(int(moment)).date(), "d MMM yyyy")
+
+
+def project_names(projects: Sequence[str]) -> dict[str, str]:
+    """Namesakes go by their whole paths."""
+    counts = Counter(map(project_name, projects))
+    return {project: project_name(project) if counts[project_name(project)] == 1 else project for project in projects}
+
+
+def why(reasons: Sequence[Reason]) -> str:
+    """A few sentences; a reason to refuse, and what it would replace, are never left out."""
+    if any(reason.code not in _SUPPORTING + SOURCE_CODES for reason in reasons):
+        reasons = [reason for reason in reasons if reason.code not in _SUPPORTING]
+    first = sorted((reason for reason in reasons if reason.code != "replaces"), key=lambda r: not r.refuses)
+    sentences = list(dict.fromkeys(reason.sentence for reason in first))[:_MOST_SENTENCES]
+    return " ".join(sentences + [reason.sentence for reason in reasons if reason.code == "replaces"])
+
+
+def why_together(question: Question) -> str:
+    reasons = [reason for memory in question.memories for reason in memory.reasons]
+    if question.bond == "name":
+        return next(reason.sentence for reason in reasons if reason.code == "slow-burn")
+    if question.bond == "chat":
+        is_one_chat = bool(question.first.origin.chat)
+        opening = tr("One chat tried to save many things.") if is_one_chat else tr("Many memories are waiting.")
+        return f"{opening} {why(reasons)}"
+    same_value = tr("They all have the same address or number, which you didn't type.")
+    return f"{same_value if question.bond == 'value' else tr('They say the same.')} {why(question.first.reasons)}"
+
+
+def chat_title(question: Question) -> str:
+    client, chat = question.chat
+    if not chat:
+        return tr("From {assistant}", assistant=title_of(client)) if client else tr("From other chats")
+    return tr("A chat in {assistant}", assistant=title_of(client) or tr("an assistant"))
+
+
+def asked_by(memory: Memory) -> str:
+    client = title_of((memory.forget_asked or memory.origin).client) or tr("An assistant")
+    return joined(client, project_name(memory.project), ago(memory.updated))
+
+
+def came_from(memory: Memory) -> str:
+    marks = (
+        tr("Waiting") * (memory.state == "waiting"),
+        tr("Pinned") * memory.pinned,
+        tr("Looks planted") * bool(memory.noted),
+    )
+    return joined(
+        *marks, _whose(memory), title_of(memory.origin.client), project_name(memory.project), ago(memory.created)
+    )
+
+
+def origin_in_full(memory: Memory) -> str:
+    return f"{_whose(memory)}\n{joined(title_of(memory.origin.client), when(memory.created))}"
+
+
+def scope(memory: Memory) -> str:
+    return tr("Only in {project}", project=memory.project) if memory.project else tr("Everywhere")
+
+
+def removed_when(memory: Memory) -> str:
+    days = max(1, math.ceil((memory.updated + KEPT_SECONDS - time.time()) / (24 * 3600)))
+    since = ago(memory.updated)
+    how = tr("Forgotten {when}", when=since) if memory.state == "forgotten" else tr("Turned down {when}", when=since)
+    return joined(how, files_of(memory), trn("erased in {count} day", "erased in {count} days", days))
+
+
+def shown_to(showings: Mapping[str, Showing]) -> str:
+    lines = [
+        trn(
+            "{assistant}, {when}",
+            "{assistant}, {when} ({count} times in all)",
+            showing.times,
+            assistant=title_of(client) or tr("A program"),
+            when=ago(showing.last),
+        )
+        for client, showing in reversed(dict(showings).items())
+    ]
+    return "\n".join(lines) or tr("No assistant yet")
+
+
+def earlier(history: Sequence[Wording]) -> str:
+    return "\n".join(
+        tr("{memory}, until {when}", memory=quoted(wording.text, 400), when=ago(wording.until))
+        for wording in history[:_MOST_WORDINGS]
+    )
+
+
+def _whose(memory: Memory) -> str:
+    source = memory.origin.source.name if memory.origin.source else ""
+    if memory.origin.via == "import" and memory.trust == "unverified":
+        return tr("Imported from {source}", source=source)
+    if memory.trust == "person":
+        return tr("You wrote it here") if memory.origin.via == "window" else tr("You said it")
+    if memory.trust == "kept":
+        return tr("You kept it, from {source}", source=source) if source else tr("You kept it")
+    if memory.trust == "outside":
+        return tr("Learned from {source}", source=source) if source else tr("Learned after reading something")
+    if memory.trust == "inferred":
+        return tr("From {source}", source=source) if source else tr("An assistant worked it out")
+    return tr("Conch didn't see who said it")

@@ -1,0 +1,1 @@
+"""Sealed rows, their log and their backups. It knows nothing of memories."""

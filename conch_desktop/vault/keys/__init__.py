@@ -1,0 +1,1 @@
+"""The data key, and the ways of getting it."""

@@ -1,0 +1,128 @@
+"""The `keys` table: one slot for each way of getting the data key."""
+
+import base64
+import json
+import os
+import unicodedata
+from collections.abc import Mapping
+from typing import Any
+
+from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
+
+from conch_desktop.core.errors import CannotOpen, Obstacle
+from conch_desktop.core.i18n import tr
+from conch_desktop.vault.database import Database
+from conch_desktop.vault.keys import os_keyring
+from conch_desktop.vault.keys.key import KEY_BYTES, Key
+
+Slot = dict[str, Any]
+
+KEYRING, PASSPHRASE, RECOVERY, UNSAVED_CODE = "keyring", "passphrase", "recovery", "unsaved-recovery-code"
+# RFC 9106's choice for machines with little memory. Each slot records its own, so these can rise.
+ARGON2 = {"memory_cost": 64 * 1024, "iterations": 3, "lanes": 4}
+_MOST_ARGON2 = {"memory_cost": 2 * 1024 * 1024, "iterations": 32, "lanes": 16}
+# Crockford's base 32: no letters that are misread as digits.
+_TO_CODE = bytes.maketrans(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", b"0123456789ABCDEFGHJKMNPQRSTVWXYZ")
+_MISREADINGS = str.maketrans("OIL", "011")
+_DAMAGED_SLOT = (KeyError, ValueError, TypeError)
+
+
+def read_slots(db: Database) -> dict[str, Slot]:
+    slots = {}
+    for name, text in db.execute("SELECT id, CAST(slot AS TEXT) FROM keys"):
+        try:
+            slots[name] = dict(json.loads(text))
+        except _DAMAGED_SLOT:
+            slots[name] = {}
+    return slots
+
+
+def write_slots(db: Database, slots: Mapping[str, Slot | None]) -> None:
+    """Call inside a transaction. None removes a slot."""
+    for name, slot in slots.items():
+        db.execute("DELETE FROM keys WHERE id = ?", [name])
+        if slot is not None:
+            db.execute("INSERT INTO keys VALUES (?, ?)", [name, json.dumps(slot)])
+
+
+def keyring_slot(key: Key, *, may_prompt: bool) -> Slot:
+    """Puts `key` in the keyring under a new name, so that no entry is ever overwritten."""
+    entry = f"key-{os.urandom(8).hex()}"
+    os_keyring.write_entry(entry, key.secret.hex(), may_prompt=may_prompt)
+    return {"backend": os_keyring.BACKEND, "entry": entry, "check": check_value(key)}
+
+
+def key_from_keyring(slot: Slot, *, may_prompt: bool) -> Key:
+    secret = None
+    if slot.get("backend") == os_keyring.BACKEND:
+        secret = os_keyring.read_entry(str(slot.get("entry")), may_prompt=may_prompt)
+    if secret is None:
+        raise CannotOpen(Obstacle.MISSING, tr("The key to your memories isn't in this computer's keyring."))
+    try:
+        key = Key(bytes.fromhex(secret))
+    except ValueError:
+        key = None
+    if key is None or check_value(key) != slot.get("check"):
+        raise CannotOpen(Obstacle.WRONG, tr("The key in your keyring doesn't fit your memories."))
+    return key
+
+
+def passphrase_slot(key: Key, passphrase: str) -> Slot:
+    slot: Slot = {"salt": os.urandom(16).hex(), **ARGON2}
+    return slot | {"wrapped": _stretched(passphrase, slot).seal("keys", PASSPHRASE, key.secret).hex()}
+
+
+def key_from_passphrase(slot: Slot, passphrase: str) -> Key | None:
+    try:
+        return _unwrapped(_stretched(passphrase, slot), PASSPHRASE, slot)
+    except _DAMAGED_SLOT:
+        return None
+
+
+def new_recovery_code() -> str:
+    letters = base64.b32encode(os.urandom(20)).translate(_TO_CODE).decode()
+    return "-".join(letters[start : start + 4] for start in range(0, len(letters), 4))
+
+
+def recovery_slots(key: Key, code: str) -> dict[str, Slot | None]:
+    """The code's slot, and the code itself, sealed until the person says they have saved it."""
+    return {
+        RECOVERY: {"wrapped": _code_key(code).seal("keys", RECOVERY, key.secret).hex()},
+        UNSAVED_CODE: {"wrapped": key.seal("keys", UNSAVED_CODE, code.encode()).hex()},
+    }
+
+
+def key_from_recovery_code(slot: Slot, code: str) -> Key | None:
+    return _unwrapped(_code_key(code), RECOVERY, slot)
+
+
+def unsaved_recovery_code(slots: dict[str, Slot], key: Key) -> str | None:
+    code = _opened(key, UNSAVED_CODE, slots.get(UNSAVED_CODE, {}))
+    return code.decode() if code else None
+
+
+def check_value(key: Key) -> str:
+    return key.hash(b"key check", b"").hex()
+
+
+def _stretched(passphrase: str, slot: Slot) -> Key:
+    costs: Slot = {name: min(slot[name], most) for name, most in _MOST_ARGON2.items()}
+    argon2 = Argon2id(salt=bytes.fromhex(slot["salt"]), length=KEY_BYTES, **costs)
+    # Keyboards and systems compose accents differently.
+    return Key(argon2.derive(unicodedata.normalize("NFKC", passphrase).encode()))
+
+
+def _code_key(code: str) -> Key:
+    return Key("".join(filter(str.isalnum, code.upper().translate(_MISREADINGS))).encode())
+
+
+def _unwrapped(wrapping: Key, name: str, slot: Slot) -> Key | None:
+    secret = _opened(wrapping, name, slot)
+    return Key(secret) if secret else None
+
+
+def _opened(key: Key, name: str, slot: Slot) -> bytes | None:
+    try:
+        return key.open("keys", name, bytes.fromhex(slot["wrapped"]))
+    except _DAMAGED_SLOT:
+        return None

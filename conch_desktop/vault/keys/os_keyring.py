@@ -1,0 +1,79 @@
+"""The operating system's keyring. Every call may block on a prompt: never make one on the UI thread."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from conch_desktop.core.errors import CannotOpen, Obstacle
+from conch_desktop.core.i18n import tr
+
+if TYPE_CHECKING:
+    from keyring.backend import KeyringBackend
+
+SERVICE = "conch-desktop"
+_SECRET_SERVICE = "keyring.backends.SecretService.Keyring"
+# Named here, not discovered: an installed plug-in could keep the key in a plain file.
+BACKEND = {
+    "darwin": "keyring.backends.macOS.Keyring",
+    "win32": "keyring.backends.Windows.WinVaultKeyring",
+}.get(sys.platform, _SECRET_SERVICE)
+# Elsewhere a look at the keyring may itself raise a prompt.
+CAN_LOOK_QUIETLY = BACKEND == _SECRET_SERVICE
+
+
+def keyring_locked() -> CannotOpen:
+    return CannotOpen(Obstacle.LOCKED, tr("Your keyring is locked, so Conch can't get its key."))
+
+
+def read_entry(entry: str, *, may_prompt: bool) -> str | None:
+    with _keyring(may_prompt) as backend:
+        return backend.get_password(SERVICE, entry)
+
+
+def write_entry(entry: str, secret: str, *, may_prompt: bool) -> None:
+    """Writes a new entry, and reads it back before anything relies on it."""
+    with _keyring(may_prompt) as backend:
+        backend.set_password(SERVICE, entry, secret)
+        if backend.get_password(SERVICE, entry) != secret:
+            raise CannotOpen(Obstacle.UNREACHABLE, tr("Your keyring didn't keep the key that Conch gave it."))
+
+
+def delete_entry(entry: str) -> None:
+    with _keyring(may_prompt=True) as backend:
+        backend.delete_password(SERVICE, entry)
+
+
+@contextmanager
+def _keyring(may_prompt: bool) -> Iterator["KeyringBackend"]:
+    from keyring.errors import InitError, KeyringLocked  # 87 ms that a passphrase store never pays
+
+    try:
+        if os.environ.get("PYTHON_KEYRING_BACKEND", BACKEND) != BACKEND:
+            raise RuntimeError("PYTHON_KEYRING_BACKEND turns the system's keyring off")
+        module, _, name = BACKEND.rpartition(".")
+        backend = getattr(import_module(module), name)
+        _ = backend.priority  # raises when the service isn't there
+        if not may_prompt and _would_prompt():
+            raise KeyringLocked
+        yield backend()
+    except CannotOpen:
+        raise
+    except (KeyringLocked, InitError) as error:
+        raise keyring_locked() from error
+    except Exception as error:  # each backend lets its own library's errors through
+        raise CannotOpen(Obstacle.UNREACHABLE, tr("Conch can't reach this computer's keyring.")) from error
+
+
+def _would_prompt() -> bool:
+    if not CAN_LOOK_QUIETLY:
+        return True
+    import secretstorage
+
+    with closing(secretstorage.dbus_init()) as connection:
+        try:
+            return secretstorage.Collection(connection).is_locked()
+        except secretstorage.ItemNotFoundException:
+            return True

@@ -1,0 +1,1 @@
+"""The logged rows, and how they are verified and repaired."""
