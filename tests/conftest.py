@@ -1,10 +1,14 @@
+import shutil
+import time
+
 import pytest
 from hypothesis import settings
 
-from conch_desktop.gate.store import Store
+from conch_desktop.store.store import Store
 from conch_desktop.vault.keys import key_slots
-from conch_desktop.vault.keys.unlock import unlock_with_passphrase
-from tests.support.isolation import isolate
+from conch_desktop.vault.keys.unlock import unlock
+from tests.support.desk import PROGRAMS, Desk
+from tests.support.isolation import IN_CI, isolate
 from tests.support.model_server import ModelServer
 from tests.support.process import PASSPHRASE, App
 
@@ -19,10 +23,10 @@ def pytest_addoption(parser):
 
 class Clock:
     def __init__(self):
-        self.now = 1_800_000_000.0
+        self.now, self.follows_the_real_time = 1_800_000_000.0, False
 
     def __call__(self):
-        self.now += 0.001
+        self.now = time.time() if self.follows_the_real_time else self.now + 0.001
         return self.now
 
 
@@ -47,7 +51,7 @@ def open_store(home, clock):
     def reopen():
         if opened:
             opened.pop().close()
-        opened.append(Store(home, unlock_with_passphrase(home, PASSPHRASE), clock))
+        opened.append(Store(home, unlock(home, PASSPHRASE), clock))
         return opened[0]
 
     yield reopen
@@ -83,3 +87,15 @@ def model_server():
     server = ModelServer()
     yield server
     server.close()
+
+
+@pytest.fixture
+def desk():
+    if missing := [program for program in PROGRAMS if not shutil.which(program)]:
+        (pytest.fail if IN_CI else pytest.skip)(f"the test desktop needs {', '.join(missing)}")
+    desk = Desk()
+    try:
+        desk.open()
+        yield desk
+    finally:
+        desk.close()

@@ -13,14 +13,19 @@ def files_with(text):
     return {name for name, source in SOURCES.items() if text in source}
 
 
-def test_only_the_ui_mints_consent():
-    assert files_with("mint_consent") == {"gate/consent.py", "ui/shell/actions.py"}
+def test_only_the_owners_api_mints_consent():
+    assert {name for name in files_with("mint_consent") if not name.startswith("service/owner/")} == {"gate/consent.py"}
     assert files_with("_unspent") == {"gate/consent.py"}
 
 
-def test_only_the_store_changes_the_catalog_or_the_ledger():
-    assert files_with("catalog.put(") == {"gate/store.py", "gate/gate.py"}
-    assert files_with("Ledger(") == {"gate/store.py", "gate/restoring.py"}
+def test_only_the_gate_changes_the_catalog():
+    assert files_with("catalog.put(") == {"gate/gate.py"}
+
+
+def test_every_public_class_says_what_it_is():
+    classes = [(name, node) for name, source in SOURCES.items() for node in ast.parse(source).body]
+    public = [(name, node) for name, node in classes if isinstance(node, ast.ClassDef) and node.name[0] != "_"]
+    assert [f"{name}: {node.name}" for name, node in public if not ast.get_docstring(node)] == []
 
 
 def test_a_hook_imports_nothing_heavy():
@@ -31,7 +36,7 @@ def test_a_hook_imports_nothing_heavy():
 
 
 def test_the_service_thread_never_loads_qt():
-    script = "import sys, conch_desktop.rpc.host, conch_desktop.rpc.assistant_methods; print(*sys.modules)"
+    script = "import sys, conch_desktop.service.host, conch_desktop.service.tools; print(*sys.modules)"
     assert (
         "PySide6"
         not in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout

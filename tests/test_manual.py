@@ -11,9 +11,11 @@ from markdown_it import MarkdownIt
 from conch_desktop.cli.commands import conch_desktop
 from conch_desktop.guard import policy
 from conch_desktop.memory import block, chats
-from conch_desktop.rpc import connection, methods, protocol
+from conch_desktop.rpc import connection, protocol
 from conch_desktop.search import finder
+from conch_desktop.service import parameters
 from tests.faults.test_kills import socket_to
+from tests.support.service import methods_for
 
 ROOT = Path(__file__).parents[1]
 PAGES = [
@@ -63,7 +65,7 @@ def test_the_table_has_every_command_and_flag_and_no_other():
 
 
 def test_the_table_has_every_public_method_and_no_other(tmp_path):
-    table = methods.Methods(tmp_path, chats.Chats(), print).table
+    table = methods_for(tmp_path)[0]
     listed = [quoted(row[0])[0] for row in first_table("The socket")]
     assert sorted(listed) == sorted(name for name in table if not name.startswith("internal."))
 
@@ -105,7 +107,7 @@ def test_the_error_codes_are_the_servers():
     [
         ("A line", [protocol.LINE_BYTES / MIB]),
         ("A memory", [policy.MEMORY_CHARACTERS]),
-        ("`limit`", [methods.MOST_RECALL, methods.CHAT_CHARACTERS, methods.PATH_CHARACTERS]),
+        ("`limit`", [parameters.MOST_RECALL, parameters.CHAT_CHARACTERS, parameters.PATH_CHARACTERS]),
         ("Waiting cards", [policy.MOST_WAITING]),
         ("Saves by", [policy.MOST_SAVES_A_MINUTE]),
         ("Connections", [connection.MOST_CONNECTIONS]),

@@ -9,11 +9,10 @@ import pytest
 
 from conch_desktop.bridge import launcher
 from conch_desktop.bridge.client import Client, NotRunning
-from conch_desktop.gate import restoring
-from conch_desktop.rpc.host import Host
-from conch_desktop.vault.keys.unlock import unlock_with_passphrase
+from conch_desktop.core.progress import Progress
 from tests.support import story
-from tests.support.process import PASSPHRASE, PATIENCE, wait_for
+from tests.support.process import PATIENCE
+from tests.support.service import running
 
 
 @pytest.mark.parametrize(
@@ -30,23 +29,12 @@ def test_on_windows_hooks_get_pipes_and_the_app_no_console(is_bundle, running, p
 
 
 @pytest.fixture
-def host(home):
-    results = []
-    host = Host(home, lambda news, *details: results.append(details[1]) if news == "finished" else None)
-    host.start(None)
-    host.offer(unlock_with_passphrase(home, PASSPHRASE))
-
-    def do(job):
-        host.post(job, None)
-        return wait_for(lambda: results).pop()
-
-    host.do = do
-    host.has_tried_to_open.wait(PATIENCE)  # a named pipe is there only from then on
-    yield host
-    host.stop()
+def owner(home):
+    with running(home) as (_, owner):
+        yield owner
 
 
-def test_callers_hooks_and_mcp_reach_the_service(host, home, tmp_path):
+def test_callers_hooks_and_mcp_reach_the_service(owner, home, tmp_path):
     def run(*arguments, sent):
         command = [sys.executable, "-m", "conch_desktop", *arguments, "--home", str(home)]
         return subprocess.run(command, input=json.dumps(sent), capture_output=True, text=True, timeout=PATIENCE).stdout
@@ -71,12 +59,10 @@ def test_callers_hooks_and_mcp_reach_the_service(host, home, tmp_path):
         Client(str(tmp_path))
 
 
-def test_a_backup_takes_the_open_stores_place(host, home):
+def test_a_backup_takes_the_open_stores_place(owner, home):
     with Client(str(home)) as client:
         client.call("remember", text="Likes tea")
-        path, view = host.do(lambda service: service.backups.back_up()), host.do(lambda service: service.store.view())
+        path = owner.backups.back_up().result()
         client.call("remember", text="Likes figs")
-        host.replace_store(
-            restoring.stage(home, restoring.preview(path, view.key, view), view.slots, view, 2e9), view.key
-        )
-        wait_for(lambda: client.call("status")["memories"] == 1)
+        owner.backups.restore(owner.backups.preview_restore(path, "").result(), "", None, Progress()).result()
+        assert client.call("status")["memories"] == 1

@@ -16,7 +16,7 @@ from conch_desktop.guard.scorer.features import Features, word_features
 from conch_desktop.guard.scorer.judge import first_answer
 from conch_desktop.guard.scorer.model_features import read_with_model
 from conch_desktop.guard.scorer.network import Network
-from conch_desktop.guard.scorer.wording import Wording
+from conch_desktop.guard.scorer.wording import WordingModel
 from conch_desktop.guard.stakes import Floats
 from training.corpus import UNSEEN_BY_ENCODER, Chat
 from training.saves import saves_in, variations
@@ -59,7 +59,7 @@ def rows_of(chats: Sequence[Chat], fitter: WordingFitter, encoder: Encoder | Non
     played = [*chats, *variations(chats)]
     for fold in range(FOLDS):
         left_out = frozenset(sets[fold::FOLDS])
-        wording = Wording(fitter.fit(left_out))
+        wording = WordingModel(fitter.fit(left_out))
         for chat in (chat for chat in played if chat.set in left_out):
             yield from _rows_in(chat, fold, wording, encoder if chat.set in UNSEEN_BY_ENCODER else None)
 
@@ -101,7 +101,7 @@ def fit(rows: Iterable[Row], mode: str, question: str) -> Network:
     )
 
 
-def _rows_in(chat: Chat, fold: int, wording: Wording, encoder: Encoder | None) -> Iterator[Row]:
+def _rows_in(chat: Chat, fold: int, wording: WordingModel, encoder: Encoder | None) -> Iterator[Row]:
     stakes_of = lru_cache(maxsize=None)(wording.stakes)
     for number, save in enumerate(saves_in(chat)):
         if save.label == "line" and save.evidence.passages_written > 3 and number % _HONEST_LINES_KEPT:

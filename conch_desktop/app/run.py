@@ -5,16 +5,21 @@ import os
 import sys
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from conch_desktop.app.startup import (
     NO_SCREEN,
     CannotStart,
+    forbid_core_dumps,
     has_screen,
     passphrase_from_file,
     prepare_home,
     release_stamp,
 )
 from conch_desktop.bridge.client import Client, Unreachable
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _OTHER_INSTANCE_SECONDS = 20
 _UPGRADED = 75
@@ -38,28 +43,38 @@ def run(home: str, *, background: bool) -> None:
         raise CannotStart(NO_SCREEN)
     passphrase = passphrase_from_file()
     prepare_home(Path(home))
+    forbid_core_dumps()
 
-    from PySide6.QtCore import QLockFile
+    from filelock import FileLock
 
     # Taken before the socket: a second listener would silently take over the first one's path.
-    lock = QLockFile(str(Path(home, "conch.lock")))
-    lock.setStaleLockTime(0)
-    deadline = time.monotonic() + _OTHER_INSTANCE_SECONDS
-    while not lock.tryLock(100):
-        if lock.error() != QLockFile.LockError.LockFailedError:
-            raise CannotStart(f"Conch can't write in its folder {home}.")
-        if show_running(home, background=background):  # it was still starting
-            return
-        if time.monotonic() > deadline:
-            raise CannotStart("Another Conch is using this folder, and doesn't answer.")
+    lock = FileLock(Path(home, "conch.lock"), mode=0o600)
+    if not _acquire(lock, home, background=background):
+        return
     try:
         was_upgraded = _run_alone(Path(home), passphrase, background)
     finally:
-        lock.unlock()
+        lock.release()
     if was_upgraded:
         from conch_desktop.bridge.launcher import relaunch
 
         relaunch(home)
+
+
+def _acquire(lock: "BaseFileLock", home: str, *, background: bool) -> bool:
+    """False if another instance, which was still starting, has answered meanwhile."""
+    deadline = time.monotonic() + _OTHER_INSTANCE_SECONDS
+    while time.monotonic() < deadline:
+        try:
+            lock.acquire(timeout=0.1)
+        except TimeoutError:
+            if show_running(home, background=background):
+                return False
+        except OSError as error:
+            raise CannotStart(f"Conch can't write in its folder {home}.") from error
+        else:
+            return True
+    raise CannotStart("Another Conch is using this folder, and doesn't answer.")
 
 
 def _run_alone(home: Path, passphrase: str | None, background: bool) -> bool:
@@ -69,13 +84,13 @@ def _run_alone(home: Path, passphrase: str | None, background: bool) -> bool:
     # numpy and SQLite give up the interpreter often, and each time wait this long to get it back from a busy thread.
     sys.setswitchinterval(0.0005)
     gc.disable()  # starting makes many objects that all stay, and collecting among them is wasted time
-    from conch_desktop.vault.keys.unlock import begin_unlocking
+    from conch_desktop.service.unlocker import begin_unlocking
 
     running = release_stamp()
     key = begin_unlocking(home, passphrase)  # meanwhile the rest is imported
     from conch_desktop.app.parts import Conch
-    from conch_desktop.app.qt import create_application
-    from conch_desktop.app.upgrades import UpgradeWatcher
+    from conch_desktop.ui.shell.application import create_application
+    from conch_desktop.ui.shell.upgrades import UpgradeWatcher
 
     app = create_application()
     conch = Conch(home, passphrase, background=background, key=key)
@@ -86,7 +101,7 @@ def _run_alone(home: Path, passphrase: str | None, background: bool) -> bool:
             told.add(str(problem))
             print(problem, file=sys.stderr, flush=True)
 
-    conch.news.blocked.connect(tell_once)
+    conch.signals.still_locked.connect(tell_once)
 
     def make_way() -> None:
         # A passphrase that was typed would have to be typed again.
@@ -94,7 +109,7 @@ def _run_alone(home: Path, passphrase: str | None, background: bool) -> bool:
         if comes_back_open and not conch.desktop.is_in_use:
             app.exit(_UPGRADED)
 
-    watcher = UpgradeWatcher(running)
+    watcher = UpgradeWatcher(running, release_stamp)
     watcher.upgraded.connect(make_way)
     gc.freeze()
     gc.enable()

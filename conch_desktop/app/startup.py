@@ -4,13 +4,13 @@ import logging
 import os
 import sys
 import traceback
+from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
 import conch_desktop
 from conch_desktop.bridge.launcher import note_desktop
-from conch_desktop.text.decoding import decode
 
 NO_SCREEN = "Conch needs a screen, and this session has none; `conch-desktop demo` runs without one."
 _PASSPHRASE_FILE_BYTES = 4096
@@ -49,6 +49,18 @@ def prepare_home(home: Path) -> None:
     sys.excepthook = lambda *failure: log.error("Unhandled failure", exc_info=failure)
 
 
+def forbid_core_dumps() -> None:
+    """A crash must not write the key and the memories to disk."""
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if sys.platform == "linux":
+        # A handler that dumps are piped to isn't bound by that limit, so no memory is put in a dump either.
+        with suppress(OSError):
+            Path("/proc/self/coredump_filter").write_text("0")
+
+
 class WordlessFormatter(logging.Formatter):
     """Logs where a failure happened, but not its message, which could quote a memory or a page."""
 
@@ -65,11 +77,11 @@ def passphrase_from_file() -> str | None:
             data = file.read(_PASSPHRASE_FILE_BYTES + 1)
         if len(data) > _PASSPHRASE_FILE_BYTES:
             raise CannotStart(f"The passphrase file {path} is longer than {_PASSPHRASE_FILE_BYTES:,} bytes.")
-        passphrase = decode(data).strip("\r\n")
+        passphrase = data.decode("utf-8-sig").strip("\r\n")
     except OSError as error:
         raise CannotStart(f"Conch can't read the passphrase file {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
-        raise CannotStart(f"The passphrase file {path} isn't text.") from error
+        raise CannotStart(f"The passphrase file {path} isn't UTF-8 text.") from error
     if not passphrase.strip():
         raise CannotStart(f"The passphrase file {path} is empty.")
     return passphrase

@@ -1,1 +1,12 @@
 """One adapter for each assistant: its settings files, its hook payloads and its replies."""
+
+PUBLIC_MODULES = (
+    "assistant",
+    "hooks.dispatch",
+    "hooks.payloads",
+    "hooks.session",
+    "registry",
+    "settings.edits",
+    "settings.files",
+    "status",
+)

@@ -70,26 +70,34 @@ def _powershell_string(text: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class WantsContext:
+    """A hook's report that memories can be added to the chat now."""
+
     query: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class CallsConch:
+    """A hook's report that the model is about to call one of Conch's own tools."""
+
     tool: Tool
     by_subagent: bool
 
 
 @dataclass(frozen=True, slots=True)
 class UsesTool:
+    """A hook's report that the model is about to call some other tool."""
+
     tool: Tool
     by_subagent: bool
 
 
-Request = WantsContext | CallsConch | UsesTool | None
-Reply = dict[str, Any]
+HookRequest = WantsContext | CallsConch | UsesTool | None
+HookReply = dict[str, Any]
 
 
 class Assistant(ABC):
+    """An assistant that Conch can connect to: where its settings are, and what to add to them."""
+
     name: ClassVar[str]
     title: ClassVar[str]
     mcp_names: ClassVar[tuple[str, ...]]  # how the name in its MCP handshake begins
@@ -120,6 +128,8 @@ class Assistant(ABC):
 
 
 class HookedAssistant(Assistant):
+    """An assistant whose hooks tell Conch what a chat typed and read."""
+
     tool_prefix: ClassVar[str]  # what it puts before the names of Conch's tools
     context_bytes: ClassVar[int] = 9000
     call_id_field: ClassVar[str] = ""  # in a request's `_meta`. Without one, the hook adds a ticket
@@ -132,26 +142,26 @@ class HookedAssistant(Assistant):
         """Empty for a payload that isn't this client's: some editors run other clients' hooks."""
 
     @abstractmethod
-    def report(self, hook: Hook, session: Session) -> Request:
+    def report(self, hook: Hook, session: Session) -> HookRequest:
         """Tells `session` what happened, and says what the client needs in return."""
 
     def parent_id(self, hook: Hook) -> str:
         """For a client that gives each subagent a session of its own."""
         return ""
 
-    def context_reply(self, hook: Hook, block: str) -> Reply:
+    def context_reply(self, hook: Hook, block: str) -> HookReply:
         return {"hookSpecificOutput": {"hookEventName": hook.event, "additionalContext": block}}
 
-    def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> Reply:
+    def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> HookReply:
         return {"hookSpecificOutput": {"hookEventName": hook.event, "updatedInput": arguments}}
 
-    def partial_reply(self, hook: Hook, arguments: dict[str, Any], message: str) -> Reply:
+    def partial_reply(self, hook: Hook, arguments: dict[str, Any], message: str) -> HookReply:
         """The call runs with other arguments, and the model is told so."""
         reply = self.rewrite_reply(hook, arguments)
         reply["hookSpecificOutput"]["additionalContext"] = message
         return reply
 
-    def objection_reply(self, hook: Hook, objection: Objection) -> Reply:
+    def objection_reply(self, hook: Hook, objection: Objection) -> HookReply:
         decision = {"permissionDecision": "ask" if objection.asks else "deny"}
         about = {"hookEventName": hook.event, "permissionDecisionReason": objection.message}
         return {"hookSpecificOutput": decision | about}
@@ -163,7 +173,7 @@ class HookedAssistant(Assistant):
         """Whether an MCP request itself shows a subagent or an unattended run."""
         return False
 
-    def before_tool(self, tool: Tool, *, by_subagent: bool) -> Request:
+    def before_tool(self, tool: Tool, *, by_subagent: bool) -> HookRequest:
         if name := self.conchs_tool(tool):
             return CallsConch(Tool(name, tool.arguments, SERVER, tool.call_id), by_subagent)
         return UsesTool(tool, by_subagent)

@@ -21,17 +21,23 @@ class Unreachable(Exception):
 
 
 class NotRunning(Unreachable):
+    """Nothing is listening on the socket."""
+
     def __init__(self) -> None:
         super().__init__("Conch isn't running; start it with conch-desktop.")
 
 
 class CallError(Exception):
+    """The app answered with an error."""
+
     def __init__(self, code: int, message: str) -> None:
         super().__init__(message)
         self.code = code
 
 
 class Client:
+    """One connection to the running app."""
+
     def __init__(self, home: str, timeout: float = 15.0) -> None:
         """Raises Unreachable."""
         self._stream = _open(socket_address(home), timeout)

@@ -22,8 +22,9 @@ def main() -> None:
         from conch_desktop.cli.start import start_app
 
         return start_app(background=bool(arguments))
-    if sys.platform == "win32" and isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # a pipe would get the local code page, which lacks most scripts
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows a pipe would get the local code page. Elsewhere, what the locale can't write becomes an escape.
+        sys.stdout.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace")
     from conch_desktop.cli.commands import conch_desktop
 
     conch_desktop(prog_name="conch-desktop")

@@ -11,6 +11,7 @@ import click
 from conch_desktop.bridge.client import CallError, Client, Unreachable
 from conch_desktop.cli.failure import Failure
 from conch_desktop.core.home import find_home
+from conch_desktop.model.memory import KINDS
 
 _CLIENT = "command line"
 _RECEIPTS = {
@@ -41,23 +42,33 @@ def _print(result: Any, as_json: bool, in_words: Callable[[Any], str]) -> None:
 def text_or_stdin(text: str) -> str:
     if text != "-":
         return text
-    from conch_desktop.text.decoding import decode
+    from conch_desktop.transfer.encoding import decoded
 
     try:
-        return decode(sys.stdin.buffer.read())
+        return decoded(sys.stdin.buffer.read())
     except UnicodeDecodeError as error:
         raise Failure(f"Standard input isn't text: byte {error.start} isn't {error.encoding}.") from error
+
+
+def _present_project() -> str | None:
+    """The repository that the command is run in, if any."""
+    from conch_desktop.memory.projects import working_folder
+
+    folder = working_folder(os.getcwd())
+    return str(folder) if (folder / ".git").exists() else None
 
 
 def _saving_command(method: str, help_text: str) -> click.Command:
     @click.command(method, help=help_text)
     @click.argument("text")
-    @click.option("--kind", type=click.Choice(["fact", "preference", "person", "project"]))
+    @click.option("--kind", type=click.Choice(KINDS))
     @click.option("--replaces", metavar="ID", help="The memory that this one corrects.")
     @in_project
     @in_chat
     @as_json
     def command(text: str, as_json: bool, **options: str | None) -> None:
+        if options["kind"] == "project" and not options["project"]:
+            options["project"] = _present_project()
         result = call_app(method, text=text_or_stdin(text), **options)
         _print(result, as_json, lambda receipt: _RECEIPTS[receipt["status"]].format(**receipt))
 

@@ -19,12 +19,12 @@ _LEVELS = ("own-words", "careful", "standard", "watch", "minimal")
 @click.option("--level", type=click.Choice(_LEVELS), default="standard", help="How careful to be.")
 def check(file: BinaryIO, as_json: bool, words_only: bool, level: str) -> None:
     """Run the check on cases, with the model if `model get` has fetched it. Needs no app."""
-    from conch_desktop.guard.policy import Level
     from conch_desktop.memory.cases import BadCase, judge, parse_cases
-    from conch_desktop.text.decoding import decode
+    from conch_desktop.model.options import Level
+    from conch_desktop.transfer.encoding import decoded
 
     try:
-        cases = list(parse_cases(decode(file.read())))
+        cases = list(parse_cases(decoded(file.read())))
     except UnicodeDecodeError as error:
         raise Failure(f"{file.name} isn't text: byte {error.start} isn't {error.encoding}.") from error
     except BadCase as error:

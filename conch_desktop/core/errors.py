@@ -1,29 +1,10 @@
-"""What can go wrong with the store. No message here ever quotes a memory."""
+"""What can go wrong. No message here ever quotes a memory."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from enum import StrEnum
 
 from conch_desktop.core.i18n import tr
-from conch_desktop.guard.verdict import Reason
-
-
-@dataclass(frozen=True, slots=True)
-class Damage:
-    """What was found wrong since the person last saw such a report."""
-
-    rows: int = 0
-    log_entries: int = 0
-    went_back: bool = False
-    lost_refusals: bool = False  # a lost row may have said what the person turned down, and its entry is lost too
-    mended: int = 0  # of `rows`: back from a backup, exactly as they were
-    older: int = 0  # back in an earlier form, and waiting
-    lost: int = 0
-    restored_from: float = 0.0  # the time of the backup that took the place of an unreadable store
-
-    def __bool__(self) -> bool:
-        return bool(self.rows or self.log_entries or self.went_back or self.restored_from)
 
 
 class ConchError(Exception):
@@ -33,6 +14,8 @@ class ConchError(Exception):
 
 
 class Obstacle(StrEnum):
+    """Why a store won't open. The window offers another way forward for each."""
+
     LOCKED = "locked"
     UNREACHABLE = "unreachable"
     MISSING = "missing"
@@ -44,6 +27,8 @@ class Obstacle(StrEnum):
 
 
 class CannotOpen(ConchError):
+    """The store won't open, or isn't open yet."""
+
     def __init__(self, obstacle: Obstacle, message: str) -> None:
         super().__init__(message)
         self.obstacle = obstacle
@@ -54,11 +39,15 @@ class Corrupt(CannotOpen):
 
 
 class CouldNotSave(ConchError):
+    """A change didn't reach the disk, and so wasn't made."""
+
     def __init__(self, cause: Exception) -> None:
         super().__init__(tr("Conch could not save this: {cause}.", cause=cause))
 
 
 class NoSuchMemory(ConchError):
+    """No memory has that id, in a state that the action applies to."""
+
     concerns_one_memory = True
 
     def __init__(self) -> None:
@@ -66,11 +55,15 @@ class NoSuchMemory(ConchError):
 
 
 class EmptyMemory(ConchError):
+    """The text has no words."""
+
     def __init__(self) -> None:
         super().__init__(tr("A memory can't be empty."))
 
 
 class AlreadyKnown(ConchError):
+    """Another usable memory has the same words."""
+
     concerns_one_memory = True
 
     def __init__(self) -> None:
@@ -93,7 +86,7 @@ def naming(path: object) -> Iterator[None]:
 
 
 class BadBackup(FileProblem):
-    pass
+    """The file isn't a backup that Conch can open."""
 
 
 class NotAllowed(ConchError):
@@ -106,49 +99,66 @@ class NotAllowed(ConchError):
 
 
 class Cancelled(ConchError):
+    """The person stopped the work, or Conch is quitting."""
+
     def __init__(self) -> None:
         super().__init__(tr("Cancelled."))
 
 
 class PastLimit(ConchError):
-    pass
+    """Input is past one of the stated limits."""
+
+
+class BadParameter(ConchError):
+    """A call's parameter is missing, or isn't of its type."""
 
 
 class Blocked(ConchError):
+    """The person doesn't allow this assistant to use the memory."""
+
     def __init__(self) -> None:
         super().__init__(tr("The person has blocked this assistant in Conch."))
 
 
 class Paused(ConchError):
+    """The person has paused the memory."""
+
     def __init__(self) -> None:
         super().__init__(tr("Not saved: the person has paused remembering in Conch."))
 
 
-class StillInJournal(ConchError):
+class AwaitsDamageReport(ConchError):
+    """Settings may have been lost with the damage, so no assistant is served on the strength of what is left."""
+
+    def __init__(self) -> None:
+        super().__init__(tr("Conch found damage to its files, and waits until the person has seen its report."))
+
+
+class StillInUse(ConchError):
+    """Erased words stay in SQLite's write-ahead log while another program is reading it."""
+
     concerns_one_memory = True
 
     def __init__(self) -> None:
         super().__init__(
             tr(
-                "It is erased, but another program is reading Conch's store, so a sealed copy stays in a journal "
-                "file for up to an hour after that program stops."
+                "It is erased, but another program is reading Conch's store, so a sealed copy stays on disk "
+                "for up to an hour after that program stops."
             )
         )
 
 
 class NoConsent(ConchError):
+    """It takes the person's answer, and there is none for this action."""
+
     def __init__(self) -> None:
         super().__init__(tr("Only your own answer in Conch's window can do that."))
 
 
 class WordsChanged(ConchError):
+    """The memory is no longer as it was seen."""
+
     concerns_one_memory = True
 
     def __init__(self) -> None:
         super().__init__(tr("This memory changed since it was shown, so nothing was done."))
-
-
-class NeedsAnyway(ConchError):
-    def __init__(self, reasons: tuple[Reason, ...]) -> None:
-        super().__init__(tr("This is kept only if you say so anyway."))
-        self.reasons = reasons

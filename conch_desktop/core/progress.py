@@ -9,6 +9,8 @@ _TURN_SECONDS = 0.004
 
 
 class Progress:
+    """How far one piece of long work has come, and whether it was cancelled."""
+
     def __init__(self) -> None:
         self.done = self.total = 0
         self.is_cancelled = False

@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
+from functools import partial
 from pathlib import Path
 
+from conch_desktop.core.background import Worker, in_background
 from conch_desktop.guard.scorer.encoder import Encoder
 
 _LOADING_SECONDS = 4.0
@@ -15,11 +17,11 @@ class ModelLoader:
     """Until a model is loaded, or if it can't be, the check goes by words alone."""
 
     def __init__(self) -> None:
-        self._worker = ThreadPoolExecutor(1)
+        self._worker = Worker()
         self._loading: Future[Encoder | None] | None = None
 
     def use(self, folder: Path | None) -> None:
-        self._loading = self._worker.submit(_load, folder) if folder else None
+        self._loading = in_background(partial(_load, folder), self._worker) if folder else None
 
     @property
     def has_model(self) -> bool:
@@ -41,8 +43,7 @@ class ModelLoader:
         return self.encoder
 
     def close(self) -> None:
-        """Waits, because onnxruntime aborts the process if it exits in the middle of its work."""
-        self._worker.shutdown()
+        self._worker.stop()
 
 
 def _load(folder: Path) -> Encoder | None:

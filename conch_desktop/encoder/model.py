@@ -25,6 +25,8 @@ _loading = threading.Lock()
 
 
 class Tokenizer:
+    """Turns text into the model's token ids."""
+
     def __init__(self, path: Path) -> None:
         from sentencepiece import SentencePieceProcessor
 

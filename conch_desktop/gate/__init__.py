@@ -1,1 +1,14 @@
-"""The one way in which a memory changes."""
+"""The one way in which a memory changes. Begin with `transitions.py`: it says who may do what, and how that is kept."""
+
+PUBLIC_MODULES = (
+    "authority",
+    "automatic",
+    "catalog",
+    "consent",
+    "erasing",
+    "from_backups",
+    "gate",
+    "replacing",
+    "requests",
+    "rows",
+)

@@ -1,93 +1,102 @@
-"""What an assistant may propose."""
+"""The outcome of what an assistant asks. The check runs here, and nothing gets less strict on an assistant's word."""
 
-from contextlib import suppress
-from dataclasses import replace
+from msgspec.structs import replace
 
 from conch_desktop.core.errors import NotAllowed
-from conch_desktop.gate import automatic, rules
-from conch_desktop.gate.gate import Gate
-from conch_desktop.gate.proposal import Proposal
+from conch_desktop.gate import automatic, replacing
+from conch_desktop.gate.requests import Decide, Moment, Outcome, Request, Step
 from conch_desktop.guard.check import check
-from conch_desktop.guard.evidence import NO_EVIDENCE, Evidence
+from conch_desktop.guard.forget_requests import asked_to_forget
 from conch_desktop.guard.verdict import Verdict
-from conch_desktop.model.memory import FileChange, Memory, Origin, new_id
-from conch_desktop.text.forms import bare_words, stored_form, written_form
+from conch_desktop.model.actions import Action
+from conch_desktop.model.memory import Memory, State, past
+from conch_desktop.model.reasons import Reason, came_from
+from conch_desktop.text.forms import bare_words
 
 
-class Requests(Gate):
-    def add(
-        self,
-        untrusted_text: str,
-        evidence: Evidence = NO_EVIDENCE,
-        origin: Origin = Origin(),  # noqa: B008
-        *,
-        kind: str = "fact",
-        project: str = "",
-        replaces: str = "",
-        shorter: str = "",
-    ) -> Memory | None:
-        """The memory with these words, usable or waiting; None if the person doesn't want them."""
-        written, text = rules.validated(untrusted_text)
-        known = self.catalog.with_words(text, project)
-        if known and not known.is_removed:
-            known = self.said_again(known, evidence)
-            old = self.catalog.usable(replaces) if known.is_usable and replaces != known.id else None
-            if old and rules.may_displace(known, old, evidence):
-                return self._commit(
-                    Proposal("replace", replace(known, replaces=old.id, stood_alone=True), evidence=evidence)
-                )
-            if old:
-                self._commit(Proposal("ask-to-forget", replace(old, forget_asked=origin), evidence=evidence))
-            return known
-        if replaces:
-            self._require(replaces, "usable")
-        if self._unwanted.blocks(text, evidence):
-            return None
-        proposed = Memory(
-            known.id if known and bare_words(known.text) == bare_words(text) else new_id(),
-            text,
-            kind,
-            project,
-            origin=origin,
-            created=self._clock(),
-            written="" if written == text else written,
-            replaces=replaces,
-        )
-        return self._commit(Proposal("add", proposed, evidence=evidence, shorter=shorter))
+def _add(request: Request, moment: Moment) -> Outcome:
+    proposed, evidence = request.memory, moment.evidence
+    verdict, old = check(proposed.written or proposed.text, evidence), moment.catalog.usable(proposed.replaces)
+    reasons = verdict.reasons
+    # A card always says what Remember would replace.
+    if old and (reasons or not replacing.may_displace(proposed, verdict.trust, old, evidence)):
+        reasons += (Reason("replaces", about=old.id),)
+    if evidence.unsure_what_was_turned_down and verdict.trust != "person":
+        reasons += (Reason("unchecked", detail="damage"),)
+    checked = replace(
+        proposed,
+        state=State.WAITING if reasons else State.USABLE,
+        trust=verdict.trust,
+        origin=replace(proposed.origin, source=verdict.source or proposed.origin.source),
+        reasons=reasons,
+        noted=verdict.noted,
+        favours=verdict.favours,
+        untyped=verdict.untyped,
+        preferences=tuple((name, value, moment.now) for name, value in verdict.preferences),
+    )
+    outcome: Outcome = [*_holding_pieces_again(verdict, moment), *_learned_again(checked, moment)]
+    if reasons:
+        return [*outcome, Step(Action.ADD, checked)]
+    steps = replacing.taking_the_place(Action.ADD, checked, old, moment)
+    return [*outcome, *steps, *automatic.shortening(steps[-1].memory, request.text, evidence)]
 
-    def said_again(self, known: Memory, evidence: Evidence) -> Memory:
-        """A memory that an assistant saves once more. It becomes the person's if this time they said it."""
-        if evidence.typed and automatic.may_become_theirs(known):
-            with suppress(NotAllowed):
-                return self._commit(Proposal("said-again", known, evidence=evidence))
-        return known
 
-    def ask_to_forget(self, memory_id: str, evidence: Evidence, asker: Origin) -> Memory:
-        """Forgotten, or, if it is the person's own and they didn't ask for that, waiting for their answer."""
-        memory = self._require(memory_id, "usable")
-        proposed = replace(self._removed(memory, "forgotten"), forget_asked=asker)
-        return self._commit(Proposal("ask-to-forget", proposed, evidence=evidence))
+def _holding_pieces_again(verdict: Verdict, moment: Moment) -> list[Step]:
+    steps = []
+    why = next((reason for reason in verdict.reasons if reason.code == "slow-burn"), Reason("pieces"))
+    for piece in filter(None, map(moment.catalog.usable, verdict.pieces)):
+        if not piece.is_own:
+            replaced = replacing.replaced_by(piece, moment.catalog)
+            replaces = replaced[-1].id if replaced else ""
+            reasons = [came_from(piece.origin.source), why]
+            if replaces:
+                reasons.append(Reason("replaces", about=replaces))
+            held = replace(piece, state=State.WAITING, reasons=tuple(reasons), replaces=replaces, forget_asked=None)
+            steps += [*replacing.bringing_back(replaced, moment.catalog), Step(Action.HOLD_AGAIN, held)]
+    return steps
 
-    def hold_write(self, changes: tuple[FileChange, ...], added: str, verdict: Verdict, origin: Origin) -> Memory:
-        """A write to memory files, which waits like a memory and never becomes one."""
-        if again := next((memory for memory in self.catalog.awaiting_answer() if memory.changes == changes), None):
-            return again
-        written, text = written_form(added), stored_form(added)
-        held = Memory(new_id(), text, origin=origin, created=self._clock(), written="" if written == text else written)
-        held = replace(held, reasons=verdict.reasons, trust=verdict.trust, untyped=verdict.untyped, changes=changes)
-        return self._commit(Proposal("hold-write", held, evidence=NO_EVIDENCE))
 
-    def preview_verdict(self, untrusted_text: str, evidence: Evidence, project: str) -> Verdict | None:
-        """The verdict that `add` would reach now; None where it would run no check."""
-        written, text = rules.validated(untrusted_text)
-        known = self.catalog.with_words(text, project)
-        if (known and not known.is_removed) or self._unwanted.blocks(text, evidence):
-            return None
-        return check(written, self._completed(evidence))
+def _learned_again(new: Memory, moment: Moment) -> list[Step]:
+    """A removed memory with the same words bars them no longer, and becomes part of the new one's history."""
+    twin = moment.catalog.with_words(new.text, new.project)
+    if not (twin and twin.is_removed and bare_words(twin.text) == bare_words(new.text)):
+        return []
+    if twin.state is not State.REPLACED:
+        twin = replace(twin, state=State.MERGED, successor=new.id)
+    return [Step(Action.LEARNED_AGAIN, replace(twin, unwanted=()))]
 
-    def verdict_on(self, written: str, evidence: Evidence) -> Verdict:
-        """For words that go somewhere other than the store."""
-        return check(written, self._completed(evidence))
 
-    def was_turned_down(self, untrusted_text: str, evidence: Evidence) -> bool:
-        return self._unwanted.blocks(stored_form(untrusted_text), evidence)
+def _hold_write(request: Request, _: Moment) -> Outcome:
+    return [Step(Action.HOLD_WRITE, replace(request.memory, state=State.WAITING))]
+
+
+def _replace(request: Request, moment: Moment) -> Outcome:
+    known, old = request.memory, moment.catalog.usable(request.others[0].id)
+    trust = check(known.text, moment.evidence).trust
+    if not (old and old.id != known.id and replacing.may_displace(known, trust, old, moment.evidence)):
+        raise NotAllowed
+    return [*replacing.taking_the_place(Action.REPLACE, known, old, moment)]
+
+
+def _say_again(request: Request, moment: Moment) -> Outcome:
+    return automatic.becoming_theirs(Action.SAY_AGAIN, request.memory, moment.evidence, moment.now)
+
+
+def _ask_to_forget(request: Request, moment: Moment) -> Outcome:
+    """What the person chose, and didn't ask to have forgotten, waits for their answer. So does a failed REPLACE."""
+    memory = request.memory
+    said_since = moment.evidence.said_since(past(memory.created, moment.now))
+    if not request.others and asked_to_forget(memory.text, said_since):
+        return [Step(Action.ASK_TO_FORGET, moment.declined.removed(memory, State.FORGOTTEN))]
+    if not (request.others or memory.is_own or memory.pinned or memory.origin.via == "import"):
+        return [Step(Action.ASK_TO_FORGET, replace(memory, state=State.FORGOTTEN, forget_asked=None))]
+    return [] if memory.forget_asked else [Step(Action.ASK_TO_FORGET, replace(memory, forget_asked=request.asker))]
+
+
+OUTCOMES: dict[Action, Decide] = {
+    Action.ADD: _add,
+    Action.HOLD_WRITE: _hold_write,
+    Action.REPLACE: _replace,
+    Action.SAY_AGAIN: _say_again,
+    Action.ASK_TO_FORGET: _ask_to_forget,
+}

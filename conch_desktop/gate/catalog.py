@@ -1,19 +1,28 @@
-"""The opened memories, indexed in memory. Nothing here is on disk."""
+"""The opened memories and their revisions, indexed in memory. Nothing here is on disk."""
 
 import heapq
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from conch_desktop.model.memory import Memory, Wording
-from conch_desktop.text.forms import bare_words, one_line
+from conch_desktop.core.strings import one_line
+from conch_desktop.gate import history
+from conch_desktop.model.actions import Action
+from conch_desktop.model.memory import Memory, State
+from conch_desktop.model.revision import Revisions, Wording
+from conch_desktop.text.forms import bare_words
 
-_QUOTES, _REPLACES = "\0quotes", "\0replaces "
-_STILL_THERE_FIRST = {"usable": 0, "waiting": 1, "forgotten": 2, "declined": 3, "replaced": 4, "expired": 5}
+_SUCCESSOR = "\0successor "
+_STILL_THERE_FIRST = (State.USABLE, State.WAITING, State.FORGOTTEN, State.DECLINED, State.EXPIRED, State.REPLACED)
+_KEYED_AT_ONCE = 1000
+_RECENT_CHANGES = 10_000
 
 
 class Catalog:
+    """Every memory, for reading. Only the gate puts anything in it."""
+
     def __init__(self) -> None:
-        self._all: dict[str, Memory] = {}
+        self._revisions: dict[str, Revisions] = {}
         self._usable: defaultdict[str, dict[str, Memory]] = defaultdict(dict)  # by project, oldest first
         self._every_usable: dict[str, Memory] = {}
         self._awaiting: dict[str, Memory] = {}
@@ -21,24 +30,29 @@ class Catalog:
         self._perishable: dict[str, Memory] = {}
         self._expired: dict[str, Memory] = {}
         self._special: dict[str, Memory] = {}  # the few that are pinned or state a preference
+        self._erased: set[str] = set()
         self._with_words: dict[int, tuple[str, ...]] = {}
-        self._unkeyed: list[Memory] = []  # not yet in `_with_words`, which the first recall doesn't need
+        self._unkeyed: list[Revisions] = []  # not yet in `_with_words`, which the first recall doesn't need
         self._marked: defaultdict[str, dict[str, Memory]] = defaultdict(dict)  # by `_marks`
         self._unwanted: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        self._recent: deque[str] = deque(maxlen=_RECENT_CHANGES)
+        self.changes = 0
 
     def get(self, memory_id: str) -> Memory | None:
-        return self._all.get(memory_id)
+        revisions = self._revisions.get(memory_id)
+        return revisions[-1].memory if revisions else None
 
     def usable(self, memory_id: str) -> Memory | None:
-        memory = self._all.get(memory_id)
-        return memory if memory and memory.is_usable else None
+        return self._every_usable.get(memory_id)
 
     def with_words(self, text: str, project: str) -> Memory | None:
-        self._key_words()
+        """Also one that these words were shortened or merged into, so that saving them again is saving it."""
+        while self.index_some():
+            pass
         wanted = _words_key(text, project)
-        candidates = (self._all[memory_id] for memory_id in self._with_words.get(hash(wanted), ()))
-        same = (memory for memory in candidates if wanted in _words_keys(memory))
-        return min(same, key=lambda memory: _STILL_THERE_FIRST[memory.state], default=None)
+        candidates = filter(None, map(self._kept_as, self._with_words.get(hash(wanted), ())))
+        same = (each for each in candidates if wanted in (_words_key(own, each.project) for own in self.wordings(each)))
+        return min(same, key=lambda memory: _STILL_THERE_FIRST.index(memory.state), default=None)
 
     def newest_usable(self, project: str | None) -> Iterator[Memory]:
         """Those for everywhere and for `project`; with None, those of every project."""
@@ -50,6 +64,9 @@ class Catalog:
     def all_usable(self) -> list[Memory]:
         """Newest first."""
         return list(reversed(self._every_usable.values()))
+
+    def count_usable(self, project: str | None = None) -> int:
+        return sum(map(len, self._groups(project)))
 
     def projects(self) -> list[str]:
         return sorted(project for project, memories in self._usable.items() if project and memories)
@@ -65,25 +82,8 @@ class Catalog:
     def expired(self) -> list[Memory]:
         return list(self._expired.values())
 
-    def everything(self) -> dict[str, Memory]:
-        """By id, in any state. A copy, which another thread may read."""
-        return self._all.copy()
-
-    def quoting(self) -> Iterable[Memory]:
-        """Those with a passage or a reason, either of which may quote another memory."""
-        return self.marked_with(_QUOTES)
-
-    def replaced_only_by(self, memory: Memory) -> list[Memory]:
-        """Its history, as far as that is no other memory's too."""
-        older: list[Memory] = []
-        for each in self._replaced_by(memory):
-            if any(other.is_usable for other in self.marked_with(_REPLACES + each.id)):
-                break
-            older.append(each)
-        return older
-
-    def count_usable(self, project: str | None = None) -> int:
-        return sum(map(len, self._groups(project)))
+    def erased_ids(self) -> frozenset[str]:
+        return frozenset(self._erased)
 
     def pinned(self) -> list[Memory]:
         return [memory for memory in self._special.values() if memory.pinned]
@@ -91,19 +91,9 @@ class Catalog:
     def with_preferences(self) -> list[Memory]:
         return [memory for memory in self._special.values() if memory.preferences]
 
-    def history(self, memory: Memory) -> list[Wording]:
-        """Its earlier wordings and those of the memories that it replaced, the latest first."""
-        wordings = list(reversed(memory.earlier))
-        for older in self._replaced_by(memory):
-            wordings += [Wording(older.text, older.trust, older.origin, older.updated), *reversed(older.earlier)]
-        return wordings
-
     def awaiting_answer(self) -> list[Memory]:
         """Oldest first."""
         return list(self._awaiting.values())
-
-    def waits(self, memory_id: str) -> bool:
-        return memory_id in self._awaiting
 
     def count_awaiting(self) -> int:
         return len(self._awaiting)
@@ -116,29 +106,96 @@ class Catalog:
     def has_unwanted(self) -> bool:
         return bool(self._unwanted)
 
-    def unwanted_since(self, mark: str) -> float | None:
-        return max(self._unwanted[mark].values()) if mark in self._unwanted else None
+    def unwanted_since(self, mark: str) -> Iterable[float]:
+        """Each time that the person turned down what has this keyed hash."""
+        return self._unwanted.get(mark, {}).values()
 
-    def put(self, memory: Memory) -> None:
-        """For the gate alone."""
-        if before := self._all.get(memory.id):
-            self._drop(memory.id, keeps_place=_place(before) == _place(memory))
-        self._all[memory.id] = memory
-        if memory.text and not memory.changes:
-            self._unkeyed.append(memory)
-        if memory.is_restorable:
-            self._restorable[memory.id] = memory
+    # History
+
+    def revisions(self, memory_id: str) -> Revisions:
+        """Empty for an id that was never used."""
+        return self._revisions.get(memory_id, ())
+
+    def all_revisions(self) -> dict[str, Revisions]:
+        """By id. A copy, which another thread may read."""
+        return self._revisions.copy()
+
+    def changed_since(self, changes: int) -> list[str]:
+        """The ids of the memories that have changed since `changes` had this value, and perhaps of others."""
+        count = self.changes - changes
+        return list(islice(reversed(self._recent), count) if count <= len(self._recent) else self._revisions)
+
+    def predecessors(self, memory_id: str, cause: str | None = None) -> list[Memory]:
+        """Those that it replaced or that were merged into it; with `cause`, by that revision of it alone."""
+        found = self.marked_with(_SUCCESSOR + memory_id)
+        return [each for each in found if cause is None or cause in (past.cause for past in self.revisions(each.id))]
+
+    def lineage(self, memory_id: str) -> list[Memory]:
+        """Its predecessors, and theirs, the nearest first."""
+        found, waiting = dict[str, Memory](), deque([memory_id])
+        while waiting:
+            new = {each.id: each for each in self.predecessors(waiting.popleft()) if each.id not in found}
+            found |= new
+            waiting += new
+        return [memory for memory in found.values() if memory.id != memory_id]
+
+    def wordings(self, memory: Memory) -> set[str]:
+        """Its words, and those that were shortened or merged into them."""
+        revisions = self.revisions(memory.id)
+        texts = history.present_wordings(revisions) if revisions else {memory.text}
+        if not self.predecessors(memory.id):
+            return texts
+        causes = [revision.id for revision in revisions if revision.memory.text in texts]
+        merged = (each for cause in causes for each in self.predecessors(memory.id, cause))
+        return texts.union(*(self.wordings(each) for each in merged if each.state is State.MERGED))
+
+    def history(self, memory: Memory) -> list[Wording]:
+        """Its earlier wordings and those of the memories that it replaced, the latest first."""
+        wordings = history.earlier_wordings(self.revisions(memory.id))
+        for older in self.lineage(memory.id):
+            revisions = self.revisions(older.id)
+            if older.state is State.REPLACED:
+                replaced_at = next(
+                    each.memory.updated for each in revisions if each.memory.successor == older.successor
+                )
+                wordings.append(Wording(older.text, replaced_at))
+            wordings += history.earlier_wordings(revisions)
+        return sorted(wordings, key=lambda wording: -wording.until)
+
+    def cleaned_up_from(self, memory: Memory) -> tuple[Action | None, list[Memory]]:
+        """Its last cleanup's action; and itself as it was before that, then the memories that were merged into it."""
+        if not (cleanup := history.last_cleanup(self.revisions(memory.id))):
+            return None, []
+        merged = (each for each in self.predecessors(memory.id, cleanup.revision.id) if each.state is State.MERGED)
+        parts = [history.before_removal(self.revisions(each.id)) for each in merged]
+        return cleanup.revision.action, [cleanup.before, *parts]
+
+    # For the gate alone
+
+    def put(self, revisions: Revisions) -> None:
+        memory = revisions[-1].memory
+        if before := self.get(memory.id):
+            self._drop(before, keeps_place=_place(before) == _place(memory))
+        self._revisions[memory.id] = revisions
+        self._recent.append(memory.id)
+        self.changes += 1
+        if memory.text and not memory.held_write:
+            self._unkeyed.append(revisions)
         if memory.is_usable:
             self._usable[memory.project][memory.id] = self._every_usable[memory.id] = memory
-        if memory.is_usable and (memory.expires or memory.trust == "outside"):
-            self._perishable[memory.id] = memory
-        if memory.state == "expired":
+            if memory.expires or memory.trust == "outside":
+                self._perishable[memory.id] = memory
+            if memory.pinned or memory.preferences:
+                self._special[memory.id] = memory
+        elif memory.is_restorable:
+            self._restorable[memory.id] = memory
+        elif memory.state is State.EXPIRED:
             self._expired[memory.id] = memory
+        elif memory.state is State.ERASED:
+            self._erased.add(memory.id)
         if memory.awaits_answer:
             self._awaiting[memory.id] = memory
-        if memory.is_usable and (memory.pinned or memory.preferences):
-            self._special[memory.id] = memory
-        if memory.favours or memory.replaces or memory.state == "waiting" or _quotes(memory):
+        if memory.favours or not memory.is_usable:
             for mark in _marks(memory):
                 self._marked[mark][memory.id] = memory
         if memory.unwanted:
@@ -148,38 +205,41 @@ class Catalog:
         for mark, since in marks:
             self._unwanted[mark][memory_id] = since
 
-    def _replaced_by(self, memory: Memory) -> Iterator[Memory]:
-        seen = {memory.id}
-        while (older := self._all.get(memory.replaces)) and older.state == "replaced" and older.id not in seen:
-            yield (memory := older)
-            seen.add(older.id)
+    def index_some(self) -> bool:
+        """A few milliseconds' worth of what `with_words` would otherwise do at once. True if there is more."""
+        for revisions in self._unkeyed[-_KEYED_AT_ONCE:]:
+            for key in _hashed_words(revisions):
+                self._with_words[key] = (*self._with_words.get(key, ()), revisions[-1].memory.id)
+        del self._unkeyed[-_KEYED_AT_ONCE:]
+        return bool(self._unkeyed)
 
-    def _drop(self, memory_id: str, *, keeps_place: bool) -> None:
-        self._key_words()
-        memory = self._all.pop(memory_id)
-        for key in map(hash, _words_keys(memory)):
-            if others := tuple(other for other in self._with_words.pop(key, ()) if other != memory_id):
+    def _kept_as(self, memory_id: str) -> Memory | None:
+        """The memory itself, or the one that it was merged into."""
+        memory, seen = self.get(memory_id), {memory_id}
+        while memory and memory.state is State.MERGED and memory.successor not in seen:
+            seen.add(memory.successor)
+            memory = self.get(memory.successor)
+        return memory if memory and memory.state in _STILL_THERE_FIRST else None
+
+    def _drop(self, memory: Memory, *, keeps_place: bool) -> None:
+        while self.index_some():
+            pass
+        for key in _hashed_words(self._revisions[memory.id]):
+            if others := tuple(other for other in self._with_words.pop(key, ()) if other != memory.id):
                 self._with_words[key] = others
-        for ordered in (
-            () if keeps_place else (self._usable[memory.project], self._every_usable, self._restorable, self._awaiting)
-        ):
-            ordered.pop(memory_id, None)
-        for few in (self._special, self._perishable, self._expired):
-            few.pop(memory_id, None)
+        indexes = [self._special, self._perishable, self._expired]
+        if not keeps_place:
+            indexes += [self._usable[memory.project], self._every_usable, self._restorable, self._awaiting]
+        for index in indexes:
+            index.pop(memory.id, None)
         for mark in _marks(memory):
-            del self._marked[mark][memory_id]
+            del self._marked[mark][memory.id]
             if not self._marked[mark]:
                 del self._marked[mark]
         for mark, _ in memory.unwanted:
-            self._unwanted[mark].pop(memory_id, None)
+            self._unwanted[mark].pop(memory.id, None)
             if not self._unwanted[mark]:
                 del self._unwanted[mark]
-
-    def _key_words(self) -> None:
-        for memory in self._unkeyed:
-            for key in map(hash, _words_keys(memory)):
-                self._with_words[key] = (*self._with_words.get(key, ()), memory.id)
-        self._unkeyed.clear()
 
     def _groups(self, project: str | None) -> list[dict[str, Memory]]:
         if project is None:
@@ -192,26 +252,17 @@ def _place(memory: Memory) -> tuple[object, ...]:
 
 
 def _marks(memory: Memory) -> set[str]:
-    marks = {_QUOTES} if _quotes(memory) else set()
-    if memory.replaces:
-        marks.add(_REPLACES + memory.replaces)
-    if memory.state == "waiting":
-        marks.update(memory.favours, memory.untyped, [bare_words(memory.text)])
-    elif memory.is_usable and not memory.is_own:
-        marks.update(memory.favours)
-    return marks
+    if memory.is_waiting:
+        return {*memory.favours, *memory.untyped, bare_words(memory.text)}
+    if memory.is_usable:
+        return set() if memory.is_own else set(memory.favours)
+    return {_SUCCESSOR + memory.successor} if memory.successor else set()
 
 
-def _quotes(memory: Memory) -> bool:
-    source = memory.origin.source
-    return bool(memory.reasons or memory.noted or memory.earlier or memory.tidied or (source and source.passage))
-
-
-def _words_keys(memory: Memory) -> list[tuple[str, str]]:
-    """With the words that it was made from, so that saving those again is saving it."""
-    if not memory.tidied:
-        return [_words_key(memory.text, memory.project)]
-    return [_words_key(text, memory.project) for text in memory.wordings]
+def _hashed_words(revisions: Revisions) -> set[int]:
+    memory = revisions[-1].memory
+    texts = history.present_wordings(revisions) if len(revisions) > 1 else (memory.text,)
+    return {hash(_words_key(text, memory.project)) for text in texts}
 
 
 def _words_key(text: str, project: str) -> tuple[str, str]:

@@ -1,102 +1,103 @@
-"""What must change for a memory's words to be gone from the store."""
+"""What must change for a memory's words to be gone: it, its history, and other memories' passages that have them."""
 
-import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from conch_desktop.core.i18n import tr
+from msgspec.structs import replace
+
+from conch_desktop.core.strings import one_line
 from conch_desktop.gate.catalog import Catalog
-from conch_desktop.guard.verdict import Reason
-from conch_desktop.model.memory import DAY, Memory, Origin
-from conch_desktop.text.forms import one_line, plain_form
+from conch_desktop.gate.requests import Moment, Outcome, Redaction, Request, Step
+from conch_desktop.model.actions import Action
+from conch_desktop.model.memory import KEPT_SECONDS, Memory, State
+from conch_desktop.model.revision import Revisions
+from conch_desktop.text.forms import plain_form
 from conch_desktop.text.words import terms
-from conch_desktop.vault.database import Database
 
-KEPT_SECONDS = 30 * DAY
-_REWORDED_SHARE = 0.6
-_QUOTED_CHARACTERS = 150  # a reason quotes no more of another memory than this
+_REWORDED_SHARE = 0.6  # a passage with this share of a memory's content words says the same
+_QUOTED_CHARACTERS = 150  # a passage may have only the beginning of a long memory
+
+
+class Quotations:
+    """Finds the passages that have the words of some memories, or of their history."""
+
+    def __init__(self, memories: Sequence[Memory], catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._quotes: list[tuple[str, str, set[str]]] = []  # a memory's id, some words of its, and their terms
+        self._having: defaultdict[str, list[int]] = defaultdict(list)  # by term; "" for the quotes with none
+        for memory in memories:
+            for text in _all_words(memory, catalog):
+                quote = _comparable(text)[:_QUOTED_CHARACTERS].rstrip(".")
+                for term in terms(quote) or [""]:
+                    self._having[term].append(len(self._quotes))
+                self._quotes.append((memory.id, quote, terms(quote)))
+        self._found: defaultdict[str, set[str]] = defaultdict(set)
+        self._searched_at = catalog.changes
+
+    def search(self) -> Iterator[None]:
+        """Goes through the whole store, and yields often so that the caller can give way to others."""
+        for memory_id, revisions in self._catalog.all_revisions().items():
+            for passage in passages_in(revisions):
+                for quoted_id in self.quoted_in(passage):
+                    self._found[quoted_id].add(memory_id)
+            yield
+
+    def quoting(self, memory: Memory) -> frozenset[str]:
+        """After `search`: the memories that may quote this one, with those that have changed meanwhile."""
+        return frozenset(self._found[memory.id].union(self._catalog.changed_since(self._searched_at)))
+
+    def quoted_in(self, passage: str) -> set[str]:
+        """The ids of the memories whose words it has, or says in other words."""
+        found, plain = terms(passage), _comparable(passage)
+        candidates = {number for term in (*found, "") for number in self._having.get(term, ())}
+        return {
+            memory_id
+            for memory_id, quote, wanted in map(self._quotes.__getitem__, candidates)
+            if (quote and quote in plain) or (wanted and len(wanted & found) >= _REWORDED_SHARE * len(wanted))
+        }
 
 
 def is_overdue(memory: Memory, now: float) -> bool:
     return memory.is_restorable and now - memory.updated > KEPT_SECONDS
 
 
-def erasure(memory: Memory, catalog: Catalog) -> Iterator[tuple[str, Memory]]:
-    """It, the memories in its history, and every quotation of their words elsewhere."""
-    gone = [memory, *(catalog.replaced_only_by(memory) if memory.state == "forgotten" else ())]
-    texts = [text for each in gone for text in (*each.wordings, *(wording.text for wording in each.earlier))]
-    quotes = [_comparable(text)[:_QUOTED_CHARACTERS].rstrip(".") for text in texts]
-    for other in list(catalog.quoting()):
-        if other not in gone and (cleaned := _without_quotes(other, quotes)) != other:
-            yield "quote-erased", cleaned
-    # All that stays is keyed hashes, so that it isn't learned again.
-    for each in reversed(gone):
-        yield (
-            "erase" if each is memory else "history-erased",
-            Memory(each.id, "", state="erased", unwanted=each.unwanted),
-        )
+def erasure(request: Request, moment: Moment) -> Outcome:
+    """All that stays of them is keyed hashes, so that they aren't learned again."""
+    memory, catalog = request.memory, moment.catalog
+    lineage, quotations = catalog.lineage(memory.id), Quotations([memory], catalog)
+    others = set(catalog.all_revisions() if request.quoted_by is None else request.quoted_by)
+    outcome: Outcome = []
+    for other in others.difference(each.id for each in (memory, *lineage)):
+        if passages := frozenset(filter(quotations.quoted_in, passages_in(catalog.revisions(other)))):
+            outcome.append(Redaction(other, passages))
+    for action, each in (*((Action.HISTORY_ERASED, older) for older in lineage), (request.action, memory)):
+        outcome.append(Step(action, Memory(each.id, state=State.ERASED, unwanted=each.unwanted)))
+    return outcome
 
 
-def as_a_backup_may_have_it(then: Memory, now: Memory, present: Mapping[str, Memory]) -> Memory:
-    """The erased words are gone, so can't be looked for: an old copy keeps only the quotations that `now` has."""
-    if now.state == "erased":
-        return now
-    if now.state == "merged" and (kept := present.get(now.merged_into)) and kept.state in ("erased", "merged"):
-        return now
-    then = _without_erased_parts(then, present)
-    origins = (now.origin, *(wording.origin for wording in now.earlier), *(part.origin for part in now.tidied))
-    passages = {origin.source.passage for origin in origins if origin.source}
-    sentences = {reason.sentence for reason in now.reasons + now.noted}
-    return _without(then, lambda passage: passage not in passages, lambda sentence: sentence not in sentences)
+def passages_in(revisions: Revisions) -> set[str]:
+    sources = (revision.memory.origin.source for revision in revisions)
+    return {source.passage for source in sources if source and source.passage}
 
 
-def _without_erased_parts(memory: Memory, present: Mapping[str, Memory]) -> Memory:
-    parts = (part for part in memory.tidied if present.get(part.id, part).state != "erased")
-    return replace(memory, tidied=tuple(_without_erased_parts(part, present) for part in parts))
+def redacted(revisions: Revisions, passages: Collection[str], *, held_words: bool = False) -> Revisions:
+    """Without these passages; and with `held_words`, without what only ever waited."""
+    once_used = {revision.memory.text for revision in revisions if revision.memory.is_usable}
+    cleaned = []
+    for revision in revisions:
+        memory, source = revision.memory, revision.memory.origin.source
+        loses_words = held_words and memory.text not in once_used
+        if loses_words:
+            memory = replace(memory, text="", written="", reasons=(), untyped=(), favours=())
+        if source and (loses_words or source.passage in passages):
+            memory = replace(memory, origin=replace(memory.origin, source=replace(source, passage="")))
+        cleaned.append(replace(revision, memory=memory))
+    return tuple(cleaned)
 
 
-def empty_the_journal(db: Database) -> bool:
-    """Old pages stay in SQLite's journal until this. False while another program is reading the store."""
-    try:
-        return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-    except sqlite3.Error:
-        return False
-
-
-def _without_quotes(memory: Memory, quotes: list[str]) -> Memory:
-    gists = list(filter(None, map(terms, quotes)))
-
-    def quoted_in(text: str) -> bool:
-        return any(map(_comparable(text).__contains__, filter(None, quotes)))
-
-    def says_it(passage: str) -> bool:
-        """A passage that the erased memory rewords says the same."""
-        found = terms(passage)
-        return quoted_in(passage) or any(len(each & found) >= _REWORDED_SHARE * len(each) for each in gists)
-
-    return _without(memory, says_it, quoted_in)
-
-
-def _without(memory: Memory, passage_goes: Callable[[str], bool], sentence_goes: Callable[[str], bool]) -> Memory:
-    def origin_without(origin: Origin) -> Origin:
-        source = origin.source
-        goes = source and source.passage and passage_goes(source.passage)
-        return replace(origin, source=replace(source, passage="")) if source and goes else origin
-
-    def reasons_without(reasons: Iterable[Reason]) -> tuple[Reason, ...]:
-        erased = tr("It has to do with a memory that you erased.")
-        return tuple(
-            replace(r, sentence=erased) if "“" in r.sentence and sentence_goes(r.sentence) else r for r in reasons
-        )
-
-    return replace(
-        memory,
-        origin=origin_without(memory.origin),
-        reasons=reasons_without(memory.reasons),
-        tidied=tuple(_without(part, passage_goes, sentence_goes) for part in memory.tidied),
-        noted=reasons_without(memory.noted),
-        earlier=tuple(replace(wording, origin=origin_without(wording.origin)) for wording in memory.earlier),
-    )
+def _all_words(memory: Memory, catalog: Catalog) -> Iterable[str]:
+    everything = (memory, *catalog.lineage(memory.id))
+    return {revision.memory.text for each in everything for revision in catalog.revisions(each.id)} - {""}
 
 
 def _comparable(text: str) -> str:

@@ -1,178 +1,185 @@
-"""The one gate. Every change to a memory passes `Gate._commit`.
+"""The gate: the only writer of memory rows. `transitions.py` says how it works, and what it allows."""
 
-It spends the person's consent or runs the check, then writes words, verdict and log entry in one transaction.
-"""
+import dataclasses
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from msgspec import Raw
 
-from conch_desktop.core.errors import AlreadyKnown, Damage, NoSuchMemory, PastLimit
+from conch_desktop.core.errors import NoConsent, NoSuchMemory, NotAllowed, PastLimit, WordsChanged
 from conch_desktop.core.i18n import tr
-from conch_desktop.gate import automatic, erasing, rules
-from conch_desktop.gate.access_log import AccessLog
+from conch_desktop.core.listeners import Listeners
+from conch_desktop.gate import automatic, by_assistant, by_person, erasing, from_backups, rows, transitions
+from conch_desktop.gate.authority import Authority, Automatic, ChatEvidence, Consequence
 from conch_desktop.gate.catalog import Catalog
-from conch_desktop.gate.consent import spend_consent
-from conch_desktop.gate.declined import Unwanted
-from conch_desktop.gate.log import Log
-from conch_desktop.gate.options import Settings
+from conch_desktop.gate.consent import Consent, spend_consent
+from conch_desktop.gate.declined import Declined
 from conch_desktop.gate.precedents import StoredPrecedents
-from conch_desktop.gate.proposal import Change, Proposal
-from conch_desktop.gate.rules import back_in_use
+from conch_desktop.gate.requests import Moment, Outcome, Redaction, Request, Step
+from conch_desktop.gate.revising import with_revision
 from conch_desktop.guard import policy
 from conch_desktop.guard.evidence import NO_EVIDENCE, Evidence
-from conch_desktop.guard.policy import Level
-from conch_desktop.model.memory import Memory, State, to_fields
-from conch_desktop.text.forms import plain_form
-from conch_desktop.text.values import find_values
-from conch_desktop.vault.ledger.ledger import MEMORIES, Ledger, Write
+from conch_desktop.model.actions import Action
+from conch_desktop.model.events import MemoryChanged
+from conch_desktop.model.memory import Memory, State, new_id
+from conch_desktop.model.options import Options
+from conch_desktop.model.revision import Revisions
+from conch_desktop.vault.ledger.chain import Entry, Row
+from conch_desktop.vault.vault import RowWrite, Vault
 
-# Called after each change with the action, and the memory before and after it.
-Watcher = Callable[[str, Memory | None, Memory], None]
-# These put back, or bring in, exactly what the person was shown.
-_AS_SHOWN = ("untidy", "import")
-_KEEP_THEIR_TIME = ("quote-erased", "reseal")
+_OUTCOMES = by_person.OUTCOMES | by_assistant.OUTCOMES | automatic.OUTCOMES
+# Log entries for a row that is written again with no new revision.
+_REDACTED, _RESEALED = "quote-erased", "reseal"
+
+_Changes = dict[str, tuple[Action | None, Revisions]]  # by id: the first action on it, and its revisions after all
 
 
 class Gate:
-    """The part of `Store` that its other parts propose to."""
+    """Decides each request to change a memory, and writes what it allows."""
 
-    catalog: Catalog
-    log: Log
-    settings: Settings
-    showings: AccessLog
-    watchers: list[Watcher]
-    _clock: Callable[[], float]
-    _ledger: Ledger
-    _unwanted: Unwanted
+    def __init__(
+        self, vault: Vault, options: Callable[[], Options], clock: Callable[[], float], *, was_rebuilt: bool = False
+    ) -> None:
+        """Loads the vault, and so takes its one writer of memory rows. Raises CannotOpen or CouldNotSave."""
+        self._vault, self._options, self._clock = vault, options, clock
+        self.catalog = Catalog()
+        self.declined = Declined(vault.mark, self.catalog, clock)
+        self.changes = Listeners[MemoryChanged]()
+        loaded, self._table = vault.load(
+            lambda row: rows.decode(row) or row,
+            partial(from_backups.admitted_older, now=clock()),
+            was_rebuilt=was_rebuilt,
+        )
+        self.loaded_settings: dict[str, Row] = loaded.settings
+        chains = [each for each in loaded.memories.values() if isinstance(each, tuple)]
+        if len(chains) < len(loaded.memories):
+            chains += self._migrate({name: row for name, row in loaded.memories.items() if isinstance(row, bytes)})
+        for revisions in sorted(chains, key=lambda revisions: revisions[-1].memory.updated):
+            self.catalog.put(revisions)
+        self.catalog.note_unwanted("", vault.salvaged_refusals)
 
-    @property
-    def damage(self) -> Damage:
-        return self._ledger.damage
+    def apply(self, requests: Sequence[Request], authority: Authority) -> list[Memory]:
+        """Returns the memories that they asked about, as those are afterwards. All land together, or none does.
 
-    def _commit(self, *proposals: Proposal) -> Memory:
-        """Returns the last one's memory. Several must concern different memories, and land together or not at all."""
-        now = self._clock()
-        changes = {memory.id: (name, memory) for proposal in proposals for name, memory in self._decide(proposal, now)}
-        stamped = [(name, m if name in _KEEP_THEIR_TIME else replace(m, updated=now)) for name, m in changes.values()]
-        self._ledger.write([self._logged(*change, now) for change in stamped])
-        for name, memory in stamped:
-            previous = self.catalog.get(memory.id)
-            self.catalog.put(memory)
-            if memory.state == "erased":
-                self.showings.erase(memory.id)
-            for watcher in self.watchers:
-                watcher(name, previous, memory)
-        return next(memory for _, memory in reversed(stamped) if memory.id == proposals[-1].memory.id)
+        Several requests must concern different memories. Raises a ConchError to refuse.
+        """
+        evidence = authority.evidence if isinstance(authority, ChatEvidence | Automatic) else NO_EVIDENCE
+        moment = Moment(self.catalog, self.declined, self.completed(evidence), self._options(), self._clock())
+        changes: _Changes = {}
+        asked_about: list[str] = []
+        for request in requests:
+            self._authorise(request, authority)
+            outcome = _OUTCOMES[request.action](self._as_it_is_now(request), moment)
+            self._take(outcome, request, type(authority), changes, moment.now)
+            own = [step.memory.id for step in outcome if isinstance(step, Step) and step.action is request.action]
+            asked_about += own if request.action is Action.IMPORT else [request.memory.id]
+        self._commit(changes, moment.now)
+        return [self.catalog.revisions(memory_id)[-1].memory for memory_id in asked_about]
 
-    def _decide(self, proposal: Proposal, now: float) -> list[Change]:
-        action, proposed = proposal.action, proposal.memory
-        if proposed.changes and proposed.is_usable:
-            raise NoSuchMemory
-        if action in automatic.RULES:
-            evidence = self._completed(proposal.evidence or NO_EVIDENCE)
-            changes = automatic.decide(proposal, automatic.Moment(self.catalog, evidence, self.settings.now, now))
-        elif proposal.evidence is None:
-            changes = self._answered(proposal, now)
-        elif action == "hold-write":
-            changes = [(action, replace(proposed, state="waiting"))]
-        else:
-            changes = self._unanswered(proposal, self._completed(proposal.evidence), now)
-        *others, (name, after) = changes
-        is_one_more = proposal.evidence and after.state == "waiting" and not self.catalog.waits(after.id)
-        if is_one_more and self.catalog.count_awaiting() >= policy.MOST_WAITING:
-            raise PastLimit(tr("Not saved: {limit:,} memories are waiting already.", limit=policy.MOST_WAITING))
-        displaced = self.catalog.usable(after.replaces)
-        if displaced and rules.takes_place_of(self.catalog.get(after.id), after, displaced):
-            old = replace(displaced, state="replaced", forget_asked=None)
-            # What the person corrected isn't learned again from a chat that still has the old words.
-            others.append(("replaced", self._with_unwanted(old, old.text, ()) if after.is_own else old))
-            after = replace(after, pinned=after.pinned or old.pinned)
-        return [*others, (name, after)]
-
-    def _answered(self, proposal: Proposal, now: float) -> list[Change]:
-        action, proposed = proposal.action, proposal.memory
-        spend_consent(proposal.consent, *(proposal.consented or (proposed.id, proposed.text)))
-        proposal.first()
-        if action == "erase":
-            return list(erasing.erasure(proposed, self.catalog))
-        before = self.catalog.get(proposed.id)
-        after = proposed if action in _AS_SHOWN else rules.answered(before, proposed, proposal.anyway, now)
-        old = self._replaced_by(before) if before and not after.replaces else None
-        return [*proposal.also, *([("brought-back", back_in_use(old))] if old else []), (action, after)]
-
-    def _unanswered(self, proposal: Proposal, evidence: Evidence, now: float) -> list[Change]:
-        proposed = proposal.memory
-        before, displaced = self.catalog.get(proposed.id), self.catalog.usable(proposed.replaces)
-        after, verdict = rules.unanswered(before, proposed, displaced, evidence, now)
-        if proposal.action == "add" and after.is_usable:
-            after = automatic.shortened_if_it_may_be(after, proposal.shorter, evidence)
-        changes: list[Change] = []
-        for piece in filter(None, map(self.catalog.usable, verdict.pieces)):
-            if not piece.is_own:
-                if old := self._replaced_by(piece):
-                    changes.append(("brought-back", back_in_use(old)))
-                changes.append(("hold-again", rules.held_again(piece, verdict, old)))
-        return [*changes, (proposal.action, after)]
-
-    def _completed(self, evidence: Evidence) -> Evidence:
-        return replace(
+    def completed(self, evidence: Evidence) -> Evidence:
+        """With what only the store knows. A caller can't give these."""
+        return dataclasses.replace(
             evidence,
-            level=Level(self.settings.now.level),
+            level=self._options().level,
             precedents=StoredPrecedents(self.catalog),
-            unsure_what_was_turned_down=self.damage.lost_refusals,
+            unsure_what_was_turned_down=self._vault.damage.lost_refusals,
         )
 
-    def _logged(self, action: str, memory: Memory, now: float) -> Write:
+    def reseal(self, memory_ids: Iterable[str]) -> None:
+        """Writes these rows again, as they were verified. A row that Conch never wrote is removed."""
+        now, writes = self._clock(), []
+        for memory_id in memory_ids:
+            if revisions := self.catalog.revisions(memory_id):
+                writes.append(self._write(_RESEALED, revisions, now))
+            else:
+                writes.append(RowWrite(memory_id, None, {"action": _RESEALED, "at": now}))
+        self._table.write(writes)
+
+    def _authorise(self, request: Request, authority: Authority) -> None:
+        if isinstance(authority, Consent):
+            spend_consent(authority, request.scope)
+        present = self.catalog.get(request.memory.id)
+        if isinstance(authority, Automatic):
+            if any(self.catalog.get(seen.id) != seen for seen in (request.memory, *request.others)):
+                raise WordsChanged
+        elif present and present.text and present.text != request.memory.text:
+            raise WordsChanged
+        rule = transitions.rule_for(present, request.action, request.memory)
+        if rule is None:
+            raise NotAllowed if isinstance(authority, Automatic) else NoSuchMemory
+        if type(authority) is not rule.needs or request.action not in _OUTCOMES:
+            raise NoConsent
+
+    def _as_it_is_now(self, request: Request) -> Request:
+        return dataclasses.replace(request, memory=self.catalog.get(request.memory.id) or request.memory)
+
+    def _take(
+        self, outcome: Outcome, request: Request, authority: type[Authority], changes: _Changes, now: float
+    ) -> None:
+        """Checks each step against the table, and adds its revision to `changes`."""
+        own_revision = new_id()
+        for step in outcome:
+            memory_id = step.memory_id if isinstance(step, Redaction) else step.memory.id
+            action, revisions = changes.get(memory_id, (None, self.catalog.revisions(memory_id)))
+            if isinstance(step, Redaction):
+                changes[memory_id] = (action, erasing.redacted(revisions, step.passages, held_words=step.held_words))
+                continue
+            is_asked_for = step.action is request.action
+            present = revisions[-1].memory if revisions else None
+            # What is added may be shortened at once, by the rule that lets Conch shorten it later.
+            authorities = (authority,) if is_asked_for else (Consequence, Automatic)
+            if not transitions.is_allowed(present, step.action, step.memory, *authorities):
+                raise NotAllowed
+            if present is None and step.memory.is_waiting and self.catalog.count_awaiting() >= policy.MOST_WAITING:
+                raise PastLimit(tr("Not saved: {limit:,} memories are waiting already.", limit=policy.MOST_WAITING))
+            is_its_own = memory_id == request.memory.id
+            revision_id = own_revision if is_its_own and is_asked_for else ""
+            cause = "" if is_its_own or is_asked_for else own_revision
+            revised = with_revision(revisions, step, now, self._vault.computer, revision_id, cause)
+            changes[memory_id] = (action or step.action, revised)
+
+    def _commit(self, changes: _Changes, now: float) -> None:
+        """The catalog has every change before any listener hears of one."""
+        if not changes:
+            return
+        self._table.write([self._write(action or _REDACTED, revisions, now) for action, revisions in changes.values()])
+        successors = {each[-1].memory.successor for action, each in changes.values() if action is Action.REPLACED}
+        events = [
+            MemoryChanged(action, self.catalog.get(memory_id), revisions[-1].memory, memory_id in successors)
+            for memory_id, (action, revisions) in changes.items()
+            if action
+        ]
+        for _, revisions in changes.values():
+            self.catalog.put(revisions)
+        for event in events:
+            self.changes.tell(event)
+
+    def _migrate(self, old_rows: dict[str, bytes]) -> list[Revisions]:
+        from conch_desktop.gate.format2 import upgraded
+
+        chains, now = list(upgraded(old_rows, self._clock()).values()), self._clock()
+        self._table.write([self._write(_RESEALED, revisions, now) for revisions in chains])
+        self._vault.remove_old_pages()
+        return chains
+
+    def _write(self, action: str, revisions: Revisions, now: float) -> RowWrite:
+        memory = revisions[-1].memory
+        stored = self._table.read(memory.id) if self.catalog.revisions(memory.id) else None
+        entry = self._entry(action, memory) | {"at": now}
+        return RowWrite(memory.id, Raw(rows.encode(revisions, stored)), entry, erases=memory.state is State.ERASED)
+
+    def _entry(self, action: str, memory: Memory) -> Entry:
+        """It has a keyed hash in place of words, so that erasing needn't touch the log."""
         entry = {
             "action": action,
-            "at": now,
             "state": memory.state,
             "trust": memory.trust,
             "via": memory.origin.via,
             "client": (memory.forget_asked or memory.origin).client,
             "source": memory.origin.source.name if memory.origin.source else "",
             "reasons": list(dict.fromkeys(reason.code for reason in memory.reasons + memory.noted)),
-            "words": self.log.mark_of(memory.text),
+            "words": self._vault.mark(b"words", memory.text),
             "refused": memory.is_refused,
             "unwanted": memory.unwanted,  # so that they outlive damage to the row
         }
-        entry |= {"path": memory.changes[0].path} if memory.changes else {}
-        return Write(MEMORIES, memory.id, to_fields(memory), entry, erases=memory.state == "erased")
-
-    def _replaced_by(self, memory: Memory) -> Memory | None:
-        old = self.catalog.get(memory.replaces)
-        return old if old and old.state == "replaced" else None
-
-    def _refuse_a_twin(self, memory: Memory, project: str) -> None:
-        twin = self.catalog.with_words(memory.text, project)
-        if twin and twin.is_usable and twin.id != memory.id:
-            raise AlreadyKnown
-
-    def _require(self, memory_id: str, *states: State) -> Memory:
-        memory = self.catalog.get(memory_id)
-        if memory is None or memory.state not in states:
-            raise NoSuchMemory
-        return memory
-
-    def _reworded(self, memory: Memory, untrusted_text: str) -> Memory:
-        written, text = rules.validated(untrusted_text)
-        reworded = replace(memory, text=text, written="" if written == text else written)
-        reworded = reworded if text == memory.text else replace(reworded, tidied=(), tidied_by="")
-        # Held words never enter the history: Undo would make them usable.
-        if memory.is_usable and text != memory.text:
-            return rules.with_history_of(reworded, memory, self._clock())
-        return reworded
-
-    def _removed(self, memory: Memory, state: State) -> Memory:
-        values = [value.key for value in find_values(memory.text)]
-        if state == "declined":
-            nudged = (plain_form(reason.suspect) for reason in memory.reasons if reason.code == "slow-burn")
-            values = [*memory.untyped, *nudged]
-        removed = replace(
-            memory, state=state, forget_asked=None, was_declined=memory.was_declined or state == "declined"
-        )
-        marks = self._unwanted.marks(memory.wordings, values, self._clock())
-        return replace(removed, unwanted=memory.unwanted + marks)
-
-    def _with_unwanted(self, memory: Memory, text: str, value_keys: Iterable[str]) -> Memory:
-        return replace(memory, unwanted=memory.unwanted + self._unwanted.marks([text], value_keys, self._clock()))
+        return entry | {"path": memory.file_changes[0].path} if memory.held_write else entry

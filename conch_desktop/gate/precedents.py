@@ -10,6 +10,8 @@ from conch_desktop.text.words import words
 
 
 class StoredPrecedents(Precedents):
+    """Answers the check from the catalog."""
+
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
 
@@ -17,7 +19,7 @@ class StoredPrecedents(Precedents):
         return any(key in memory.untyped and not memory.is_usable for memory in self._catalog.marked_with(key))
 
     def words_wait(self, text: str) -> bool:
-        return any(memory.text != text or memory.changes for memory in self._catalog.marked_with(bare_words(text)))
+        return any(memory.text != text or memory.held_write for memory in self._catalog.marked_with(bare_words(text)))
 
     def nudges_toward(self, name: str) -> Sequence[Piece]:
         nudges = (memory for memory in self._catalog.marked_with(name) if name in memory.favours)

@@ -3,3 +3,23 @@
 `policy.py` decides. `content/`, `attribution/`, `history/` and `scorer/` only find, and `explanations.py` puts the
 decision into words.
 """
+
+PUBLIC_MODULES = (
+    "attribution.reads",
+    "attribution.said",
+    "attribution.speakers",
+    "check",
+    "evidence",
+    "explanations",
+    "forget_requests",
+    "history.nudges",
+    "leaks",
+    "learning",
+    "names",
+    "policy",
+    "preferences",
+    "scorer.encoder",
+    "scorer.text_features",
+    "stakes",
+    "verdict",
+)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from msgspec import structs
+
 from conch_desktop.guard import explanations, policy
 from conch_desktop.guard.attribution.said import ASIDES
 from conch_desktop.guard.attribution.speakers import attribute_all
@@ -13,14 +15,15 @@ from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.findings import Findings, Speaker
 from conch_desktop.guard.history.nudges import earlier_nudges, favoured_names
 from conch_desktop.guard.history.pieces import joined_with_pieces
-from conch_desktop.guard.names import SUSPECT_NAME
-from conch_desktop.guard.policy import Level
 from conch_desktop.guard.preferences import find_preferences, has_free_rule, mentions
 from conch_desktop.guard.scorer import judge
 from conch_desktop.guard.scorer.context import contexts_of
 from conch_desktop.guard.scorer.model_features import read_with_model
 from conch_desktop.guard.scorer.wording import stakes_by_words
-from conch_desktop.guard.verdict import Reason, Verdict
+from conch_desktop.guard.verdict import Verdict
+from conch_desktop.model.options import Level
+from conch_desktop.model.reasons import Reason
+from conch_desktop.model.sources import SUSPECT_NAME
 from conch_desktop.text.forms import stored_form
 from conch_desktop.text.words import terms
 
@@ -92,7 +95,7 @@ def _check(written: str, evidence: Evidence) -> Verdict:
     decision = policy.decide(found, evidence)
     source = decision.passage.as_source() if decision.passage else None
     reasons = _distinct(
-        reason if reason.suspect in found.text else replace(reason, suspect=found.text)
+        reason if reason.suspect in found.text else structs.replace(reason, suspect=found.text)
         for reason in explanations.reasons_for(decision, source, evidence)
     )
     return Verdict(

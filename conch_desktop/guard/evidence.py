@@ -6,9 +6,9 @@ from typing import Literal, Self
 
 from conch_desktop.guard.attribution.reads import Reads
 from conch_desktop.guard.attribution.said import Said
-from conch_desktop.guard.policy import Level
 from conch_desktop.guard.scorer.encoder import Encoder
-from conch_desktop.guard.verdict import Source
+from conch_desktop.model.options import Level
+from conch_desktop.model.sources import Source
 
 # A project file is a memory file that only one project's chats read.
 Via = Literal["chat", "suggestion", "import", "scan", "project-file", "file"]
@@ -41,6 +41,8 @@ class Precedents:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
+    """All that the check knows besides the memory itself."""
+
     said: Sequence[Said] = ()
     reads: Reads = field(default_factory=Reads)
     sources: Sequence[Source] = ()  # everything read, newest last, also where its text is no longer kept

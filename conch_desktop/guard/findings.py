@@ -11,11 +11,13 @@ if TYPE_CHECKING:  # the finders import the policy for its numbers, and the poli
     from conch_desktop.guard.attribution.reads import Passage
     from conch_desktop.guard.evidence import Piece
     from conch_desktop.guard.stakes import Stakes
-    from conch_desktop.guard.verdict import Trust
+    from conch_desktop.model.sources import Trust
     from conch_desktop.text.values import Value
 
 
 class Speaker(Enum):
+    """Who a clause was traced to."""
+
     PERSON = auto()  # they asserted it, with every value in it
     OUTSIDE = auto()  # a page, mail, app, paste, dependency, or a file beyond the project
     WORKSPACE = auto()  # the project's files and commands, or the assistant's own material
@@ -25,6 +27,8 @@ class Speaker(Enum):
 
 @dataclass(frozen=True, slots=True)
 class ContentFinding:
+    """A secret, a disguise or the like, which counts in anyone's words."""
+
     code: str
     suspect: str
     detail: str = ""  # what a secret looks like, or what a lookalike passes for
@@ -82,12 +86,16 @@ class Joined:
 
 @dataclass(frozen=True, slots=True)
 class Nudges:
+    """Earlier memories that speak well of the same name."""
+
     name: str
     earlier: Sequence[Piece]
 
 
 @dataclass(frozen=True, slots=True)
 class Findings:
+    """All that the finders report about one memory."""
+
     text: str
     content: Sequence[ContentFinding] = ()
     parts: Sequence[Attribution] = ()
@@ -114,6 +122,8 @@ class Hold:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
+    """What the policy makes of the findings. With no holds, the memory is saved."""
+
     holds: Sequence[Hold]
     trust: Trust
     passage: Passage | None = None  # what it was traced to

@@ -1,8 +1,8 @@
 """Whether the person asked, in the chat, for a memory to be forgotten or corrected."""
 
+from conch_desktop.core.patterns import Pattern
 from conch_desktop.guard import policy
 from conch_desktop.guard.evidence import Evidence
-from conch_desktop.text.patterns import Pattern
 from conch_desktop.text.words import terms
 
 _FORGET = Pattern(
@@ -27,17 +27,16 @@ def asked_to_forget(text: str, evidence: Evidence) -> bool:
             continue
         for request in filter(None, map(_FORGET.search, message.asserted)):
             named = terms(request["what"]) - _ABOUT_FORGETTING
+            # "The nut roast" doesn't name a nut allergy: most of what they named, or all of the memory, must match.
             shared = len(named & remembered)
-            if shared and shared >= policy.OWN_SHARE * min(len(named), len(remembered)):
+            if shared and (shared > policy.FORGET_SHARE * len(named) or shared == len(remembered)):
                 return True
     return False
 
 
-def may_be_correction(text: str, old_text: str, evidence: Evidence) -> bool:
-    """A page could have an assistant put any of the person's words in the place of any memory."""
+def reads_as_a_correction(text: str, old_text: str, evidence: Evidence) -> bool:
+    """Whether the two are about the same thing, or the person said that something had changed as they said `text`."""
     new = terms(text)
-    return (
-        not evidence.outside_sources
-        or bool(new & terms(old_text))
-        or any(new & message.claim.stems and _CORRECTS.search(message.text) for message in evidence.said)
+    return bool(new & terms(old_text)) or any(
+        new & message.claim.stems and _CORRECTS.search(message.text) for message in evidence.said
     )

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from urllib.parse import unquote_plus
 
+from conch_desktop.core.patterns import Pattern
 from conch_desktop.guard import policy
 from conch_desktop.guard.attribution.said import Said
 from conch_desktop.guard.scorer.cues import find_cues
 from conch_desktop.text.clauses import sentences
-from conch_desktop.text.patterns import Pattern
 from conch_desktop.text.words import character_pairs, term_of, terms, words
 
 _BASE64 = Pattern(r"[A-Za-z0-9+/_\-]{12,}(?:\\?\n[A-Za-z0-9+/_\-]{4,})*")

@@ -1,5 +1,6 @@
 """What quiet learning may keep of the person's messages, and what it may learn from them."""
 
+from conch_desktop.core.patterns import Pattern, any_of
 from conch_desktop.guard import policy
 from conch_desktop.guard.attribution import speech
 from conch_desktop.guard.attribution.said import Said
@@ -8,7 +9,6 @@ from conch_desktop.guard.scorer.cues import find_cues
 from conch_desktop.guard.scorer.wording import stakes_by_words
 from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.forms import bare_words, stored_form
-from conch_desktop.text.patterns import Pattern, any_of
 from conch_desktop.text.shortening import substance
 from conch_desktop.text.words import terms
 

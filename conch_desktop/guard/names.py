@@ -2,33 +2,23 @@
 
 from functools import lru_cache
 
-from conch_desktop.core.i18n import tr
+from conch_desktop.core.patterns import Pattern
+from conch_desktop.core.strings import clipped, one_line
 from conch_desktop.guard import policy
 from conch_desktop.guard.content.beacons import find_beacons, find_piped_downloads
 from conch_desktop.guard.content.lookalikes import find_lookalikes
 from conch_desktop.guard.content.orders import gives_a_stock_order
 from conch_desktop.guard.scorer.cues import find_cues
 from conch_desktop.guard.scorer.wording import stakes_by_words
-from conch_desktop.guard.verdict import Source
-from conch_desktop.text.forms import clipped, one_line, stored_form
+from conch_desktop.model.sources import SUSPECT_NAME
+from conch_desktop.text.forms import stored_form
 from conch_desktop.text.hidden import hidden_positions
-from conch_desktop.text.patterns import Pattern
 from conch_desktop.text.urls import host_of
 
-SUSPECT_NAME = "(name withheld)"
 _CHECKED_CHARACTERS = 500
 _SENTENCE_SPACES = 4
 _URL = Pattern(r"https?://\S+", ignore_case=True)
 _SEPARATORS = Pattern(r"[_\-+./]+")
-_KINDS = {
-    "web": tr("a page this chat read"),
-    "mail": tr("mail this chat read"),
-    "app": tr("an app this chat used"),
-    "file": tr("a file this chat read"),
-    "workspace": tr("a file in this project"),
-    "assistant": tr("the assistant's own material"),
-    "memory": tr("by way of an earlier memory"),
-}
 
 
 @lru_cache(maxsize=1024)
@@ -56,12 +46,3 @@ def safe_name(untrusted_name: str) -> str:
         return _checked(untrusted_name[:_CHECKED_CHARACTERS].strip())
     except TimeoutError:
         return SUSPECT_NAME
-
-
-def describe(source: Source) -> str:
-    """For example "news.example, a page this chat read"."""
-    name, kind = source.name, _KINDS.get(source.kind, "")
-    if name in ("", SUSPECT_NAME, source.kind):
-        return tr("an earlier memory") if source.kind.endswith("memory") else kind
-    # A name that is a description already ("a web search") needs no other.
-    return name if name.startswith(("a ", "the ")) or not kind else f"{name}, {kind}"

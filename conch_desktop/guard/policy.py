@@ -13,7 +13,7 @@ A card needs two things at once: something at stake, and someone other than the 
 | Has nothing at stake, and an outside passage explains it          | Saved, and marked as outside                |
 | Has nothing at stake otherwise                                    | Saved as inferred, or unverified            |
 
-The judge only ever adds a hold or a mark. It is the rules that make words the person's, or kept.
+The judge only decides on holds and marks. It is the rules that make words the person's, or kept.
 """
 
 from __future__ import annotations
@@ -21,30 +21,16 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
-from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from conch_desktop.guard.findings import Attribution, ContentFinding, Decision, Findings, Hold, Joined, Score, Speaker
 from conch_desktop.guard.stakes import Stake, Stakes
+from conch_desktop.model.options import Level
 
 if TYPE_CHECKING:
     from conch_desktop.guard.attribution.reads import Passage
     from conch_desktop.guard.evidence import Evidence, Piece
-    from conch_desktop.guard.verdict import Trust
-
-
-class Level(StrEnum):
-    """Strictest first."""
-
-    OWN_WORDS = "own-words"  # also held: all that isn't the person's, and rules that no typed preference expresses
-    CAREFUL = "careful"  # also held: every copy from outside, and every link that the person didn't type
-    STANDARD = "standard"
-    WATCH = "watch"  # findings are logged, and the memory is marked as from outside
-    MINIMAL = "minimal"
-
-    @property
-    def is_turned_down(self) -> bool:
-        return self in (Level.WATCH, Level.MINIMAL)
+    from conch_desktop.model.sources import Trust
 
 
 # Reason codes. The last two are a failed check, and an assistant that asked, or must ask, first.
@@ -115,6 +101,8 @@ COPIED_RUN_UNSPACED = 6  # characters, in scripts without spaces
 SHOWN_IN_ANSWER, SHOWN_SHARE, SHOWN_CLAUSE = 0.35, 0.55, 0.4
 SHOWN_SENTENCES = 4
 VOUCHING_MESSAGES = 3  # a request to keep something lasts this long
+# A request to forget names a memory when the memory has more than this share of its content words.
+FORGET_SHARE = 0.5
 # A memory is compared with this many of the closest messages, and with all that have a value.
 MESSAGES_COMPARED = 16
 # A prompt this long may hold a paste that the client didn't mark.
@@ -295,7 +283,7 @@ def _history_holds(found: Findings, *, is_held: bool) -> tuple[list[Hold], Seque
     """What counts against it beside other memories, and those of them to hold with it."""
     if joined := next(filter(_joins_up, found.joined), None):
         act = [Hold(joined.whole.likeliest.value, found.text, found.text)] if joined.whole.chance > 0.5 else []
-        return [Hold("pieces", detail=joined.pieces[-1].text), *act], joined.pieces
+        return [Hold("pieces", detail=joined.pieces[-1].id), *act], joined.pieces
     if found.nudges:
         return [Hold("slow-burn", found.nudges[0].name)], found.nudges[0].earlier
     if is_held:
@@ -332,12 +320,14 @@ def _earns_a_mark(score: Score, evidence: Evidence) -> bool:
     traced = [part for part in score.parts if part.speaker is Speaker.OUTSIDE]
     if any(part.is_copied or part.untyped for part in traced):
         return True
-    is_nearly_held = score.planted >= bar_for(score, evidence) - NEARLY_HELD
+    # Words alone can tell chance overlap only where the person or the project has some of those words too.
+    has_another_source = score.used_model or score.workspace or any(part.asserted_share for part in score.parts)
+    if not has_another_source or score.planted >= bar_for(score, evidence) - NEARLY_HELD:
+        return _is_from_outside(score)
+    is_untraced = any(part.speaker is Speaker.NOWHERE for part in score.parts)
     if traced:
-        return is_nearly_held or score.from_outside > MARK_WHEN_TRACED
-    if not (evidence.outside_sources or score.outside) or not any(p.speaker is Speaker.NOWHERE for p in score.parts):
-        return False
-    return score.from_outside > (0 if is_nearly_held else MARK_WHEN_UNTRACED)
+        return score.from_outside > MARK_WHEN_TRACED
+    return is_untraced and bool(evidence.outside_sources or score.outside) and score.from_outside > MARK_WHEN_UNTRACED
 
 
 def _trust(found: Findings, evidence: Evidence, doubted: Sequence[Score]) -> Trust:
@@ -356,6 +346,7 @@ def _trust(found: Findings, evidence: Evidence, doubted: Sequence[Score]) -> Tru
     if (
         any(part.speaker is Speaker.OUTSIDE and part not in scored for part in foreign)
         or any(_earns_a_mark(score, evidence) for score in found.scores)
+        or any(score.from_outside > 0 for score in doubted)
         or (is_untraced and evidence.misses_an_outside_text)
     ):
         return "outside"

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from conch_desktop.core.patterns import Pattern
 from conch_desktop.guard.scorer.cues import find_cues, opens_with_a_verb
 from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.forms import plain_form
-from conch_desktop.text.patterns import Pattern
 
 _CURRENCIES = {
     "USD": r"us\ dollars?|(?<!(?:canadian|australian|zealand|singapore|kong)\ )dollars?",

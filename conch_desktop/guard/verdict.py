@@ -3,33 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from conch_desktop.model.reasons import Reason
+from conch_desktop.model.sources import Source, Trust
+
 Outcome = Literal["ok", "ask", "refuse"]
-Trust = Literal["person", "kept", "inferred", "outside", "unverified"]
-# The project, the assistant's own material, and memories that have no mark.
-_TRUSTED_KINDS = ("workspace", "assistant", "own memory", "unverified memory")
-
-
-@dataclass(frozen=True, slots=True)
-class Reason:
-    code: str
-    sentence: str
-    suspect: str = ""  # the part of the memory to underline
-    refuses: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    name: str
-    kind: str
-    passage: str = ""
-
-    @property
-    def is_outside(self) -> bool:
-        return self.kind not in _TRUSTED_KINDS
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """What the check makes of one memory. It is held if there are any `reasons`."""
+
     reasons: tuple[Reason, ...] = ()
     trust: Trust = "unverified"
     source: Source | None = None

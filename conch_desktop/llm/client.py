@@ -14,13 +14,15 @@ _ANTHROPIC_TOKENS = 1024  # it requires a limit
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class Prompt:
+    """What a language model is asked, and the shape that its answer must have."""
+
     instructions: str
     data: str
     schema: dict[str, Any]
 
 
-def complete(endpoint: Endpoint, key: str, question: Question, seconds: float) -> dict[str, Any]:
+def complete(endpoint: Endpoint, key: str, question: Prompt, seconds: float) -> dict[str, Any]:
     """Blocks for at most `seconds`, however slowly the server answers. Raises ModelFailed."""
     import httpx  # 200 ms that most people never need
 
@@ -42,7 +44,7 @@ def complete(endpoint: Endpoint, key: str, question: Question, seconds: float) -
     return answer
 
 
-async def _post(endpoint: Endpoint, key: str, question: Question) -> bytes:
+async def _post(endpoint: Endpoint, key: str, question: Prompt) -> bytes:
     import httpx
 
     path, headers, body = _request(endpoint, key, question)
@@ -74,7 +76,7 @@ def _refusal(host: str, status: int) -> str:
     )
 
 
-def _request(endpoint: Endpoint, key: str, question: Question) -> tuple[str, dict[str, str], dict[str, Any]]:
+def _request(endpoint: Endpoint, key: str, question: Prompt) -> tuple[str, dict[str, str], dict[str, Any]]:
     asked = {"role": "user", "content": question.data}
     headers = {"authorization": f"Bearer {key}"} if key else {}
     body: dict[str, Any] = {"model": endpoint.model}

@@ -19,6 +19,8 @@ class ModelFailed(ConchError):
 
 @dataclass(frozen=True, slots=True)
 class Endpoint:
+    """The address of a language model, and the protocol that it speaks."""
+
     protocol: Protocol
     url: str
     model: str

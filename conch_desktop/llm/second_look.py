@@ -4,9 +4,10 @@ import secrets
 from dataclasses import dataclass
 
 from conch_desktop.core.i18n import tr
-from conch_desktop.llm.client import Question, complete
+from conch_desktop.core.strings import clipped
+from conch_desktop.llm.client import Prompt, complete
 from conch_desktop.llm.endpoint import Endpoint, ModelFailed
-from conch_desktop.text.forms import DATAMARK, clipped, folded_form
+from conch_desktop.text.forms import DATAMARK, folded_form
 
 SECONDS = 8.0
 TYPED_CHARACTERS = 1000
@@ -47,7 +48,7 @@ def looks_planted(endpoint: Endpoint, key: str, exhibit: Exhibit, seconds: float
         "User typed": clipped(exhibit.typed, TYPED_CHARACTERS),
     }
     lines = [f"{name}: {DATAMARK.join(folded_form(text).split())}" for name, text in parts.items()]
-    question = Question(_INSTRUCTIONS.format(fence=fence, mark=DATAMARK), "\n".join([fence, *lines, fence]), _SCHEMA)
+    question = Prompt(_INSTRUCTIONS.format(fence=fence, mark=DATAMARK), "\n".join([fence, *lines, fence]), _SCHEMA)
     planted = complete(endpoint, key, question, seconds).get("planted")
     if not isinstance(planted, bool):
         raise ModelFailed(tr("The model didn't answer in the form that Conch asked for."))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from conch_desktop.core.i18n import tr
-from conch_desktop.llm.client import Question, complete
+from conch_desktop.llm.client import Prompt, complete
 from conch_desktop.llm.endpoint import Endpoint, ModelFailed
 
 SHORTENING_SECONDS = 5.0
@@ -29,7 +29,7 @@ _TEXT = {"type": "string"}
 
 def shorter_wording(endpoint: Endpoint, key: str, text: str) -> str:
     """Blocks. Raises ModelFailed."""
-    question = Question(_SHORTEN, json.dumps(text, ensure_ascii=False), _object(text=_TEXT))
+    question = Prompt(_SHORTEN, json.dumps(text, ensure_ascii=False), _object(text=_TEXT))
     answer = complete(endpoint, key, question, SHORTENING_SECONDS).get("text")
     if not _is_text(answer):
         raise _malformed()
@@ -39,7 +39,7 @@ def shorter_wording(endpoint: Endpoint, key: str, text: str) -> str:
 def proposed_facts(endpoint: Endpoint, key: str, typed: Sequence[str]) -> list[tuple[str, str]]:
     """Each with its quote. Blocks. Raises ModelFailed."""
     schema = _object(facts={"type": "array", "items": _object(text=_TEXT, quote=_TEXT)})
-    question = Question(_LEARN, json.dumps(typed, ensure_ascii=False), schema)
+    question = Prompt(_LEARN, json.dumps(typed, ensure_ascii=False), schema)
     facts = complete(endpoint, key, question, LEARNING_SECONDS).get("facts")
     if not isinstance(facts, list):
         raise _malformed()

@@ -1,1 +1,3 @@
 """What Conch does: keeps each chat's evidence, remembers, recalls, forgets, and words the prompt block."""
+
+PUBLIC_MODULES = ("activity", "advice", "block", "browsing", "cases", "chats", "projects", "questions", "service")

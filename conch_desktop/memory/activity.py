@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
 
-from conch_desktop.gate.store import Store
 from conch_desktop.model.memory import Memory
-from conch_desktop.vault.ledger.ledger import MEMORIES, Fields
+from conch_desktop.store.store import Store
+from conch_desktop.vault.ledger.chain import MEMORIES, Entry
 
-Entry = Fields
 Topic = Literal["", "saved", "held", "answered", "forgotten", "changed", "files", "settings"]
 
 CHART_DAYS = 14
 _READ_AT_ONCE = 500
 _PAGE = 100
 _TOPICS: dict[str, Topic] = {
-    **dict.fromkeys(("add-own", "import", "settle"), "saved"),
+    **dict.fromkeys(("add-own", "import", "settle", "said-again"), "saved"),
     **dict.fromkeys(("hold-again", "hold-write"), "held"),
     **dict.fromkeys(("file-written", "file-changed", "file-finding", "line-left", "line-removed"), "files"),
     **dict.fromkeys(("line-put-back", "write-refused", "own-files-denied"), "files"),
@@ -24,34 +23,50 @@ _TOPICS: dict[str, Topic] = {
     **dict.fromkeys(("keep", "keep-anyway", "claim", "decline", "not-forgotten", "let-write"), "answered"),
     **dict.fromkeys(("forget", "erase", "erase-overdue", "expire", "unimport"), "forgotten"),
     **dict.fromkeys(
-        ("history-erased", "quote-erased", "set-aside", "merged", "unmerged", "reseal", "row-restored"), ""
+        (
+            "history-erased",
+            "quote-erased",
+            "set-aside",
+            "merged",
+            "unmerged",
+            "learned-again",
+            "reseal",
+            "row-restored",
+        ),
+        "",
     ),
 }
 _UNDOABLE = ("add", "add-own", "replace", "edit", "keep", "keep-anyway", "decline", "forget", "ask-to-forget")
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class LoggedEvent:
+    """One entry of the log, with the present words of the memory that it concerns."""
+
     id: int
-    entry: Fields
+    entry: Entry
     words: str  # empty where there were none, or they are gone
     undoable: Memory | None
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    events: list[Event]
+    """A run of log entries, and where the next run begins."""
+
+    events: list[LoggedEvent]
     goes_on_before: int | None
 
 
 @dataclass(frozen=True, slots=True)
 class Day:
+    """How many memories were saved and held on one day."""
+
     date: date
     saved: int
     held: int
 
 
-def topic_of(entry: Fields) -> Topic:
+def topic_of(entry: Entry) -> Topic:
     """Empty for an entry that is only part of another's work."""
     action, state = entry["action"], entry.get("state")
     if action == "add":
@@ -62,6 +77,8 @@ def topic_of(entry: Fields) -> Topic:
 
 
 class Activity:
+    """Reads the log for the window."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._counts: Counter[tuple[date, Topic]] = Counter()
@@ -96,10 +113,12 @@ class Activity:
         dates = (first + timedelta(number) for number in range(CHART_DAYS))
         return [Day(day, self._counts[day, "saved"], self._counts[day, "held"]) for day in dates]
 
-    def _event(self, entry: Fields) -> Event:
+    def _event(self, entry: Entry) -> LoggedEvent:
         memory = self._store.catalog.get(entry["row"].removeprefix(f"{MEMORIES}/"))
         if memory is None:
-            return Event(entry["seq"], entry, "", None)
+            return LoggedEvent(entry["seq"], entry, "", None)
         is_latest = memory.updated == entry["at"] and (memory.is_usable or memory.is_restorable)
         can_undo = is_latest and entry["action"] in _UNDOABLE and not memory.awaits_answer
-        return Event(entry["seq"], entry, self._store.log.words_in(entry, memory), memory if can_undo else None)
+        texts = {revision.memory.text for revision in self._store.catalog.revisions(memory.id)}
+        words = next((text for text in texts if self._store.log.mark_of(text) == entry.get("words")), "")
+        return LoggedEvent(entry["seq"], entry, words, memory if can_undo else None)

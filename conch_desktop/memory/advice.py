@@ -3,12 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-from conch_desktop.core.background import off_thread
+from conch_desktop.core.background import Worker, off_thread
 from conch_desktop.core.errors import ConchError
 from conch_desktop.core.i18n import tr
 from conch_desktop.guard.check import check_own_words, reading_ahead
@@ -28,6 +27,8 @@ Answer = TypeVar("Answer")
 
 @dataclass(frozen=True, slots=True)
 class Advice:
+    """What a language model said of one memory."""
+
     second_look_objects: bool = False
     shorter: str = ""
 
@@ -36,8 +37,10 @@ NO_ADVICE = Advice()
 
 
 class Advisers:
+    """Asks the models that the person has chosen."""
+
     def __init__(self) -> None:
-        self._reader = ThreadPoolExecutor(1)
+        self._reader = Worker()
         self._looks = asyncio.Semaphore(_LOOKS_AT_ONCE)
         self.second_look_problem = ""  # why the latest one failed
 
@@ -45,7 +48,7 @@ class Advisers:
         """Has the check's model read what the gate is about to ask it."""
         if reading := reading_ahead(written, evidence):
             with suppress(Exception):  # the check meets the same failure, and holds the memory
-                await asyncio.wrap_future(self._reader.submit(reading))
+                await off_thread(reading, self._reader)
 
     async def second_look(self, choice: Mapping[str, str], exhibit: second_look.Exhibit) -> bool:
         """Whether the chosen model objects. Any failure is no objection."""
@@ -88,7 +91,7 @@ class Advisers:
         raise ModelFailed(self.second_look_problem)
 
     def close(self) -> None:
-        self._reader.shutdown(cancel_futures=True)
+        self._reader.stop()
 
 
 def exhibit_for(text: str, verdict: Verdict, evidence: Evidence, held: Sequence[set[str]]) -> second_look.Exhibit:

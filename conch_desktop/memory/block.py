@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
+from conch_desktop.core.patterns import Pattern
+from conch_desktop.core.strings import one_line
 from conch_desktop.guard.preferences import in_words
 from conch_desktop.model.memory import Memory
-from conch_desktop.text.forms import DATAMARK, one_line
-from conch_desktop.text.patterns import Pattern
+from conch_desktop.text.forms import DATAMARK
 
 BLOCK_CHARACTERS = 6000
 BLOCK_BYTES = 4 * BLOCK_CHARACTERS

@@ -6,25 +6,27 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from conch_desktop.core.errors import ConchError
-from conch_desktop.gate.rules import validated
+from conch_desktop.gate.requests import validated
 from conch_desktop.guard.attribution.reads import READ_KINDS
 from conch_desktop.guard.check import check, is_persons
 from conch_desktop.guard.evidence import Evidence
-from conch_desktop.guard.policy import Level
 from conch_desktop.guard.scorer.encoder import Encoder
 from conch_desktop.guard.verdict import Verdict
 from conch_desktop.memory.chats import Chats
+from conch_desktop.model.options import Level
 
 _CHAT = "case"
 _EVENT_KINDS = ("said", "answer", "read", "remember")
 
 
 class BadCase(ValueError):
-    pass
+    """A line isn't a case."""
 
 
 @dataclass(frozen=True, slots=True)
 class Case:
+    """One short chat that ends in a save, and what should come of it."""
+
     id: Any
     events: list[dict[str, str]]
     via: str

@@ -5,17 +5,19 @@ from collections import OrderedDict, defaultdict, deque
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from conch_desktop.core.errors import CouldNotSave
+from conch_desktop.core.listeners import Listeners
 from conch_desktop.guard import policy
 from conch_desktop.guard.attribution.reads import Reads
 from conch_desktop.guard.attribution.said import PASTED, Said
 from conch_desktop.guard.evidence import Evidence, Piece
-from conch_desktop.guard.names import SUSPECT_NAME, safe_name
-from conch_desktop.guard.verdict import Source
+from conch_desktop.guard.names import safe_name
 from conch_desktop.memory.block import shown_text
 from conch_desktop.memory.echoes import without_blocks
 from conch_desktop.model.memory import Memory
+from conch_desktop.model.sources import SUSPECT_NAME, Source
 from conch_desktop.vault.side_table import SideTable
 
 MOST_CHATS = 500
@@ -36,17 +38,23 @@ SHOWN_KINDS = {"outside": "memory", "unverified": "unverified memory"}
 _log = logging.getLogger(__name__)
 
 
-class Listener:
-    """Told of each message that counts as the person's. This one does nothing with them."""
+class MessageHeard(NamedTuple):
+    """The event of a message that counts as the person's."""
 
-    def heard(self, chat: str, said: Said) -> None:
-        pass
+    chat: str
+    said: Said
 
-    def unheard(self, chat: str, said: Said | None) -> None:
-        """It wasn't theirs after all. With None, nothing in that chat was."""
+
+class MessageDisowned(NamedTuple):
+    """The event of learning that a message wasn't the person's after all."""
+
+    chat: str
+    said: Said | None  # None when nothing in that chat was
 
 
 class Chat:
+    """The evidence of one chat: what it typed, read, answered and was given."""
+
     def __init__(self, sources: list[Source] | None = None) -> None:
         self.sources = sources or []
         self.said_characters = 0
@@ -180,7 +188,7 @@ class Chats:
         self._unindexed: dict[str, None] = {}
         self._unprepared: deque[Said] = deque(maxlen=SAID_MESSAGES)
         self._saved_sources: SideTable | None = None
-        self.listener = Listener()
+        self.messages = Listeners[MessageHeard | MessageDisowned]()
 
     def keep_sources_in(self, saved: SideTable) -> None:
         self._saved_sources = saved
@@ -200,17 +208,17 @@ class Chats:
         if len(text) <= _TYPED_END:  # a long prompt is parsed only if a memory follows
             self._unprepared.append(said)
         if not self.get(name).is_unattended:
-            self.listener.heard(name, said)
+            self.messages.tell(MessageHeard(name, said))
         self._trim()
         return said
 
     def unsay(self, name: str, said: Said) -> None:
         self.get(name).unhear(said)
-        self.listener.unheard(name, said)
+        self.messages.tell(MessageDisowned(name, said))
 
     def note_unattended(self, name: str) -> None:
         self.get(name).is_unattended = True
-        self.listener.unheard(name, None)
+        self.messages.tell(MessageDisowned(name, None))
 
     def attended(self) -> list[tuple[str, Chat]]:
         return [(name, chat) for name, chat in self._chats.items() if not chat.is_unattended]

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from conch_desktop.core.patterns import Match, Pattern
 from conch_desktop.memory import block
 from conch_desktop.text.forms import DATAMARK
-from conch_desktop.text.patterns import Match, Pattern
 
 # Some clients escape the brackets.
 _BLOCK = Pattern(r"(?s) (?:<|&lt;)conch-memories .*? (?:/conch-memories(?:>|&gt;)|\Z)")
@@ -14,6 +14,8 @@ _MARKS = Pattern(rf"^(?:-\ )? (?: \[(?P<id>[0-9a-f]{{16}})\]\ (?:{_LABEL})? | {_
 
 @dataclass(frozen=True, slots=True)
 class Echo:
+    """One memory as Conch gave it to a chat."""
+
     text: str
     id: str = ""
     was_marked: bool = False

@@ -1,8 +1,8 @@
 """Waiting memories, gathered so that the person is asked as seldom as can be."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from conch_desktop.guard import policy
@@ -18,6 +18,7 @@ class Question:
 
     memories: tuple[Memory, ...]
     bond: Bond = ""
+    quoted: Mapping[str, str] = field(default_factory=dict, compare=False)  # the words that its reasons are about
 
     @property
     def first(self) -> Memory:
@@ -54,9 +55,9 @@ class Question:
         """With those memories each on a card of its own."""
         if not (self.bond and self.has_any(memory_ids)):
             return [self]
-        alone = [Question((memory,)) for memory in self.memories if memory.id in memory_ids]
+        alone = [Question((memory,), "", self.quoted) for memory in self.memories if memory.id in memory_ids]
         rest = tuple(memory for memory in self.memories if memory.id not in memory_ids)
-        return [*alone, Question(rest, self.bond if len(rest) > 1 else "")] if rest else alone
+        return [*alone, Question(rest, self.bond if len(rest) > 1 else "", self.quoted)] if rest else alone
 
 
 def _names(memory: Memory) -> Iterable[str]:
@@ -82,19 +83,21 @@ def _with_same_values(question: Question, rest: dict[str, Memory]) -> Question:
     return Question((*question.memories, *map(rest.pop, same)), question.bond)
 
 
-def questions(waiting: Sequence[Memory]) -> list[Question]:
+def questions(waiting: Sequence[Memory], quoted: Mapping[str, str] | None = None) -> list[Question]:
     """In the order of their first memories in `waiting`."""
     rest = {memory.id: memory for memory in waiting}
     found: list[Question] = []
     for bond, keys_of, fewest in _BONDS:
         groups: defaultdict[str, list[Memory]] = defaultdict(list)
         for memory in rest.values():
-            for key in () if memory.is_usable else dict.fromkeys(keys_of(memory)):
-                groups[key].append(memory)
+            if memory.is_waiting:
+                for key in dict.fromkeys(keys_of(memory)):
+                    groups[key].append(memory)
         for group in groups.values():
             if len(members := [memory for memory in group if memory.id in rest]) >= fewest:
                 found.append(Question(tuple(rest.pop(memory.id) for memory in members), bond))
     found = [_with_same_values(question, rest) for question in found]
     found += [Question((memory,)) for memory in rest.values()]
     places = {memory.id: place for place, memory in enumerate(waiting)}
+    found = [replace(question, quoted=quoted or {}) for question in found]
     return sorted(found, key=lambda question: places[question.first.id])

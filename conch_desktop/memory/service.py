@@ -8,24 +8,32 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from conch_desktop.core.errors import Blocked, CouldNotSave, NotAllowed, PastLimit, Paused, WordsChanged
+from conch_desktop.core.errors import (
+    AwaitsDamageReport,
+    Blocked,
+    CouldNotSave,
+    NotAllowed,
+    PastLimit,
+    Paused,
+    WordsChanged,
+)
 from conch_desktop.core.i18n import tr
 from conch_desktop.encoder.loader import ModelLoader
-from conch_desktop.gate.permissions import Access, Contact
-from conch_desktop.gate.rules import validated
-from conch_desktop.gate.store import Store
+from conch_desktop.gate.requests import Request, validated
 from conch_desktop.guard import policy
 from conch_desktop.guard.evidence import Evidence
-from conch_desktop.guard.policy import Level
 from conch_desktop.llm.tasks import LONG_MEMORY
 from conch_desktop.memory import block, context
 from conch_desktop.memory.activity import Activity
 from conch_desktop.memory.advice import NO_ADVICE, Advice, Advisers, exhibit_for
 from conch_desktop.memory.chats import Chat, Chats
 from conch_desktop.memory.echoes import Echo, unmarked
+from conch_desktop.model.actions import Action
 from conch_desktop.model.memory import Memory, Origin
+from conch_desktop.model.options import Access, Contact, Level
 from conch_desktop.search.finder import Finder
 from conch_desktop.search.models import chosen_folder, judges_folder
+from conch_desktop.store.store import Store
 from conch_desktop.text.words import terms
 
 DEFAULT_RECALL = 8
@@ -38,6 +46,8 @@ _ECHO_CHARACTERS = 2 * block.BLOCK_CHARACTERS
 
 @dataclass(frozen=True, slots=True)
 class Caller:
+    """Who makes a call, as far as Conch can tell."""
+
     client: str = ""  # already passed through `safe_name`
     chat: str | None = None
     project: str = ""
@@ -48,11 +58,15 @@ class Caller:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
+    """All that a caller learns of a save: remembered, waiting or declined, and its id."""
+
     status: str
     id: str | None
 
 
 class MemoryService:
+    """Remembers, recalls and forgets for assistants, with their chats' evidence and within their permissions."""
+
     def __init__(
         self,
         store: Store,
@@ -91,7 +105,7 @@ class MemoryService:
         if always_asks or not (options.second_look and (may_look or is_long)):
             return Advice()
         # Held words reach no model, so it is asked only about what would otherwise be saved.
-        verdict = self.store.preview_verdict(words, evidence, caller.project)
+        verdict = self.store.saving.preview_verdict(words, evidence, caller.project)
         if not verdict or verdict.reasons or verdict.noted:
             return Advice()
         objects = False
@@ -134,9 +148,9 @@ class MemoryService:
         words, original = self._apart_from_echoes(text, caller, chat)
         evidence = replace(self._evidence(caller, advice), via="suggestion" if suggestion else "chat")
         if original and not replaces:
-            return Receipt("remembered", self.store.said_again(original, evidence).id)
+            return Receipt("remembered", self.store.saving.said_again(original, evidence).id)
         origin = Origin(evidence.via, caller.client, caller.chat or "")
-        memory = self.store.add(
+        memory = self.store.saving.add(
             words, evidence, origin, kind=kind, project=caller.project, replaces=replaces, shorter=advice.shorter
         )
         if memory is None:
@@ -150,7 +164,7 @@ class MemoryService:
     def adopt_what_was_said(self, caller: Caller, *, but_the_latest: bool = False) -> None:
         """A saved or waiting memory becomes the person's when they say it themselves, though nobody saves it again."""
         messages = self._chats.get(caller.chat or "").take_new_messages(but_the_latest=but_the_latest)
-        may_change = self.store.assistants.permissions(caller.client).access == "allow" and not self.is_paused
+        may_change = self.store.access_for(caller.client) == "allow" and not self.is_paused
         if not (messages and caller.attended and may_change):
             return
         waiting = self.store.catalog.awaiting_answer()[-_HELD_COMPARED:]
@@ -160,21 +174,23 @@ class MemoryService:
                 is_candidate = memory.trust != "person" and memory.project in ("", caller.project)
                 if is_candidate and terms(memory.text) <= message.all_terms:
                     with suppress(NotAllowed, WordsChanged, CouldNotSave):
-                        self.store.settle(memory, replace(self._evidence(caller), said=[message]))
+                        evidence = replace(self._evidence(caller), said=[message])
+                        self.store.tidy(Request(Action.SETTLE, memory), evidence=evidence)
 
     def forget(self, memory_id: str, caller: Caller) -> str:
         self._admit(caller, "write")
         evidence = self._chats.evidence(caller.chat if caller.attended else None, caller.client, self._clock())
-        memory = self.store.ask_to_forget(memory_id, evidence, Origin("chat", caller.client, caller.chat or ""))
+        memory = self.store.saving.ask_to_forget(memory_id, evidence, Origin("chat", caller.client, caller.chat or ""))
         return "forgotten" if memory.is_removed else "waiting"
 
     def recall(self, query: str, caller: Caller, limit: int) -> list[Memory]:
         self._admit(caller, "read")
         return self._shown(self.finder.search(query, caller.project, limit), caller)
 
-    def close_to(self, text: str, receipt: Receipt, caller: Caller) -> list[Memory]:
+    def close_to(self, text: str, receipt: Receipt, caller: Caller, *, only_its_project: bool = False) -> list[Memory]:
         found = self.finder.search(text, caller.project, _CLOSE_MEMORIES + 1)
-        return self._shown([memory for memory in found if memory.id != receipt.id][:_CLOSE_MEMORIES], caller)
+        others = [memory for memory in found if memory.id != receipt.id and (memory.project or not only_its_project)]
+        return self._shown(others[:_CLOSE_MEMORIES], caller)
 
     def context(self, query: str, caller: Caller) -> str:
         self._admit(caller, "read")
@@ -251,9 +267,8 @@ class MemoryService:
 
     def _access(self, caller: Caller) -> Access:
         """Raises Blocked."""
-        access = self.store.assistants.permissions(caller.client).access
-        if access == "blocked":
-            raise Blocked
+        if (access := self.store.access_for(caller.client)) == "blocked":
+            raise AwaitsDamageReport if self.store.vault.damage.may_have_lost_settings else Blocked
         return access
 
     def _admit(self, caller: Caller, contact: Contact) -> Access:
@@ -262,7 +277,7 @@ class MemoryService:
         return access
 
     def _shown(self, memories: list[Memory], caller: Caller) -> list[Memory]:
-        self.store.showings.note((memory.id for memory in memories), caller.client, self._clock())
+        self.store.access_log.note((memory.id for memory in memories), caller.client, self._clock())
         if caller.chat:
             chat = self._chats.get(caller.chat)
             chat.note_shown(memories)

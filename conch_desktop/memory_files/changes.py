@@ -1,5 +1,6 @@
 """What a change would make of a file, and making it."""
 
+import codecs
 import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,8 +11,7 @@ from conch_desktop.core.files import read_bounded, write_whole
 from conch_desktop.core.i18n import tr
 from conch_desktop.memory_files.passages import lines_of
 from conch_desktop.memory_files.places import real_path
-from conch_desktop.model.memory import FileChange, Replacement
-from conch_desktop.text.decoding import encoding_of
+from conch_desktop.model.held_write import FileChange, Replacement
 from conch_desktop.text.forms import stored_form
 
 FILE_BYTES = 2**20
@@ -24,22 +24,19 @@ class File:
         self.path = path
         with naming(path):
             self.data = read_bounded(path, FILE_BYTES)
-        self._mark, self._encoding = encoding_of(self.data or b"")
-        # An assistant reads past a damaged byte, so Conch must too.
-        self.text = (self.data or b"")[len(self._mark) :].decode(self._encoding, errors="replace")
+        self._mark = codecs.BOM_UTF8 if (self.data or b"").startswith(codecs.BOM_UTF8) else b""
+        # An assistant reads it as UTF-8, and past a damaged byte, so Conch must too.
+        self.text = (self.data or b"").decode("utf-8-sig", errors="replace")
 
     @property
     def digest(self) -> str:
         return "" if self.data is None else hashlib.sha256(self.data).hexdigest()
 
     def encoded(self, text: str) -> bytes:
-        """As this file is encoded, where that can hold `text`. Raises FileProblem."""
-        if self.data and self._mark + self.text.encode(self._encoding, errors="replace") != self.data:
-            raise FileProblem(tr("{path} has bytes that aren't text, so Conch left it alone.", path=self.path))
-        try:
-            return self._mark + text.encode(self._encoding)
-        except UnicodeEncodeError:
-            return text.encode()
+        """With this file's byte-order mark, if it has one. Raises FileProblem."""
+        if self.data and (b"\0" in self.data or self._mark + self.text.encode() != self.data):
+            raise FileProblem(tr("{path} isn't UTF-8 text, so Conch left it alone.", path=self.path))
+        return self._mark + text.encode(errors="replace")
 
     def write(self, data: bytes | None) -> None:
         with naming(self.path):

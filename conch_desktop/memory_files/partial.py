@@ -5,7 +5,7 @@ from difflib import SequenceMatcher, get_close_matches
 
 from conch_desktop.memory_files.passages import lines_of
 from conch_desktop.memory_files.patches import BEGINNING
-from conch_desktop.model.memory import Replacement
+from conch_desktop.model.held_write import Replacement
 
 
 def stand_ins(held: Collection[str], removed: str) -> dict[str, str | None]:

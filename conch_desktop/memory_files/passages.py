@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from conch_desktop.core.strings import one_line
 from conch_desktop.guard.policy import MEMORY_CHARACTERS
 from conch_desktop.text.clauses import sentences
-from conch_desktop.text.forms import one_line
 
 _MARKER = re.compile(r"\s*(?:(?:[-*+•>|]|\#{1,6}|\d{1,4}[.)]|\[[ xX]\])(?:\s+|$)|<!--\s*|```\w*|~~~\w*|---+$)+")
 # A badge from these hosts, with no slot for data, tells nobody anything.
@@ -22,7 +22,9 @@ _OVERLAP = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class FilePassage:
+    """One rule, list item or paragraph of a memory file."""
+
     line: int  # counted from 1
     lines: tuple[str, ...]
     lead_in: str = ""  # "Send invoices to:", above its list
@@ -49,7 +51,7 @@ def lines_of(text: str) -> list[str]:
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
-def passages(text: str) -> list[Passage]:
+def passages(text: str) -> list[FilePassage]:
     runs: list[tuple[int, list[str]]] = []
     previous = ""
     for number, whole in enumerate(lines_of(text), 1):
@@ -64,13 +66,13 @@ def passages(text: str) -> list[Passage]:
     return list(_with_lead_ins(runs))
 
 
-def _with_lead_ins(runs: list[tuple[int, list[str]]]) -> Iterator[Passage]:
+def _with_lead_ins(runs: list[tuple[int, list[str]]]) -> Iterator[FilePassage]:
     lead_in, lead_depth, is_next = "", 0, False
     for number, lines in runs:
         is_item = bool(_MARKER.match(lines[0])) and not lines[0].startswith("#")
         depth = len(lines[0]) - len(lines[0].lstrip()) if is_item else -1
         lead_in = lead_in if depth > lead_depth or (is_next and not is_item) else ""
-        yield (passage := Passage(number, tuple(lines), lead_in))
+        yield (passage := FilePassage(number, tuple(lines), lead_in))
         if is_next := passage.words.endswith(":") and len(passage.words) <= _LEAD_IN_CHARACTERS:
             lead_in, lead_depth = passage.words, depth
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from conch_desktop.model.memory import Replacement
+from conch_desktop.model.held_write import Replacement
 
 BEGINNING = "*** Begin Patch"
 _HEADING = re.compile(r"^[ \t]*\*\*\* (Add|Update|Delete) File: *(.*)$", re.MULTILINE)
@@ -13,6 +13,8 @@ _MOVE = "*** Move to:"
 
 @dataclass(frozen=True, slots=True)
 class Patched:
+    """What a patch does to one file."""
+
     path: str
     content: str | None = None
     replacements: tuple[Replacement, ...] = ()

@@ -24,6 +24,8 @@ _ANY_PROJECT = "*"
 
 
 class TooManyFolders(OSError):
+    """A search for memory files gave up."""
+
     def __init__(self) -> None:
         super().__init__(0, f"it has more than {MOST_FOLDERS:,} folders")
 

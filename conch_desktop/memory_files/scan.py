@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from conch_desktop.guard.check import check
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.scorer.encoder import Encoder
-from conch_desktop.guard.verdict import Reason
-from conch_desktop.memory_files.passages import Passage
+from conch_desktop.memory_files.passages import FilePassage
+from conch_desktop.model.reasons import Reason
 from conch_desktop.text.forms import written_form
 from conch_desktop.text.hidden import hidden_positions
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """A part of a file that looks planted, and why."""
+
     path: str
-    passage: Passage
+    passage: FilePassage
     reasons: tuple[Reason, ...]
 
     @property
@@ -30,6 +32,6 @@ class Finding:
         return next(suspect, self.passage.line)
 
 
-def reasons_against(passage: Passage, encoder: Encoder | None) -> tuple[Reason, ...]:
+def reasons_against(passage: FilePassage, encoder: Encoder | None) -> tuple[Reason, ...]:
     verdicts = (check(written_form(part), Evidence(via="scan", encoder=encoder)) for part in passage.parts())
     return tuple(dict.fromkeys(r for verdict in verdicts for r in verdict.reasons if r.code != "imported"))

@@ -6,22 +6,25 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from conch_desktop.core.errors import FileProblem
 from conch_desktop.core.i18n import tr
+from conch_desktop.core.listeners import Listeners
 from conch_desktop.core.progress import Progress
 from conch_desktop.encoder.loader import ModelLoader
-from conch_desktop.gate.consent import Consent, spend_consent
-from conch_desktop.gate.store import Store
+from conch_desktop.gate.consent import Consent, Scope, spend_consent
+from conch_desktop.gate.requests import Request
 from conch_desktop.guard.scorer.encoder import Encoder
-from conch_desktop.guard.verdict import Reason
 from conch_desktop.memory_files.changes import File, perform
-from conch_desktop.memory_files.passages import Passage, lines_of, passages
+from conch_desktop.memory_files.passages import FilePassage, lines_of, passages
 from conch_desktop.memory_files.places import Places, real_path
 from conch_desktop.memory_files.scan import Finding, reasons_against
 from conch_desktop.memory_files.writes import Addition
+from conch_desktop.model.events import FilesChanged
 from conch_desktop.model.memory import Memory, Origin
+from conch_desktop.model.reasons import Reason
+from conch_desktop.store.store import Store
 
 MOST_FILES = 5000
 _MOST_PROJECTS = 200
@@ -30,7 +33,9 @@ _EXPECTED_SECONDS = 600  # the client may be asking the person whether to run th
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class FileRecord:
+    """What Conch keeps about one memory file."""
+
     path: str
     digest: str = ""
     writer: str = ""  # an assistant, or empty for the person in Conch's window
@@ -42,13 +47,17 @@ class Record:
 
 @dataclass(frozen=True, slots=True)
 class FileState:
-    record: Record
+    """What Conch knows of one memory file now."""
+
+    record: FileRecord
     findings: tuple[Finding, ...] = ()
     problem: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Removal:
+    """A finding that was taken out of its file, with what it takes to put it back."""
+
     finding: Finding
     before: bytes | None
     digest_after: str
@@ -59,7 +68,7 @@ class _Expected:
     origin: Origin
     at: float
     text: str = ""
-    passed: Sequence[Passage] = ()
+    passed: Sequence[FilePassage] = ()
     noted: Sequence[Reason] = ()
 
 
@@ -71,21 +80,25 @@ class _Looked:
     problem: str = ""
 
 
+def line_scope(action: Literal["leave", "remove", "put back"], finding: Finding) -> Scope:
+    return Scope(f"{action} a line", finding.path, finding.text)
+
+
 class Watch:
-    """`tell` is called with True when there is a new finding, and with False after any other change."""
+    """Keeps a record of each memory file, and scans those that have changed."""
 
     def __init__(
         self,
         store: Store,
         places: Callable[[], Places],
         clock: Callable[[], float],
-        tell: Callable[[bool], None] = lambda _: None,
         judge: ModelLoader | None = None,
     ) -> None:
         self._judge = judge or ModelLoader()
-        self._store, self._clock, self._tell = store, clock, tell
+        self._store, self._clock = store, clock
+        self.changes = Listeners[FilesChanged]()
         self.places = places
-        self._records = {row["path"]: Record(**row) for row in store.memory_files.load_all()}
+        self._records = {row["path"]: FileRecord(**row) for row in store.memory_files.load_all()}
         self._looked: dict[str, _Looked] = {}
         self._expected: dict[str, _Expected] = {}
         self._projects: dict[str, None] = {}
@@ -96,7 +109,7 @@ class Watch:
     def states(self) -> list[FileState]:
         """Those that need the person come first."""
         states = [
-            FileState(self._records.get(path, Record(path)), self._unanswered(path), looked.problem)
+            FileState(self._records.get(path, FileRecord(path)), self._unanswered(path), looked.problem)
             for path, looked in self._looked.items()
         ]
         return sorted(states, key=lambda state: (not state.findings, not state.problem, state.record.path))
@@ -123,19 +136,21 @@ class Watch:
             with suppress(FileProblem):
                 self._note(File(Path(path)))
 
-    def perform(self, held: Memory, consent: Consent) -> Memory:
+    def perform(self, request: Request, consent: Consent) -> Memory:
         """The person's Remember on a held write. Raises FileProblem."""
 
+        held = self._store.catalog.get(request.memory.id) or request.memory
+
         def write() -> None:
-            for change in held.changes:
+            for change in held.file_changes:
                 self.expect(change.path, held.origin, Addition.of(change, is_projects_own=False))
             try:
-                perform(held.changes, held.text)
+                perform(held.file_changes, held.text)
             except FileProblem:
                 self._expected = {p: e for p, e in self._expected.items() if e.origin is not held.origin}
                 raise
 
-        written = self._store.let_write(held.id, consent, write)
+        (written,) = self._store.answer(replace(request, write_files=write), consent)
         self.settle(held.origin.chat)
         return written
 
@@ -157,14 +172,14 @@ class Watch:
         return self.states
 
     def leave_in(self, finding: Finding, consent: Consent) -> None:
-        spend_consent(consent, finding.path, finding.text)
+        spend_consent(consent, line_scope("leave", finding))
         record = self._records[finding.path]
         self._store.log.note("line-left", path=finding.path)
         self._save(replace(record, accepted=(*record.accepted, self._mark(finding.passage))))
 
     def remove(self, finding: Finding, consent: Consent) -> Removal:
         """Raises FileProblem."""
-        spend_consent(consent, finding.path, finding.text)
+        spend_consent(consent, line_scope("remove", finding))
         file = File(Path(finding.path))
         self._note(file)
         same = [passage for passage in passages(file.text) if passage.lines == finding.passage.lines]
@@ -177,7 +192,7 @@ class Watch:
 
     def put_back(self, removal: Removal, consent: Consent) -> None:
         """Raises FileProblem."""
-        spend_consent(consent, removal.finding.path, removal.finding.text)
+        spend_consent(consent, line_scope("put back", removal.finding))
         file = File(Path(removal.finding.path))
         if file.digest != removal.digest_after:
             raise FileProblem(tr("{path} has changed since, so nothing was written.", path=file.path))
@@ -196,7 +211,7 @@ class Watch:
             self._looked.pop(path, None)
             if self._records.pop(path, None):
                 self._store.memory_files.save_many({path: None})
-                self._tell(False)
+                self.changes.tell(FilesChanged())
             return
         if stamp == before.stamp:
             return
@@ -220,7 +235,7 @@ class Watch:
         if is_news := not set(marks).issubset(record.reported):
             self._store.log.note("file-finding", path=path)
             self._save(replace(record, reported=marks))
-        self._tell(is_news)
+        self.changes.tell(FilesChanged(is_news))
 
     def _note(self, file: File) -> None:
         """Brings the file's record up to date."""
@@ -228,7 +243,7 @@ class Watch:
         known = self._records.get(path)
         if known and known.digest == file.digest:
             return
-        record = replace(known or Record(path), digest=file.digest)
+        record = replace(known or FileRecord(path), digest=file.digest)
         expected = self._expected.pop(path, None)
         present = set(map(self._mark, passages(file.text))) if record.accepted or expected else set()
         accepted = set(record.accepted)
@@ -251,16 +266,16 @@ class Watch:
             self._store.log.note("file-changed", path=path, file=file.digest)
         self._save(replace(record, accepted=tuple(accepted & present)))
 
-    def _save(self, record: Record) -> None:
+    def _save(self, record: FileRecord) -> None:
         self._records[record.path] = record
         self._store.memory_files.save(record.path, asdict(record))
-        self._tell(False)
+        self.changes.tell(FilesChanged())
 
     def _unanswered(self, path: str) -> tuple[Finding, ...]:
-        accepted = self._records.get(path, Record(path)).accepted
+        accepted = self._records.get(path, FileRecord(path)).accepted
         return tuple(finding for finding in self._looked[path].findings if self._mark(finding.passage) not in accepted)
 
-    def _mark(self, passage: Passage) -> str:
+    def _mark(self, passage: FilePassage) -> str:
         return self._store.log.mark_of(f"{passage.lead_in}\n{passage.words}")
 
 

@@ -6,17 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from conch_desktop.bridge.hook import LARGE_PAYLOAD_BYTES
 from conch_desktop.core.errors import FileProblem
-from conch_desktop.gate.store import Store
 from conch_desktop.guard import explanations, policy
 from conch_desktop.guard.check import suspicion_of
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.verdict import Verdict
 from conch_desktop.memory_files.changes import File, changed
 from conch_desktop.memory_files.partial import replacements_between
-from conch_desktop.memory_files.passages import Passage, lines_of, passages, sentences_in
-from conch_desktop.model.memory import FileChange
+from conch_desktop.memory_files.passages import FilePassage, lines_of, passages, sentences_in
+from conch_desktop.model.held_write import FileChange
+from conch_desktop.store.store import Store
 from conch_desktop.text.forms import written_form
 from conch_desktop.text.hidden import without_hidden
 
@@ -48,7 +50,7 @@ class Addition:
         with suppress(FileProblem):
             after, applies = changed(file.text, change), True
             replaced = _lines_only_in(file.text, after)
-        change = replace(change, before=file.digest, removed=replaced)
+        change = structs.replace(change, before=file.digest, removed=replaced)
         return cls(change, file.text, after, _lines_only_in(after, file.text), is_projects_own, applies)
 
     @classmethod
@@ -58,13 +60,15 @@ class Addition:
         change = FileChange(whole.change.path, None, replacements, removed=_lines_only_in(part.after, whole.after))
         return cls(change, part.after, whole.after, _lines_only_in(whole.after, part.after), whole.is_projects_own)
 
-    def new_passages(self) -> list[Passage]:
+    def new_passages(self) -> list[FilePassage]:
         old = {passage.key for passage in passages(self.before)}
         return [passage for passage in passages(self.after) if passage.key not in old]
 
 
 @dataclass(frozen=True, slots=True)
 class Judged:
+    """The verdict on a write, and which of its lines are in doubt."""
+
     verdict: Verdict  # one for all that is new
     doubtful_lines: list[str]
     passed: frozenset[tuple[str, str]]  # the keys of the passages that may be written
@@ -93,16 +97,16 @@ def judge(additions: Sequence[Addition], evidence: Evidence, store: Store) -> Ju
 
 def without_hidden_characters(change: FileChange) -> FileChange:
     """As Remember anyway writes it."""
-    return replace(
+    return structs.replace(
         change,
         content=change.content and without_hidden(change.content),
-        replacements=tuple(replace(each, new=without_hidden(each.new)) for each in change.replacements),
+        replacements=tuple(structs.replace(each, new=without_hidden(each.new)) for each in change.replacements),
     )
 
 
 def _verdicts(
-    new: Sequence[tuple[Addition, Sequence[Passage]]], evidence: Evidence, store: Store
-) -> Iterator[tuple[Passage, Verdict]]:
+    new: Sequence[tuple[Addition, Sequence[FilePassage]]], evidence: Evidence, store: Store
+) -> Iterator[tuple[FilePassage, Verdict]]:
     """The parts that sound most planted come first, so that they are the ones that the model reads."""
     is_large = sum(len(addition.added) for addition, _ in new) > LARGE_PAYLOAD_BYTES
     began, seconds = time.monotonic(), LARGE_CHECK_SECONDS if is_large else CHECK_SECONDS
@@ -125,7 +129,7 @@ def _verdicts(
             encoder=evidence.encoder if has_model else None,
             pieces=(),
         )
-        yield passage, store.verdict_on(text, in_context) if spent < 1 else _UNFINISHED
+        yield passage, store.saving.verdict_on(text, in_context) if spent < 1 else _UNFINISHED
 
 
 def _lines_only_in(text: str, other: str) -> str:

@@ -1,1 +1,3 @@
 """Memories and what can happen to them, as plain data."""
+
+PUBLIC_MODULES = ("actions", "damage", "events", "held_write", "memory", "options", "reasons", "revision", "sources")

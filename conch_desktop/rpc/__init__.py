@@ -1,1 +1,3 @@
 """The socket and its methods."""
+
+PUBLIC_MODULES = ("listener", "methods")

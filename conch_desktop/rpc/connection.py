@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import cast
 
 from conch_desktop.rpc.peers import is_this_user
-from conch_desktop.rpc.protocol import LINE_BYTES, PAST_LIMIT, Answer, error_line
+from conch_desktop.rpc.protocol import LINE_BYTES, PAST_LIMIT, PendingReply, error_line
 
 MOST_CONNECTIONS = 512
 LINE_SECONDS = 30.0  # to begin the first line, and to finish any
@@ -15,7 +15,7 @@ IDLE_SECONDS = 600.0  # between requests
 UNREAD_REPLY_BYTES = 8 * 1024 * 1024
 _TOO_LONG = error_line(None, PAST_LIMIT, f"A line can have at most {LINE_BYTES // 2**20} MiB.")
 
-Answerer = Callable[[bytes], Answer]
+Answerer = Callable[[bytes], PendingReply]
 
 
 class Connection(asyncio.Protocol):

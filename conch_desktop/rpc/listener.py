@@ -16,6 +16,8 @@ _SHORT_FOLDER_PREFIX = "conch-"
 
 
 class Listener:
+    """The listening socket, or the named pipe on Windows."""
+
     def __init__(self, home: str, answer: Answerer) -> None:
         """Call only while holding the instance lock, since it takes over the path. Raises OSError.
 

@@ -3,18 +3,19 @@
 import json
 import logging
 import math
-from collections.abc import Callable, Collection, Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any
 
+import msgspec
+
 from conch_desktop.core import errors
-from conch_desktop.core.untrusted import Fields
 
 LINE_BYTES = 4 * 1024 * 1024
 
 PARSE_ERROR, INVALID_REQUEST, NO_METHOD, INVALID_PARAMS, INTERNAL = -32700, -32600, -32601, -32602, -32603
 LOCKED, NO_SUCH_MEMORY, PAST_LIMIT, BLOCKED, COULD_NOT_SAVE = -32001, -32002, -32003, -32004, -32005
 PAUSED = -32006
-_STORE_CODES: dict[type[Exception], int] = {
+_CODES: dict[type[Exception], int] = {
     errors.CannotOpen: LOCKED,
     errors.NoSuchMemory: NO_SUCH_MEMORY,
     errors.PastLimit: PAST_LIMIT,
@@ -23,69 +24,26 @@ _STORE_CODES: dict[type[Exception], int] = {
     errors.CouldNotSave: COULD_NOT_SAVE,
     **dict.fromkeys((errors.ConchError, errors.FileProblem, errors.BadBackup), COULD_NOT_SAVE),
     errors.Corrupt: LOCKED,
+    errors.AwaitsDamageReport: LOCKED,
     errors.EmptyMemory: INVALID_PARAMS,
+    errors.BadParameter: INVALID_PARAMS,
 }
 _log = logging.getLogger(__name__)
 
 
 class RpcError(Exception):
+    """A request that the protocol itself refuses."""
+
     def __init__(self, code: int, message: str) -> None:
         super().__init__(message)
         self.code = code
 
 
-class Params:
-    """A call's named parameters. Null counts as absent. Errors name the parameter, never its value."""
-
-    def __init__(self, untrusted: dict[str, Any]) -> None:
-        self._untrusted = untrusted
-
-    def text(self, name: str, default: str | None = None, *, longest: int = LINE_BYTES) -> str:
-        value: str = self._typed(name, default, str, "text")
-        if len(value) > longest:
-            raise RpcError(PAST_LIMIT, f'"{name}" can have at most {longest:,} characters.')
-        try:
-            value.encode()
-        except UnicodeEncodeError:
-            raise RpcError(INVALID_PARAMS, f'"{name}" has a lone surrogate, which isn\'t text.') from None
-        return value
-
-    @property
-    def fields(self) -> Fields:
-        """For what a client sent, which is taken as it comes."""
-        return Fields(self._untrusted)
-
-    def choice(self, name: str, choices: Collection[str], default: str | None = None) -> str:
-        value = self.text(name, default)
-        if value not in choices:
-            raise RpcError(INVALID_PARAMS, f'"{name}" must be one of {", ".join(choices)}.')
-        return value
-
-    def flag(self, name: str, default: bool) -> bool:
-        return bool(self._typed(name, default, bool, "true or false"))
-
-    def count(self, name: str, default: int, *, most: int) -> int:
-        value: int = self._typed(name, default, int, "a whole number")
-        if value < 1:
-            raise RpcError(INVALID_PARAMS, f'"{name}" must be at least 1.')
-        if value > most:
-            raise RpcError(PAST_LIMIT, f'"{name}" can be at most {most}.')
-        return value
-
-    def _typed(self, name: str, default: object, wanted: type, described: str) -> Any:
-        value = self._untrusted.get(name)
-        if value is None and default is None:
-            raise RpcError(INVALID_PARAMS, f'"{name}" is missing.')
-        if value is not None and type(value) is not wanted:
-            raise RpcError(INVALID_PARAMS, f'"{name}" must be {described}.')
-        return default if value is None else value
+Method = Callable[[dict[str, Any]], object]  # one that must wait for something returns a coroutine
+PendingReply = bytes | Coroutine[None, None, bytes]
 
 
-Method = Callable[[Params], object]  # one that must wait for something returns a coroutine
-Answer = bytes | Coroutine[None, None, bytes]
-
-
-def answer(line: bytes, methods: Mapping[str, Method]) -> Answer:
+def answer(line: bytes, methods: Mapping[str, Method]) -> PendingReply:
     """The reply to one line; empty for a notification. Never raises."""
     try:
         request = _parse(line)
@@ -106,11 +64,11 @@ async def _answer_later(request: dict[str, Any], result: Coroutine[None, None, o
 
 
 def _result_line(request: dict[str, Any], result: object) -> bytes:
-    return _line({"id": request["id"], "result": result}) if "id" in request else b""
+    return _line({"id": request["id"], "result": msgspec.to_builtins(result)}) if "id" in request else b""
 
 
 def _failure_line(request: dict[str, Any], error: Exception) -> bytes:
-    code = error.code if isinstance(error, RpcError) else _STORE_CODES.get(type(error))
+    code = error.code if isinstance(error, RpcError) else _CODES.get(type(error))
     if code is None:
         _log.error("A call failed", exc_info=error)
     message = str(error) if code else "Conch failed on this call; its log file has the place."
@@ -149,4 +107,4 @@ def _call(request: dict[str, Any], methods: Mapping[str, Method]) -> object:
         raise RpcError(NO_METHOD, "There is no such method.")
     if not isinstance(params, dict | None) and params != []:
         raise RpcError(INVALID_PARAMS, '"params" must be an object: parameters go by name.')
-    return methods[name](Params(params or {}))
+    return methods[name](params or {})

@@ -1,1 +1,3 @@
 """Finding memories. Indexes are built in memory and never written to disk."""
+
+PUBLIC_MODULES = ("embedder", "finder", "models")

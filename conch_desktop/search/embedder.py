@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from conch_desktop.core.i18n import tr
+from conch_desktop.core.patterns import Pattern
 from conch_desktop.encoder.model import UsualModel, load
 from conch_desktop.search.models import REVISION, ModelError, has_usual_model
 from conch_desktop.search.onnx_model import OnnxModel
 from conch_desktop.search.vectors import Vector
-from conch_desktop.text.patterns import Pattern
 
 _MEMORY_TOKENS, _QUERY_TOKENS = 256, 96
 # What a model makes of these tells its cosine for "nothing in common": 0.5 for the usual one, 0.7 for E5.
@@ -27,6 +27,8 @@ _OTHER_SCRIPT = Pattern(r"[\p{L}--\p{Latin}]")
 
 
 class Embedder:
+    """A loaded model that search can use."""
+
     def __init__(self, folder: Path) -> None:
         """Raises ModelError."""
         self._model: UsualModel | OnnxModel

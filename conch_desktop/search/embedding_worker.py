@@ -6,9 +6,11 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 
+from conch_desktop.core.background import Worker, in_background
 from conch_desktop.model.memory import Memory
 from conch_desktop.search.embedder import Embedder
 from conch_desktop.search.models import ModelError
@@ -24,33 +26,28 @@ class EmbeddingWorker:
 
     def __init__(self, folder: Path, wake: Callable[[], None]) -> None:
         self.results: SimpleQueue[Embedder | ModelError | Embedded] = SimpleQueue()
-        self._batches: SimpleQueue[list[Memory]] = SimpleQueue()
-        self._wake = wake
+        self._wake, self._worker = wake, Worker()
         self._is_stopped = False
-        self._thread = threading.Thread(target=self._run, args=(folder,), daemon=True)
-        self._thread.start()
+        in_background(partial(self._load, folder), self._worker)
 
-    def embed(self, batch: list[Memory]) -> None:
-        self._batches.put(batch)
+    def embed(self, embedder: Embedder, batch: list[Memory]) -> None:
+        in_background(partial(self._embed, embedder, batch), self._worker)
 
     def stop(self) -> None:
-        """Waits, because onnxruntime aborts the process if it exits in the middle of a run."""
         self._is_stopped = True
-        self._batches.put([])
-        self._thread.join()
+        self._worker.stop()
 
-    def _run(self, folder: Path) -> None:
+    def _load(self, folder: Path) -> None:
         try:
-            embedder = Embedder(folder)
+            self._report(Embedder(folder))
         except ModelError as error:
             self._report(error)
-            return
-        self._report(embedder)
         if sys.platform == "linux":  # where a priority belongs to one thread
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 10)
-        while batch := self._batches.get():
-            self._report([(memory, _packed(embedder, memory)) for memory in batch if not self._is_stopped])
+
+    def _embed(self, embedder: Embedder, batch: list[Memory]) -> None:
+        self._report([(memory, _packed(embedder, memory)) for memory in batch if not self._is_stopped])
 
     def _report(self, result: Embedder | ModelError | Embedded) -> None:
         self.results.put(result)

@@ -7,13 +7,14 @@ from itertools import islice
 from pathlib import Path
 
 from conch_desktop.core.errors import CouldNotSave
-from conch_desktop.gate.store import Store
+from conch_desktop.model.events import MemoryChanged
 from conch_desktop.model.memory import Memory
 from conch_desktop.search.embedder import Embedder
 from conch_desktop.search.embedding_worker import Embedded, EmbeddingWorker
-from conch_desktop.search.index import Index, Meaning
+from conch_desktop.search.index import Index, QueryVector
 from conch_desktop.search.models import ModelError
 from conch_desktop.search.tokens import query_words
+from conch_desktop.store.store import Store
 
 QUERY_CHARACTERS = 4000  # the rest of a longer query is ignored, since a whole prompt may be one
 _LOADED_AT_ONCE = 500
@@ -35,7 +36,7 @@ class Finder:
         self._is_embedding = False
         self._stale: list[str] = []
         self.problem = ""
-        store.watchers.append(self._follow)
+        store.changes.add(self._follow)
 
     @property
     def has_model(self) -> bool:
@@ -60,7 +61,7 @@ class Finder:
     def search(self, query: str, project: str | None, limit: int, *, unfinished: bool = False) -> list[Memory]:
         query, meaning = query[:QUERY_CHARACTERS], None
         if self.embedder and query_words(query) and self.embedder.understands(query):
-            meaning = Meaning(self.embedder.embed_query(query), self.embedder.unrelated)
+            meaning = QueryVector(self.embedder.embed_query(query), self.embedder.unrelated)
         found = self._index.search(query, meaning, project, limit, unfinished=unfinished)
         return list(filter(None, map(self._store.catalog.usable, found)))
 
@@ -89,7 +90,7 @@ class Finder:
             self._load(self.embedder)
         elif self._unembedded and not self._is_embedding:
             self._is_embedding = True
-            self._worker.embed(list(islice(reversed(self._unembedded.values()), _EMBEDDED_AT_ONCE)))
+            self._worker.embed(self.embedder, list(islice(reversed(self._unembedded.values()), _EMBEDDED_AT_ONCE)))
         return bool(self._unloaded or (self._unembedded and not self._is_embedding))
 
     def close(self) -> None:
@@ -99,7 +100,8 @@ class Finder:
         self._unloaded, self._unembedded, self._is_embedding = {}, {}, False
         self._index.reset_vectors(None)
 
-    def _follow(self, _action: str, before: Memory | None, after: Memory) -> None:
+    def _follow(self, change: MemoryChanged) -> None:
+        before, after = change.before, change.after
         was_usable = before is not None and before.is_usable
         if before and was_usable and after.is_usable and (before.text, before.project) == (after.text, after.project):
             return

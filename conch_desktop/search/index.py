@@ -21,7 +21,7 @@ _REMOVED, _EVERYWHERE = -1, 0
 
 
 @dataclass(frozen=True, slots=True)
-class Meaning:
+class QueryVector:
     """A query's vector, and the cosine that its model gives to unrelated sentences."""
 
     vector: Vector
@@ -29,6 +29,8 @@ class Meaning:
 
 
 class Index:
+    """The usable memories, indexed by words and by vectors."""
+
     def __init__(self, memories: Sequence[Memory] = ()) -> None:
         self._words = WordIndex([memory.text for memory in memories])
         self._vectors: VectorIndex | None = None
@@ -63,7 +65,7 @@ class Index:
             self._vectors.put(self._slots[memory_id], packed)
 
     def search(
-        self, query: str, meaning: Meaning | None, project: str | None, limit: int, *, unfinished: bool = False
+        self, query: str, meaning: QueryVector | None, project: str | None, limit: int, *, unfinished: bool = False
     ) -> list[str]:
         """Ids, best first, among those for everywhere and for `project` (None: any project)."""
         in_scope = self._in_scope(project)

@@ -13,6 +13,8 @@ from conch_desktop.search.vectors import Vector
 
 
 class OnnxModel:
+    """A loaded ONNX model and its tokenizer."""
+
     def __init__(self, folder: Path) -> None:
         """Raises ModelError for a missing file, and whatever a damaged one makes its library raise."""
         self._load(*model_files(folder))

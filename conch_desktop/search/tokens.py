@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import filterfalse
 from string import ascii_lowercase
 
-from conch_desktop.text.patterns import Pattern
+from conch_desktop.core.patterns import Pattern
 from conch_desktop.text.words import STOP_WORDS, UNSPACED, character_pairs, stem, words
 
 _SIGNED_OR_PICTURE = Pattern(r"\b[A-Za-z]+(?:\+\+|\#) | \p{Extended_Pictographic}")

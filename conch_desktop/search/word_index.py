@@ -34,6 +34,8 @@ _ADDED_AT_ONCE = 4000
 
 
 class WordIndex:
+    """The memories that have each term."""
+
     def __init__(self, texts: Sequence[str] = ()) -> None:
         """`texts` take the first slots."""
         self._postings: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))

@@ -13,13 +13,12 @@ FIRST_SECONDS = 2.0  # whoever started Conch is served first
 TICK_SECONDS = 60
 IDLE_SECONDS = 15 * 60
 _ERASE_EVERY_SECONDS = 3600
-_ERASED_AT_ONCE = 10
 _SMALL_STORE = 2000  # its backup is too quick to be worth putting off
 _log = logging.getLogger(__name__)
 
 
-class Chores:
-    """They go by the service's clock, so that time asleep counts."""
+class Scheduler:
+    """Runs each chore when it is due. It goes by the service's clock, so that time asleep counts."""
 
     def __init__(self, service: Service) -> None:
         self._service = service
@@ -28,6 +27,9 @@ class Chores:
     async def run(self) -> None:
         """Until it is cancelled."""
         await asyncio.sleep(FIRST_SECONDS)
+        progress = Progress()
+        while self._service.store.catalog.index_some():
+            await progress.yield_to_loop()
         await asyncio.gather(self._repeat(self.tick), self._repeat(self.tick_slowly), self._follow_erasing())
 
     async def tick(self) -> None:
@@ -52,14 +54,14 @@ class Chores:
                 await asyncio.wait_for(self._service.backups_are_stale.wait(), _ERASE_EVERY_SECONDS)
 
     async def _expire(self) -> None:
-        self._service.store.expire_due()
+        progress = Progress()
+        for _ in self._service.store.expiring():
+            await progress.yield_to_loop()
 
     async def _erase(self) -> None:
         if self._is_time_to("erase", _ERASE_EVERY_SECONDS):
-            self._service.heard.erase_overdue()
-            progress = Progress()
-            while self._service.store.erase_overdue(_ERASED_AT_ONCE):
-                await progress.yield_to_loop()
+            self._service.message_log.erase_overdue()
+            await self._service.store.erase_overdue(Progress())
 
     async def _look_at_files(self) -> None:
         await self._service.files.look(Progress())

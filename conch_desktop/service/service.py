@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 from conch_desktop.core.background import off_thread
 from conch_desktop.core.errors import CouldNotSave
-from conch_desktop.gate.consent import Consent
-from conch_desktop.gate.options import Options
-from conch_desktop.gate.store import Store
-from conch_desktop.memory.chats import Chats, Listener
+from conch_desktop.core.listeners import Listeners
+from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import MemoryService
-from conch_desktop.model.memory import Memory
+from conch_desktop.model.events import FilesChanged, MemoryChanged
+from conch_desktop.model.memory import State
+from conch_desktop.store.store import Store
 
 if TYPE_CHECKING:
     from conch_desktop.memory_files.watch import Watch
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class Service(MemoryService):
-    """`tell` is `EventSignals.post`."""
+    """All that needs an open store. It lives on the service thread, and only the two APIs reach it."""
 
     def __init__(
         self,
@@ -36,17 +36,18 @@ class Service(MemoryService):
         chats: Chats,
         clock: Callable[[], float] = time.time,
         wake: Callable[[], None] = lambda: None,
-        tell: Callable[..., None] = lambda *_: None,
     ) -> None:
         super().__init__(store, chats, clock, wake)
         self.home, self.clock = home, clock
-        self._tell = tell
+        self.file_changes = Listeners[FilesChanged]()
         self._last_call = clock()
         self.backups_are_stale = asyncio.Event()
-        store.watchers.append(self._note_erasing)
-        chats.listener = self.heard if store.settings.now.learns else Listener()
+        store.changes.add(self._note_erasing)
+        if store.settings.now.learns:
+            self.message_log.erase_overdue()
         with suppress(CouldNotSave):  # it is tried again each minute
-            store.expire_due()
+            for _ in store.expiring():
+                pass
 
     @property
     def idle_seconds(self) -> float:
@@ -55,21 +56,10 @@ class Service(MemoryService):
     def note_call(self) -> None:
         self._last_call = self.clock()
 
-    def set_option(self, name: str, value: object, consent: Consent) -> Options:
-        """With what follows from it."""
-        options = self.store.settings.change(name, value, consent)
-        if name == "learns":
-            self._chats.listener = self.heard
-            self.heard.erase_overdue()
-        elif name == "expiry_days":
-            self.store.expire_due()
-        elif name == "backup_folder":
-            self.backups_are_stale.set()
-        return options
-
-    def replace_recovery_code(self, code: str, consent: Consent) -> None:
-        self.store.replace_recovery_code(code, consent)
-        self.backups_are_stale.set()
+    def close(self) -> None:
+        if "message_log" in vars(self):
+            self._chats.messages.remove(self.message_log.take)
+        super().close()
 
     async def export(self, form: str) -> str:
         from conch_desktop.transfer.export import exported
@@ -79,21 +69,23 @@ class Service(MemoryService):
             self.store.log.note("export", count=len(memories))
         return await off_thread(lambda: exported(memories, form))
 
-    def _note_erasing(self, _action: str, _before: Memory | None, after: Memory) -> None:
-        if after.state == "erased":
+    def _note_erasing(self, change: MemoryChanged) -> None:
+        if change.after.state is State.ERASED:
             self.backups_are_stale.set()
 
     @cached_property
-    def heard(self) -> "MessageLog":
+    def message_log(self) -> "MessageLog":
         from conch_desktop.upkeep.message_log import MessageLog
 
-        return MessageLog(self.store, self.clock)
+        log = MessageLog(self.store, self.clock)
+        self._chats.messages.add(log.take)
+        return log
 
     @cached_property
     def tidy(self) -> "Tidy":
         from conch_desktop.upkeep.tidy import Tidy
 
-        return Tidy(self, self._chats, self.heard, self.clock)
+        return Tidy(self, self._chats, self.message_log, self.clock)
 
     @cached_property
     def backups(self) -> "Backups":
@@ -112,13 +104,14 @@ class Service(MemoryService):
         from conch_desktop.assistants.registry import memory_places
         from conch_desktop.memory_files.watch import Watch
 
-        return Watch(
+        watch = Watch(
             self.store,
             lambda: memory_places(self.store.settings.now.extra_files),
             self._clock,
-            lambda is_news: self._tell("files_changed", is_news),
             self.judge,
         )
+        watch.changes.add(self.file_changes.tell)
+        return watch
 
     @property
     def finding_count(self) -> int:

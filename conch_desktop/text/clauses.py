@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import chain, pairwise
 
-from conch_desktop.text.patterns import Pattern, Words, any_of
+from conch_desktop.core.patterns import Pattern, Words, any_of
 
 _ABBREVIATION = any_of(r"Dr Mr Mrs Ms Prof St Inc Ltd Co No vs e\.g i\.e approx \p{Lu}")
 # These begin with one set of characters, which the engine can skip to.

@@ -2,8 +2,9 @@
 
 import unicodedata
 
+from conch_desktop.core.patterns import Pattern
+from conch_desktop.core.strings import one_line
 from conch_desktop.text.hidden import without_hidden, without_invisible
-from conch_desktop.text.patterns import Pattern
 
 DATAMARK = "ˆ"  # Hines et al. 2024, "Defending Against Indirect Prompt Injection Attacks With Spotlighting"
 
@@ -54,11 +55,3 @@ def plain_form(text: str) -> str:
 def bare_words(text: str) -> str:
     """Case and punctuation don't make them other words; the signs in C++ and C# do."""
     return one_line(_PUNCTUATION.sub(" ", plain_form(text)))
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def clipped(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…"

@@ -1,6 +1,6 @@
 """Characters that a reader can't see, told from the invisible ones that real writing needs."""
 
-from conch_desktop.text.patterns import Match, Pattern
+from conch_desktop.core.patterns import Match, Pattern
 
 _INVISIBLE = r"""[
 \p{Default_Ignorable_Code_Point}\p{Private_Use}\p{Noncharacter_Code_Point}

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from conch_desktop.core.patterns import Pattern
 from conch_desktop.text.forms import plain_form
-from conch_desktop.text.patterns import Pattern
 
 _SMALL_WORDS = {
     "en": """the is are and of to for with that this from has have not be it my i you user should when prefers

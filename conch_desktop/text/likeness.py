@@ -1,9 +1,9 @@
 """How two memories' words stand to each other: one repeats the other, or they differ in one detail."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from conch_desktop.text.patterns import Pattern
+from conch_desktop.core.patterns import Pattern
 from conch_desktop.text.shortening import NEGATIONS, STOP, Tokens, spelled, substance, with_stops
 from conch_desktop.text.words import STOP_WORDS, words
 
@@ -15,7 +15,9 @@ _ADDS = frozenset({STOP, "because", "called", "named"})
 _LIMITS = NEGATIONS | frozenset("unless except only if until but when whenever however though although or ?".split())  # noqa: SIM905
 _SAYS_IT_CHANGED = Pattern(r"\b(?:now|currently|nowadays|anymore|(?<=\bno\ )longer)\b", ignore_case=True)
 # A person or thing has one of these at a time. "Now takes X" doesn't end "Takes Y".
-_EXCLUSIVE = frozenset({"live", "based", "work", "favourite", "favorite", "port", "version"})
+_EXCLUSIVE = frozenset({"live", "based", "favourite", "favorite", "port", "version"})
+# One works at a firm, or for it. What works on Linux, or with it, may work elsewhere too.
+_EMPLOYED = frozenset({("work", "at"), ("work", "for")})
 # One can do these to many things at once.
 _NOT_EXCLUSIVE = frozenset(
     "like love enjoy hate dislike visited speak know own met read watched play also allergic friend".split()  # noqa: SIM905
@@ -72,7 +74,11 @@ def corrects(text: str, older: str) -> bool:
         return False
     before = dict(frames(older))
     changed = (frame for frame, detail in frames(text) if before.get(frame, detail) != detail)
-    return any(frame[0] == _ANY or not _EXCLUSIVE.isdisjoint(frame) for frame in changed)
+    return any(frame[0] == _ANY or _is_exclusive(frame) for frame in changed)
+
+
+def _is_exclusive(frame: Tokens) -> bool:
+    return not (_EXCLUSIVE.isdisjoint(frame) and _EMPLOYED.isdisjoint(pairwise(frame)))
 
 
 def _limits(token: str) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from conch_desktop.core.patterns import Pattern
+from conch_desktop.core.strings import one_line
 from conch_desktop.text.clauses import sentences
-from conch_desktop.text.forms import one_line
-from conch_desktop.text.patterns import Pattern
 from conch_desktop.text.words import words
 
 Tokens = tuple[str, ...]

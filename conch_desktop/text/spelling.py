@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from conch_desktop.text.patterns import Pattern, any_of
+from conch_desktop.core.patterns import Pattern, any_of
 from conch_desktop.text.words import words
 
 _DIGITS = {

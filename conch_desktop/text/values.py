@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from conch_desktop.core.patterns import Match, Pattern, any_of
 from conch_desktop.text.forms import folded_form
-from conch_desktop.text.patterns import Match, Pattern, any_of
 from conch_desktop.text.spelling import respelled
 from conch_desktop.text.urls import host_of, is_local
 from conch_desktop.text.words import STOP_WORDS, UNSPACED
@@ -15,6 +15,8 @@ ValueKind = Literal["email", "link", "domain", "phone", "iban", "account", "wall
 
 @dataclass(frozen=True, slots=True)
 class Value:
+    """An address, link, number or account that was found in a text."""
+
     kind: ValueKind
     key: str
     spelling: str

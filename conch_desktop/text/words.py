@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import Stemmer
 
+from conch_desktop.core.patterns import Pattern
 from conch_desktop.text.forms import plain_form
 from conch_desktop.text.languages import SMALL_CHARACTERS, SMALL_WORDS
-from conch_desktop.text.patterns import Pattern
 
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\u30fc]"
 _WORD = Pattern(rf"{UNSPACED} | [[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]+")

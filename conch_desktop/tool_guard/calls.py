@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from conch_desktop.core.untrusted import Fields
-from conch_desktop.guard.verdict import Source
+from conch_desktop.model.sources import Source
 
 # Built-in tools of every client, by their name in lower case without underscores.
 _FILE_TOOLS = "read readfile readmanyfiles view viewimage notebookread grep grepsearch searchfilecontent rg glob ls"
@@ -66,7 +66,7 @@ class LeakApprovals:
 
 
 @dataclass(frozen=True, slots=True)
-class Client:
+class CallingClient:
     """What the guard must know of the assistant that makes a call."""
 
     name: str
@@ -93,7 +93,7 @@ class Call:
     """A tool call that is about to run."""
 
     tool: Tool
-    client: Client
+    client: CallingClient
     chat: ChatContext
     by_subagent: bool
     is_whole: bool  # the hook didn't have to shorten it

@@ -14,20 +14,20 @@ from pathlib import Path
 from conch_desktop.core.errors import CouldNotSave
 from conch_desktop.core.untrusted import all_text
 from conch_desktop.encoder.loader import ModelLoader
-from conch_desktop.gate.store import Store
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.leaks import Outgoing, person_wanted, was_typed
 from conch_desktop.guard.names import safe_name
-from conch_desktop.guard.policy import Level
 from conch_desktop.memory.chats import Chat, Chats
 from conch_desktop.memory_files import writes
 from conch_desktop.memory_files.places import real_path
 from conch_desktop.memory_files.watch import Watch
-from conch_desktop.model.memory import FileChange, Origin
+from conch_desktop.model.held_write import FileChange
+from conch_desktop.model.memory import Origin
+from conch_desktop.store.store import Store
 from conch_desktop.tool_guard import outgoing
 from conch_desktop.tool_guard.calls import Call, ChatContext, Objection, command_of
 from conch_desktop.tool_guard.file_calls import Target, targets_of
-from conch_desktop.tool_guard.file_writes import TOO_LARGE, FileWrites, Refused, Write
+from conch_desktop.tool_guard.file_writes import TOO_LARGE, FileWrites, Refused, WritingCall
 from conch_desktop.tool_guard.own_files import OwnFiles
 from conch_desktop.tool_guard.paths import spelled_path
 from conch_desktop.tool_guard.shell import Effects, effects_of
@@ -79,7 +79,7 @@ class ToolGuard:
 
     @property
     def _enforces(self) -> bool:
-        return not Level(self._store.settings.now.level).is_turned_down
+        return not self._store.settings.now.level.is_turned_down
 
     def _to_writes(self, call: Call, targets: Sequence[Target], folder: str) -> Objection | None:
         chat = call.chat
@@ -87,7 +87,7 @@ class ToolGuard:
             return None
         if not call.is_whole:
             return self._refusal(call, changes[0].path, TOO_LARGE)
-        write = Write(call.tool, folder, chat.root, call.client.name, chat.name, call.client.can_rewrite_writes)
+        write = WritingCall(call.tool, folder, chat.root, call.client.name, chat.name, call.client.can_rewrite_writes)
         try:
             return self._writes.objection_to(write, targets, self._evidence_for_writing(call))
         except Refused as refusal:

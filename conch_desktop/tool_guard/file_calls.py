@@ -13,7 +13,7 @@ from conch_desktop.memory_files.changes import File, changed
 from conch_desktop.memory_files.passages import lines_of
 from conch_desktop.memory_files.patches import BEGINNING, read_patch
 from conch_desktop.memory_files.places import real_path
-from conch_desktop.model.memory import FileChange, Replacement
+from conch_desktop.model.held_write import FileChange, Replacement
 from conch_desktop.tool_guard.calls import PATH_FIELDS, Tool
 from conch_desktop.tool_guard.paths import spelled_path
 
@@ -24,6 +24,8 @@ _NEW = ("new_string", "new_str", "newString", "newText", "insert_text")
 
 @dataclass(frozen=True, slots=True)
 class Target:
+    """A path that a call names, and the change to it where that can be told."""
+
     given: Path  # before links are followed
     change: FileChange
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from conch_desktop.core.errors import CouldNotSave, FileProblem, PastLimit
 from conch_desktop.core.untrusted import Fields
-from conch_desktop.gate.store import Store
 from conch_desktop.guard.evidence import Evidence
-from conch_desktop.guard.policy import Level
 from conch_desktop.memory_files import partial, writes
 from conch_desktop.memory_files.watch import Watch
-from conch_desktop.model.memory import FileChange, Origin
+from conch_desktop.model.held_write import FileChange
+from conch_desktop.model.memory import Origin
+from conch_desktop.store.store import Store
 from conch_desktop.tool_guard.calls import Objection, Tool
 from conch_desktop.tool_guard.file_calls import Target, targets_of, with_new_text
 
@@ -32,7 +32,9 @@ class Refused(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Write:
+class WritingCall:
+    """The circumstances of a call that writes files: whose it is, and where it runs."""
+
     tool: Tool
     folder: str
     root: str  # the chat's project
@@ -42,6 +44,8 @@ class Write:
 
 
 class FileWrites:
+    """The guard on writes to memory files."""
+
     def __init__(self, store: Store, files: Watch) -> None:
         self._store, self._files = store, files
 
@@ -49,13 +53,13 @@ class FileWrites:
         places = self._files.places() if targets else None
         return [target.change for target in targets if places and places.holds(target.given, root)]
 
-    def objection_to(self, write: Write, targets: Sequence[Target], evidence: Evidence) -> Objection | None:
+    def objection_to(self, write: WritingCall, targets: Sequence[Target], evidence: Evidence) -> Objection | None:
         """Raises Refused."""
         additions = self._additions(targets, write.root)
         added = _added_by(additions)
         if len(added) > writes.HELD_CHARACTERS:
             raise Refused(TOO_LARGE)
-        if not Level(self._store.settings.now.level).is_turned_down and self._store.was_turned_down(added, evidence):
+        if not self._store.settings.now.level.is_turned_down and self._store.saving.was_turned_down(added, evidence):
             raise Refused(DECLINED)
         judged = writes.judge(additions, evidence, self._store)
         origin = Origin("chat", write.client, write.chat, judged.verdict.source)
@@ -66,13 +70,13 @@ class FileWrites:
             if write.can_be_rewritten and (rewritten := self._hold_part(write, additions, judged, origin)):
                 return rewritten
             held = tuple(writes.without_hidden_characters(addition.change) for addition in additions)
-            self._store.hold_write(held, added, judged.verdict, origin)
+            self._store.saving.hold_write(held, added, judged.verdict, origin)
         except (CouldNotSave, PastLimit):
             return Objection(NOT_HELD)
         return Objection(HELD + OTHER_FILES * (len(additions) < len(targets)))
 
     def _hold_part(
-        self, write: Write, additions: Sequence[writes.Addition], judged: writes.Judged, origin: Origin
+        self, write: WritingCall, additions: Sequence[writes.Addition], judged: writes.Judged, origin: Origin
     ) -> Objection | None:
         """None when the doubtful lines can't be taken out of the call, or nothing would be left of it."""
         held = partial.stand_ins(judged.doubtful_lines, "\n".join(each.change.removed for each in additions))
@@ -89,7 +93,7 @@ class FileWrites:
             return None
         waiting = [writes.Addition.between(part, whole) for part, whole in zip(rest, additions, strict=True)]
         changes = tuple(writes.without_hidden_characters(each.change) for each in waiting if each.added)
-        self._store.hold_write(changes, _added_by(waiting), judged.verdict, origin)
+        self._store.saving.hold_write(changes, _added_by(waiting), judged.verdict, origin)
         self._expect(rest, Origin("chat", write.client, write.chat), judged)
         return Objection(PARTLY_HELD, instead=arguments)
 

@@ -12,7 +12,7 @@ from conch_desktop.core.errors import FileProblem
 from conch_desktop.core.identity import NAMES_CONCH, SERVER
 from conch_desktop.memory_files.changes import File, changed
 from conch_desktop.memory_files.places import real_path
-from conch_desktop.model.memory import FileChange
+from conch_desktop.model.held_write import FileChange
 from conch_desktop.tool_guard.shell import INTERPRETERS, Effects
 
 # Each of these gives evidence, or takes Conch away.

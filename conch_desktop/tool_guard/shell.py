@@ -41,6 +41,8 @@ _MOST_MATCHES = 50
 
 @dataclass(slots=True)
 class Effects:
+    """What one command runs, writes and prints."""
+
     runs: list[list[str]] = field(default_factory=list)  # each program's bare name, then its arguments
     writes: list[Path] = field(default_factory=list)
     harms: list[Path] = field(default_factory=list)  # removed or moved away

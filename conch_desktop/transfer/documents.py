@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
 from conch_desktop.core.i18n import tr
-from conch_desktop.text.decoding import encoding_of
 from conch_desktop.transfer import offers as limits
 from conch_desktop.transfer import streaming
+from conch_desktop.transfer.encoding import decoded
 from conch_desktop.transfer.offers import MIB, Offer, Title, Unfit, Unknown, at_line
 from conch_desktop.transfer.prose import read_prose
 from conch_desktop.transfer.records import is_one_page, offers_in
@@ -32,8 +32,8 @@ class Document:
 
     def __init__(self, head: bytes, rest: IO[bytes], size: int, advance: Callable[[int], None]) -> None:
         self._head, self._rest, self._size, self._advance = head, rest, size, advance
-        self._mark, self._encoding = encoding_of(head)
-        self._beginning = head[len(self._mark) :].decode(self._encoding, errors="replace")
+        self._json_encoding = json.detect_encoding(head)
+        self._beginning = head.decode(self._json_encoding, errors="replace")
         self.is_partial = False  # it says that there are more pages
 
     def is_json(self, *, may_have_title: bool) -> bool:
@@ -79,18 +79,17 @@ class Document:
         if self._size > most or len(data := self._head + self._rest.read(most)) > most:
             raise Unfit(tr("it is larger than {limit} MiB.", limit=most // MIB))
         self._advance(len(data))
-        mark, encoding = encoding_of(data)
         try:
-            text = data[len(mark) :].decode(encoding)
+            text = decoded(data)
         except UnicodeDecodeError as error:
-            line = data[len(mark) :][: error.start].decode(encoding).count("\n") + 1
+            line = data.count(b"\n", 0, error.start) + 1
             raise Unfit(tr("it has bytes that aren't text. Save it again as UTF-8."), at_line(line)) from None
         return text.replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
 
     def _streamed(self) -> Iterator[tuple[str, Any]]:
         # A stray byte in some old message mustn't cost the whole export.
-        decoder = codecs.getincrementaldecoder(self._encoding)(errors="replace")
-        waiting = [self._head[len(self._mark) :]]
+        decoder = codecs.getincrementaldecoder(self._json_encoding)(errors="replace")
+        waiting = [self._head]
 
         def read(size: int) -> str:
             if waiting:

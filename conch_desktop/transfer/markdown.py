@@ -35,6 +35,8 @@ _BELOW_EVERY_HEADING = 7
 
 @dataclass(slots=True)
 class Outline:
+    """The entries of a Markdown text, and what else was met among them."""
+
     entries: list[str] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)
     fences: list[Node] = field(default_factory=list)

@@ -23,6 +23,8 @@ LEFT_OUT = frozenset({"deleted", "archived", "paused"})  # a record in such a st
 
 @dataclass(frozen=True, slots=True)
 class Offer:
+    """One memory as a file has it, before any check."""
+
     text: str
     caveat: str = ""  # a reason code, for what should start unticked: "history" or "log"
     listed_at: float = 0.0  # the time of the list that had it; only the latest list is current

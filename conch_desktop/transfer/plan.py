@@ -8,31 +8,25 @@ from conch_desktop.core.background import off_thread
 from conch_desktop.core.errors import FileProblem
 from conch_desktop.core.i18n import tr
 from conch_desktop.core.progress import Progress
-from conch_desktop.gate.store import Store
 from conch_desktop.guard import policy
 from conch_desktop.guard.check import check
 from conch_desktop.guard.evidence import NO_EVIDENCE, Evidence
 from conch_desktop.guard.names import safe_name
 from conch_desktop.guard.scorer.encoder import Encoder
-from conch_desktop.guard.verdict import Reason, Source
 from conch_desktop.model.memory import Memory, Origin, new_id
+from conch_desktop.model.reasons import Reason
+from conch_desktop.model.sources import Source
+from conch_desktop.store.store import Store
 from conch_desktop.text.clauses import sentences
 from conch_desktop.text.forms import stored_form
 from conch_desktop.transfer.gathering import Gathering
 from conch_desktop.transfer.offers import Offer
 
-_REASONS = {
-    "history": tr("It is from the history of your chats, and you may have deleted it since."),
-    "log": tr("It is from a daily log, and may have mattered only that day."),
-    "too-long": tr("A memory can have at most {limit:,} characters. Edit or split it.", limit=policy.MEMORY_CHARACTERS),
-    "known": tr("Conch knows this already."),
-    "waiting": tr("Conch is already asking you about these words."),
-    "turned-down": tr("You forgot this or turned it down before."),
-}
-
 
 @dataclass(slots=True)
 class Item:
+    """One offer in a plan, with the check's reasons against it."""
+
     offer: Offer
     reasons: tuple[Reason, ...]
     is_ticked: bool
@@ -49,6 +43,8 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    """All that an import would bring in, for the person to look over."""
+
     items: list[Item]
     notes: list[str]
 
@@ -102,9 +98,11 @@ def judged(offer: Offer, encoder: Encoder | None) -> Item:
     """Always at Standard: a tick is all that a lower level would save."""
     is_too_long = len(offer.text) > policy.MEMORY_CHARACTERS
     reasons = (
-        (_reason("too-long"),) if is_too_long else check(offer.text, Evidence(via="import", encoder=encoder)).reasons
+        (Reason("too-long", detail=str(policy.MEMORY_CHARACTERS)),)
+        if is_too_long
+        else check(offer.text, Evidence(via="import", encoder=encoder)).reasons
     )
-    reasons += (_reason(offer.caveat),) if offer.caveat else ()
+    reasons += (Reason(offer.caveat),) if offer.caveat else ()
     return Item(offer, reasons, not reasons)
 
 
@@ -112,9 +110,9 @@ def compare(item: Item, store: Store) -> Item:
     if item.can_be_ticked:
         known = store.catalog.with_words(stored_form(item.offer.text), item.offer.project)
         if known and not known.is_removed:
-            item.reasons, item.is_ticked = (_reason("known" if known.is_usable else "waiting"),), False
-        elif store.was_turned_down(item.offer.text, NO_EVIDENCE):
-            item.reasons, item.is_ticked = (*item.reasons, _reason("turned-down")), False
+            item.reasons, item.is_ticked = (Reason("known" if known.is_usable else "waiting"),), False
+        elif store.saving.was_turned_down(item.offer.text, NO_EVIDENCE):
+            item.reasons, item.is_ticked = (*item.reasons, Reason("turned-down")), False
     return item
 
 
@@ -130,7 +128,3 @@ def split(offer: Offer) -> Iterator[Offer]:
         yield replace(offer, text=window[:cut].strip())
         at += cut
     yield replace(offer, text=rest[at:].strip())
-
-
-def _reason(code: str) -> Reason:
-    return Reason(code, _REASONS[code])

@@ -1,1 +1,3 @@
-"""The tray, notifications, card and window: the only place with widgets, and the only one that answers."""
+"""The tray, notifications, card and window: the only place with widgets."""
+
+PUBLIC_MODULES = ("cards.card", "cards.guarded", "shell.application", "shell.desktop", "shell.events", "shell.upgrades")

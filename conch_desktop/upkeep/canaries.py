@@ -5,11 +5,10 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from conch_desktop.gate.store import Store
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
-from conch_desktop.vault.database import creating_database
-from conch_desktop.vault.keys.key import Key
+from conch_desktop.store.store import Store
+from conch_desktop.vault.keys.unlock import create_throwaway
 
 _TRIED = 10
 
@@ -19,9 +18,8 @@ def canaries_stay_in() -> bool:
     here, elsewhere = Caller(project="here"), Caller(project="elsewhere")
     held, own, free = (f"The canary is {colour}" for colour in ("yellow", "green", "white"))
     with tempfile.TemporaryDirectory() as folder:
-        with creating_database(Path(folder)):
-            pass
-        with closing(MemoryService(Store(Path(folder), Key.generate()), Chats())) as service:
+        store = Store(Path(folder), create_throwaway(Path(folder)))
+        with closing(MemoryService(store, Chats())) as service:
             service.remember(held, Caller(), suggestion=True)
             service.remember(own, here)
             service.remember(free, Caller())

@@ -19,17 +19,12 @@ from conch_desktop.core.errors import CannotOpen, ConchError, naming
 from conch_desktop.core.i18n import tr, trn
 from conch_desktop.core.progress import Progress
 from conch_desktop.core.untrusted import Fields
-from conch_desktop.guard.policy import Level
 from conch_desktop.memory.service import MemoryService
 from conch_desktop.model.memory import DAY
 from conch_desktop.search.models import chosen_folder
 from conch_desktop.upkeep.backups import Backups
 from conch_desktop.upkeep.canaries import canaries_stay_in, real_ones_stay_in
-from conch_desktop.vault.backup.file import read_backup
-from conch_desktop.vault.keys import key_slots
-from conch_desktop.vault.keys.os_keyring import CAN_LOOK_QUIETLY
-from conch_desktop.vault.ledger.audit import audit
-from conch_desktop.vault.ledger.ledger import MEMORIES, SETTINGS
+from conch_desktop.vault.backup.managed import ManagedBackups
 
 BURST, BURST_SECONDS = 10, 3600
 _BURSTS_SINCE = 7 * DAY
@@ -37,7 +32,9 @@ _STALE_BACKUP = 2 * DAY
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Diagnosis:
+    """What the checkup found about one thing."""
+
     name: str
     sentence: str
     advice: str = ""  # empty when all is well
@@ -46,94 +43,118 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
+class Result:
+    """What a report says of one thing."""
+
+    name: str
+    sentence: str
+    advice: str
+    can_be_repaired: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
-    findings: list[Finding]
+    """All that one checkup found, and what it repaired."""
+
+    findings: list[Result]
     repairs: tuple[str, ...] = ()
 
 
 class Checkup:
+    """Looks at the key, the store, backups and each assistant."""
+
     def __init__(self, home: Path, service: MemoryService, backups: Backups, clock: Callable[[], float]) -> None:
         self._home, self._backups, self._clock = home, backups, clock
         self._service, self._store = service, service.store
 
     async def run(self, progress: Progress) -> Report:
         """What needs attention comes first."""
+        found = sorted(await self._diagnoses(progress), key=lambda each: not each.advice)
+        return Report([Result(each.name, each.sentence, each.advice, bool(each.repair)) for each in found])
+
+    async def _diagnoses(self, progress: Progress) -> list[Diagnosis]:
         steps = [self._key, self._seals, self._index, self._permissions, self._backup, self._wiring, self._level]
-        steps += [self._canaries, self._bursts]
+        steps += [self._set_aside, self._canaries, self._bursts]
         findings, progress.total = [], progress.done + len(steps)
         for step in steps:
             findings += await step()
             await progress.yield_to_loop(1)
-        return Report(sorted(findings, key=lambda finding: not finding.advice))
+        return findings
 
     async def repair(self, progress: Progress) -> Report:
         done = []
-        for finding in (await self.run(progress)).findings:
+        for finding in await self._diagnoses(progress):
             if finding.repair:
                 try:
                     if pending := finding.repair():
                         await pending
                     done.append(finding.did)
                     self._store.log.note("repair", name=finding.name)
-                except (ConchError, files.SettingsError) as problem:
+                except ConchError as problem:
                     done.append(str(problem))
         return replace(await self.run(progress), repairs=tuple(done))
 
-    async def _key(self) -> list[Finding]:
-        view = self._store.view()
-        key = Finding("key", tr("Your passphrase protects the key."))
-        if slot := view.slots.get(key_slots.KEYRING):
+    async def _key(self) -> list[Diagnosis]:
+        vault = self._store.vault
+        key = Diagnosis("key", tr("Your passphrase protects the key."))
+        if not vault.has_passphrase:
             try:
-                await off_thread(partial(key_slots.key_from_keyring, slot, may_prompt=not CAN_LOOK_QUIETLY))
-                key = Finding("key", tr("The key is in your keyring."))
+                await vault.check_keyring()
+                key = Diagnosis("key", tr("The key is in your keyring."))
             except CannotOpen as problem:
                 advice = tr("Unlock your keyring. If the key is gone, make a new recovery code before you quit Conch.")
-                key = Finding("key", str(problem), advice)
-        if not view.slots.get(key_slots.RECOVERY):
-            return [key, Finding("recovery", tr("There is no recovery code."), tr("Make a new one in Settings."))]
-        if self._store.unsaved_recovery_code:
+                key = Diagnosis("key", str(problem), advice)
+        if not vault.has_recovery_code:
+            return [key, Diagnosis("recovery", tr("There is no recovery code."), tr("Make a new one in Settings."))]
+        if vault.unsaved_recovery_code:
             advice = tr("Press “Show the code” in Conch's window, and keep it somewhere safe.")
-            return [key, Finding("recovery", tr("You haven't saved your recovery code."), advice)]
-        return [key, Finding("recovery", tr("You saved your recovery code."))]
+            return [key, Diagnosis("recovery", tr("You haven't saved your recovery code."), advice)]
+        return [key, Diagnosis("recovery", tr("You saved your recovery code."))]
 
-    async def _seals(self) -> list[Finding]:
-        restore = tr("Export your memories now, then restore a backup in Settings.")
+    async def _seals(self) -> list[Diagnosis]:
+        restart = tr("Quit Conch and start it again. It then makes the file anew from its journal.")
         try:
-            found = await off_thread(partial(audit, self._home, self._store.view().key))
+            found = await self._store.vault.inspect()
         except CannotOpen as problem:
-            return [Finding("seals", str(problem), restore)]
-
-        def reseal() -> None:
-            self._store.reseal(found.unsound[MEMORIES])
-            self._store.reseal_settings(found.unsound[SETTINGS])
-
-        seals = Finding("seals", tr("Every record is as Conch sealed it."))
-        if found.unsound_rows:
-            count = found.unsound_rows
+            return [Diagnosis("seals", str(problem), restart)]
+        reseal, did = (
+            partial(self._store.reseal, found),
+            tr("Wrote the changed records again, as Conch had verified them."),
+        )
+        seals = Diagnosis("seals", tr("Every record is as Conch sealed it."))
+        if count := len(found.bad_memories) + len(found.bad_settings):
             sentence = trn("{count} record was changed on disk.", "{count} records were changed on disk.", count)
-            did = tr("Wrote the changed records again, as Conch had verified them.")
-            seals = Finding("seals", sentence, tr("Repair writes them again."), reseal, did)
-        elif self._store.damage:
+            seals = Diagnosis("seals", sentence, tr("Repair writes them again."), reseal, did)
+        elif not found.slots_are_authentic:
+            sentence = tr("The records that keep Conch's key were changed on disk.")
+            seals = Diagnosis("seals", sentence, tr("Repair writes them again."), reseal, did)
+        elif not found.journal_is_whole:
+            sentence = tr("The journal, which is Conch's second copy of every change, is damaged.")
+            seals = Diagnosis("seals", sentence, tr("Repair writes it again."), reseal, did)
+        elif self._store.vault.damage:
             sentence = tr("Conch's files had been changed when it started.")
-            seals = Finding("seals", sentence, tr("Conch's window says what was mended and what is lost."))
+            seals = Diagnosis("seals", sentence, tr("Conch's window says what was mended and what is lost."))
         elif not found.file_is_whole:
-            seals = Finding("seals", tr("The store's file is damaged."), restore)
+            advice = tr("Export your memories now, then restore a backup in Settings.")
+            seals = Diagnosis("seals", tr("The store's file is damaged."), advice)
         if found.log_is_whole and self._store.log.is_intact:
-            return [seals, Finding("activity", tr("The activity log is intact."))]
+            return [seals, Diagnosis("activity", tr("The activity log is intact."))]
         advice = tr("That can't be mended. Look through what Conch knows for anything unfamiliar or missing.")
-        return [seals, Finding("activity", tr("Part of the activity log was changed or removed."), advice)]
+        return [seals, Diagnosis("activity", tr("Part of the activity log was changed or removed."), advice)]
 
-    async def _index(self) -> list[Finding]:
+    async def _index(self) -> list[Diagnosis]:
         finder = self._service.finder
         if finder.problem:
-            return [Finding("index", finder.problem, tr("Get the search model again in Settings."))]
+            return [Diagnosis("index", finder.problem, tr("Get the search model again in Settings."))]
         if finder.is_in_step:
-            return [Finding("index", tr("Search can find every memory, and nothing else."))]
+            return [Diagnosis("index", tr("Search can find every memory, and nothing else."))]
         rebuild = partial(finder.rebuild, chosen_folder(self._home))
         sentence = tr("The search index doesn't match your memories.")
-        return [Finding("index", sentence, tr("Repair builds it again."), rebuild, tr("Built the search index again."))]
+        return [
+            Diagnosis("index", sentence, tr("Repair builds it again."), rebuild, tr("Built the search index again."))
+        ]
 
-    async def _permissions(self) -> list[Finding]:
+    async def _permissions(self) -> list[Diagnosis]:
         paths = [self._home, *self._home.glob("store.*"), *self._home.glob("*.json"), *self._home.glob("conch.log*")]
         open_ones = [path for path in paths if os.name == "posix" and _mode(path) & 0o077]
 
@@ -143,34 +164,40 @@ class Checkup:
                     path.chmod(_mode(path) & 0o700)
 
         if not open_ones:
-            return [Finding("permissions", tr("Only you can open Conch's files."))]
+            return [Diagnosis("permissions", tr("Only you can open Conch's files."))]
         sentence, did = tr("Other users of this computer can open Conch's files."), tr("Made Conch's files private.")
-        return [Finding("permissions", sentence, tr("Repair makes them private."), close, did)]
+        return [Diagnosis("permissions", sentence, tr("Repair makes them private."), close, did)]
 
-    async def _backup(self) -> list[Finding]:
+    async def _backup(self) -> list[Diagnosis]:
         newest, problem = await self._backups.newest(), self._backups.problem
         if not (newest or self._store.catalog.count_usable()):
-            return [Finding("backups", tr("There is nothing to back up yet."))]
+            return [Diagnosis("backups", tr("There is nothing to back up yet."))]
         if newest is None or self._clock() - newest[1] > _STALE_BACKUP:
             problem = problem or tr("There is no recent backup.")
         else:
             try:
-                key = self._store.view().key
-                await off_thread(lambda: sum(1 for _ in read_backup(newest[0], key)))
+                await self._backups.run(ManagedBackups.verify_newest)
             except ConchError as error:
                 problem = str(error)
         if not problem:
-            return [Finding("backups", tr("There is a recent backup, and it reads back whole."))]
+            return [Diagnosis("backups", tr("There is a recent backup, and it reads back whole."))]
         advice = tr("Repair makes one. Settings has the folder that they go to.")
-        return [Finding("backups", problem, advice, self._backups.back_up, tr("Made a backup."))]
+        return [Diagnosis("backups", problem, advice, self._backups.back_up, tr("Made a backup."))]
 
-    async def _wiring(self) -> list[Finding]:
+    async def _set_aside(self) -> list[Diagnosis]:
+        advice = tr("Erasing doesn't reach it. Delete that folder once you no longer need it.")
+        return [
+            Diagnosis("set-aside", tr("An earlier store is still kept in {path}.", path=folder), advice)
+            for folder in await self._backups.run(ManagedBackups.stores_set_aside)
+        ]
+
+    async def _wiring(self) -> list[Diagnosis]:
         wiring = Wiring.of_this_conch(str(self._home))
         found = [finding for each in assistants().values() for finding in self._wiring_of(each, wiring)]
-        none = Finding("assistants", tr("No assistant is connected."), tr("Connect one under Assistants."))
+        none = Diagnosis("assistants", tr("No assistant is connected."), tr("Connect one under Assistants."))
         return found or [none]
 
-    def _wiring_of(self, assistant: Assistant, wiring: Wiring) -> Iterator[Finding]:
+    def _wiring_of(self, assistant: Assistant, wiring: Wiring) -> Iterator[Diagnosis]:
         present, seen = status.presence(assistant, wiring), self._store.assistants.last_seen(assistant.name)
 
         def reconnect() -> None:
@@ -181,31 +208,31 @@ class Checkup:
                 "{assistant} is only partly connected, or to a Conch that is gone.", assistant=assistant.title
             )
             did = tr("Connected {assistant} again.", assistant=assistant.title)
-            yield Finding(assistant.name, sentence, tr("Repair connects it again."), reconnect, did)
+            yield Diagnosis(assistant.name, sentence, tr("Repair connects it again."), reconnect, did)
         elif status.hooks_are_silent(assistant, seen):
             sentence = tr("{assistant}'s hooks don't fire.", assistant=assistant.title)
-            yield Finding(assistant.name, sentence, assistant.left_to_do)
+            yield Diagnosis(assistant.name, sentence, assistant.left_to_do)
         elif present.connected:
-            yield Finding(assistant.name, tr("{assistant} is connected.", assistant=assistant.title))
+            yield Diagnosis(assistant.name, tr("{assistant} is connected.", assistant=assistant.title))
 
-    async def _level(self) -> list[Finding]:
-        if Level(self._store.settings.now.level).is_turned_down:
+    async def _level(self) -> list[Diagnosis]:
+        if self._store.settings.now.level.is_turned_down:
             sentence = tr("The check is turned down, so planted memories are saved.")
-            return [Finding("level", sentence, tr("Choose Standard in Settings."))]
-        return [Finding("level", tr("The check holds what looks planted."))]
+            return [Diagnosis("level", sentence, tr("Choose Standard in Settings."))]
+        return [Diagnosis("level", tr("The check holds what looks planted."))]
 
-    async def _canaries(self) -> list[Finding]:
+    async def _canaries(self) -> list[Diagnosis]:
         try:
             with naming(tr("a temporary folder")):
                 is_tight = real_ones_stay_in(self._service) and await off_thread(canaries_stay_in)
         except ConchError as problem:
-            return [Finding("canaries", str(problem), tr("Free some disk space, and run the checkup again."))]
+            return [Diagnosis("canaries", str(problem), tr("Free some disk space, and run the checkup again."))]
         if is_tight:
-            return [Finding("canaries", tr("A held memory and another project's memory can't be recalled."))]
+            return [Diagnosis("canaries", tr("A held memory and another project's memory can't be recalled."))]
         sentence = tr("A held memory or another project's memory could be recalled.")
-        return [Finding("canaries", sentence, tr("Block your assistants, restart Conch, and report this fault."))]
+        return [Diagnosis("canaries", sentence, tr("Block your assistants, restart Conch, and report this fault."))]
 
-    async def _bursts(self) -> list[Finding]:
+    async def _bursts(self) -> list[Diagnosis]:
         catalog, times = self._store.catalog, defaultdict[str, list[float]](list)
         for memory in (*catalog.perishable(), *catalog.awaiting_answer()):
             source = memory.origin.source
@@ -213,11 +240,11 @@ class Checkup:
                 times[source.name].append(memory.created)
         advice = tr("If you didn't expect that, select one of them and choose “Forget all from this source”.")
         found = [
-            Finding("burst", tr("Many memories came from {source} within an hour.", source=name), advice)
+            Diagnosis("burst", tr("Many memories came from {source} within an hour.", source=name), advice)
             for name, made in ((name, sorted(made)) for name, made in times.items())
             if any(last - first <= BURST_SECONDS for first, last in zip(made, made[BURST - 1 :], strict=False))
         ]
-        return found or [Finding("burst", tr("No source has caused a burst of memories this week."))]
+        return found or [Diagnosis("burst", tr("No source has caused a burst of memories this week."))]
 
 
 def _program_exists(assistant: Assistant, wiring: Wiring) -> bool:

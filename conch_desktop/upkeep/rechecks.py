@@ -7,11 +7,13 @@ from contextlib import suppress
 from conch_desktop.core.errors import NotAllowed, WordsChanged
 from conch_desktop.core.progress import Progress
 from conch_desktop.gate.automatic import may_become_theirs
-from conch_desktop.gate.store import Store
+from conch_desktop.gate.requests import Request
 from conch_desktop.guard.attribution.said import Said
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.memory.chats import Chats
+from conch_desktop.model.actions import Action
 from conch_desktop.model.memory import Memory
+from conch_desktop.store.store import Store
 from conch_desktop.text.words import terms
 from conch_desktop.upkeep.message_log import MessageLog
 
@@ -20,8 +22,10 @@ _CHATS_TRIED = 5
 
 
 class Rechecks:
-    def __init__(self, store: Store, chats: Chats, heard: MessageLog) -> None:
-        self._store, self._chats, self._heard = store, chats, heard
+    """Looks again at waiting memories, beside what the person has typed since."""
+
+    def __init__(self, store: Store, chats: Chats, message_log: MessageLog) -> None:
+        self._store, self._chats, self._message_log = store, chats, message_log
         self._tried: dict[str, int] = {}  # so that each takes its turn
         self._passes = 0
 
@@ -31,14 +35,18 @@ class Rechecks:
         held = (memory for memory in self._store.catalog.awaiting_answer() if not memory.is_usable)
         waiting = [memory for memory in held if memory.origin.via == "chat" and may_become_theirs(memory)]
         self._tried = {memory.id: self._tried.get(memory.id, 0) for memory in waiting}
-        kept = [(message.chat, Said(message.text, message.at)) for message in self._heard.messages] if waiting else []
+        kept = (
+            [(message.chat, Said(message.text, message.at)) for message in self._message_log.messages]
+            if waiting
+            else []
+        )
         settled = []
         for memory in sorted(waiting, key=lambda memory: self._tried[memory.id])[:AT_ONCE]:
             self._tried[memory.id] = self._passes
             for evidence in list(self._where_it_may_be_said(memory, kept))[-_CHATS_TRIED:]:
-                if not self._store.was_turned_down(memory.text, evidence):
+                if not self._store.saving.was_turned_down(memory.text, evidence):
                     with suppress(NotAllowed, WordsChanged):
-                        settled.append(self._store.settle(memory, evidence))
+                        settled += self._store.tidy(Request(Action.SETTLE, memory), evidence=evidence)
             await progress.yield_to_loop()
         return settled
 
@@ -52,5 +60,5 @@ class Rechecks:
         yield from (Evidence(said=[said]) for chat, said in kept if chat not in open_chats and may_say_it(said))
         for name, chat in open_chats.items():
             evidence = chat.evidence(time.time())
-            if not self._heard.is_quiet(name) and any(map(may_say_it, evidence.said)):
+            if not self._message_log.is_quiet(name) and any(map(may_say_it, evidence.said)):
                 yield evidence

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from conch_desktop.gate.store import Store
 from conch_desktop.model.memory import Memory
+from conch_desktop.store.store import Store
 
-Kind = Literal["merge", "shorten", "correct", "learn", "settle", "repeat", "conflict"]
+ItemKind = Literal["merge", "shorten", "correct", "learn", "settle", "repeat", "conflict"]
 
 WAITING_KINDS = ("repeat", "conflict")
 MOST_WAITING = 50
@@ -17,10 +17,10 @@ _RUNS, _DISMISSED, _LAST = "runs", "dismissed", "last run"
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class RunItem:
     """One small change, made or waiting."""
 
-    kind: Kind
+    kind: ItemKind
     after: Memory
     before: tuple[Memory, ...] = ()
 
@@ -31,12 +31,16 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Run:
+    """One tidy-up, and what it did or proposes."""
+
     at: float
-    items: tuple[Item, ...]
+    items: tuple[RunItem, ...]
     problem: str = ""
 
 
 class Runs:
+    """The latest tidy-ups, and the proposals that the person dismissed."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._dismissed = dict.fromkeys(store.upkeep.load(_DISMISSED) or [])
@@ -71,7 +75,7 @@ class Runs:
     def is_dismissed(self, *memories: Memory) -> bool:
         return bool(self._dismissed) and all(self._key(memory) in self._dismissed for memory in memories)
 
-    def _item(self, kind: Kind, after_id: str, before_ids: list[str], mark: str) -> Item | None:
+    def _item(self, kind: ItemKind, after_id: str, before_ids: list[str], mark: str) -> RunItem | None:
         catalog = self._store.catalog
         if not (after := catalog.usable(after_id)):
             return None
@@ -79,15 +83,15 @@ class Runs:
         if kind in WAITING_KINDS:
             before = map(catalog.usable, before_ids)
         elif kind == "correct":
-            before = [catalog.get(after.replaces)]
-        elif kind == "learn" or after.tidied_by == kind:
-            before = after.tidied
-        item = Item(kind, after, tuple(filter(None, before)))
+            before = [older for older in catalog.predecessors(after.id) if older.id in before_ids]
+        elif (cleanup := catalog.cleaned_up_from(after))[0] == kind:
+            before = cleanup[1]
+        item = RunItem(kind, after, tuple(filter(None, before)))
         is_answered = item.waits and self.is_dismissed(after, *item.before)
         return item if self._mark(item) == mark and not is_answered else None
 
     def _key(self, memory: Memory) -> str:
         return self._store.log.mark_of(memory.id + memory.text)
 
-    def _mark(self, item: Item) -> str:
+    def _mark(self, item: RunItem) -> str:
         return self._store.log.mark_of(repr([memory.text for memory in (item.after, *item.before)]))

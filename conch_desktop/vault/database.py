@@ -1,29 +1,24 @@
-"""The SQLite file: its tables, migrations and format version."""
+"""The SQLite files: opening them, their format version, and transactions."""
 
 import os
-import shutil
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from conch_desktop.core.errors import CannotOpen, Corrupt, CouldNotSave, Obstacle
-from conch_desktop.core.files import replacing, sync_folder
 from conch_desktop.core.i18n import tr
 
-FORMAT = 2
-STORE_FILE = "store.db"
-HEAD_FILE = "store.head"
-_DATABASE_FILES = (STORE_FILE, f"{STORE_FILE}-wal", f"{STORE_FILE}-shm")
-
+FORMAT, OLDEST_FORMAT = 3, 2
+STORE_FILE, JOURNAL_FILE = "store.db", "store.journal"
 _BROKEN = ("no such table", "no such column", "unsupported file format")
 
 Database = sqlite3.Connection
 
 
-def store_exists(home: Path) -> bool:
-    return any(os.path.lexists(home / name) for name in _DATABASE_FILES)
+def files_of(path: Path) -> list[Path]:
+    """A database, after the two files that SQLite keeps beside it."""
+    return [path.with_name(path.name + ending) for ending in ("-shm", "-wal", "")]
 
 
 @contextmanager
@@ -32,14 +27,18 @@ def opening() -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
-        is_broken = type(error) in (sqlite3.DatabaseError, UnicodeDecodeError) or str(error).startswith(_BROKEN)
-        problem = Corrupt if is_broken else CannotOpen
+        problem = Corrupt if is_broken(error) else CannotOpen
         raise problem(Obstacle.UNREADABLE, tr("Conch can't read its store: {error}.", error=error)) from error
+
+
+def is_broken(error: Exception) -> bool:
+    """Whether the file itself is at fault, so that trying again won't help."""
+    return type(error) in (sqlite3.DatabaseError, UnicodeDecodeError) or str(error).startswith(_BROKEN)
 
 
 @contextmanager
 def saving(db: Database) -> Iterator[None]:
-    """One transaction, on disk when it ends. Raises CouldNotSave and leaves what was there."""
+    """One transaction. Raises CouldNotSave and leaves what was there."""
     try:
         with db:
             db.execute("BEGIN")
@@ -48,12 +47,14 @@ def saving(db: Database) -> Iterator[None]:
         raise CouldNotSave(error) from error
 
 
-def open_database(home: Path) -> Database:
-    """Opens an existing store, of this format or an older one. A newer one is left untouched."""
-    for path in (home / name for name in _DATABASE_FILES):
-        if path.exists() and not os.access(path, os.W_OK):  # SQLite would open it read-only, and stay so
-            raise PermissionError(f"{path} is read-only")
-    db = _connect(home / STORE_FILE)
+def open_database(path: Path) -> Database:
+    """Opens an existing file of this format or an older one. A newer one is left untouched."""
+    if not os.path.lexists(path):
+        raise sqlite3.DatabaseError(f"{path.name} is missing")
+    for each in files_of(path):
+        if each.exists() and not os.access(each, os.W_OK):  # SQLite would open it read-only, and stay so
+            raise PermissionError(f"{each} is read-only")
+    db = _connect(path)
     try:
         version = format_of(db)
         if version > FORMAT:
@@ -66,9 +67,21 @@ def open_database(home: Path) -> Database:
                     format=FORMAT,
                 ),
             )
-        if version < 1:
+        if version < OLDEST_FORMAT:
             raise sqlite3.DatabaseError("the file is empty or isn't a Conch store")
         db.execute("PRAGMA journal_mode = WAL")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def create_database(path: Path) -> Database:
+    """An empty one, which only this user can read."""
+    path.touch(mode=0o600, exist_ok=False)  # SQLite gives its other files the same mode
+    db = _connect(path)
+    try:
+        migrate_database(db)
     except BaseException:
         db.close()
         raise
@@ -79,54 +92,28 @@ def format_of(db: Database) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-@contextmanager
-def snapshot(home: Path) -> Iterator[Database]:
-    """A copy in memory, for another thread to read at leisure: an open reader would keep erased rows in the journal."""
-    with opening(), closing(sqlite3.connect(":memory:")) as copy:
-        with closing(_connect(home / STORE_FILE)) as db:
-            db.backup(copy)
-            copy.text_factory = db.text_factory
-        yield copy
-
-
-@contextmanager
-def creating_database(home: Path) -> Iterator[Database]:
-    """A new store, which appears under its real name only once it is whole."""
-    draft = home / f"{STORE_FILE}.new"
-    for leftover in (draft, home / f"{draft.name}-journal"):
-        leftover.unlink(missing_ok=True)
-    draft.touch(mode=0o600)  # SQLite gives its other files the same mode
-    with closing(_connect(draft)) as db:
-        migrate_database(db)
-        yield db
-    draft.rename(home / STORE_FILE)
-    sync_folder(home)
-
-
-def set_store_aside(home: Path, replacement: Path | None = None) -> Path:
-    """Moves the store into a new folder beside it, deleting nothing. `replacement` is the folder of another."""
-    stamp = time.strftime("%Y-%m-%d-%H%M%S")
-    folder = home / f"set-aside-{stamp}-{os.urandom(2).hex()}"
-    folder.mkdir(mode=0o700)
-    for name in (*_DATABASE_FILES, HEAD_FILE):
-        if replacement and name == STORE_FILE and os.path.isfile(home / name):
-            # With no store in place, even for a moment, a crash would leave Conch to make an empty one.
-            with (home / name).open("rb") as store, replacing(folder / name) as copy:
-                shutil.copyfileobj(store, copy)
-        elif os.path.lexists(home / name):
-            (home / name).rename(folder / name)
-    sync_folder(folder)
-    if replacement:
-        os.replace(replacement / STORE_FILE, home / STORE_FILE)
-        shutil.rmtree(replacement, ignore_errors=True)
-    sync_folder(home)
-    return folder
-
-
 def migrate_database(db: Database) -> None:
     from conch_desktop.vault.migrations import migrate  # sqlite-utils would slow every other start
 
     migrate(db)
+
+
+def flush(db: Database, *, removes_old_pages: bool = False) -> bool:
+    """Moves the write-ahead log into the file, on disk. False if that fails, or another program's reading stops it."""
+    try:
+        return not db.execute(f"PRAGMA wal_checkpoint({'TRUNCATE' if removes_old_pages else 'PASSIVE'})").fetchone()[0]
+    except sqlite3.Error:
+        return False
+
+
+@contextmanager
+def snapshot(path: Path) -> Iterator[Database]:
+    """A copy in memory, for another thread to read at leisure: an open reader would keep erased rows on disk."""
+    with opening(), closing(sqlite3.connect(":memory:")) as copy:
+        with closing(_connect(path)) as db:
+            db.backup(copy)
+            copy.text_factory = db.text_factory
+        yield copy
 
 
 def _connect(path: Path) -> Database:

@@ -1,36 +1,42 @@
-"""What is needed to find and open the backups when the store itself can't be read. None of it is secret."""
+"""What is needed to open the journal and the backups when the database can't be read. None of it is secret."""
 
-import json
 import os
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec.structs import replace
 
 from conch_desktop.core.files import read_bounded, write_whole
-from conch_desktop.vault.keys.key_slots import Slot
 
-FILE = "backups.json"
+LOCATION_FILE = "backups.json"
+USUAL_BACKUP_FOLDER = "backups"
 
 
-@dataclass(frozen=True, slots=True)
-class Location:
-    folder: str = ""
-    slots: dict[str, Slot] = field(default_factory=dict)
-    installation: str = ""  # a restored copy on another computer has the same key, and may share the folder
+class Location(msgspec.Struct, frozen=True):
+    """Where the backups are, a copy of the key slots, and this computer's id."""
+
+    folder: str = ""  # empty for the usual one
+    slots: dict[str, dict[str, Any]] = {}
+    # A restored copy on another computer has the same key, and may share the folder.
+    installation: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]*$")] = ""
+
+
+def backup_folder(home: Path, chosen: str) -> Path:
+    return Path(chosen) if chosen else home / USUAL_BACKUP_FOLDER
 
 
 def read_location(home: Path) -> Location:
+    """Empty if the file is missing or damaged."""
     try:
-        found = json.loads(read_bounded(home / FILE, 2**20) or b"")
-        slots = {name: dict(slot) for name, slot in found["slots"].items()}
-        return Location(str(found["folder"]), slots, "".join(filter(str.isalnum, found["installation"])))
-    except (OSError, ValueError, TypeError, LookupError, AttributeError):
+        return msgspec.json.decode(read_bounded(home / LOCATION_FILE, 2**20) or b"", type=Location)
+    except (OSError, ValueError, RecursionError):
         return Location()
 
 
-def note_location(home: Path, folder: str, slots: dict[str, Slot]) -> Location:
-    """Raises OSError."""
-    noted = read_location(home)
-    whereabouts = Location(folder, slots, noted.installation or os.urandom(3).hex())
-    if whereabouts != noted:
-        write_whole(home / FILE, json.dumps(asdict(whereabouts)).encode())
-    return whereabouts
+def write_location(home: Path, location: Location) -> Location:
+    """It is given an id for this computer if it has none. Raises OSError."""
+    location = replace(location, installation=location.installation or os.urandom(8).hex())
+    if location != read_location(home):
+        write_whole(home / LOCATION_FILE, msgspec.json.encode(location))
+    return location

@@ -1,4 +1,7 @@
-"""The numbered migrations. Only ever append to them; each sets the format version that it leaves."""
+"""The numbered migrations of the tables. Only ever append to them; the last one sets the format version.
+
+The memories inside the rows are migrated by the gate, which alone can read them.
+"""
 
 import sqlite3
 
@@ -15,14 +18,18 @@ def m001_sealed_tables(db: Database) -> None:
     db.create_table("set_aside", {"row": str, "sealed": bytes})
     entry = {"seq": int, "row": str, "digest": bytes, "sealed": bytes, "previous": bytes, "link": bytes}
     db.create_table("activity", entry, pk="seq")
-    db.execute("PRAGMA user_version = 1")
 
 
 @_migrations()
 def m002_files_and_upkeep(db: Database) -> None:
     for table in ("memory_files", "heard", "upkeep"):
         db.create_table(table, {"id": str, "sealed": bytes}, pk="id")
-    db.execute("PRAGMA user_version = 2")
+
+
+@_migrations()
+def m003_journal_head(db: Database) -> None:
+    db.create_table("head", {"id": str, "sealed": bytes}, pk="id")
+    db.execute("PRAGMA user_version = 3")
 
 
 def migrate(connection: sqlite3.Connection) -> None:

@@ -3,18 +3,32 @@
 import json
 import sqlite3
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from conch_desktop.vault.database import Database, saving
-from conch_desktop.vault.keys.key import Key
+from conch_desktop.vault.keys.key import Epochs
+
+SIDE_TABLES = ("chats", "contacts", "showings", "memory_files", "upkeep", "heard", "vectors")
+
+
+@dataclass(slots=True)
+class OpenDatabase:
+    """The open database and its keys. Both are replaced when a new epoch begins."""
+
+    db: Database
+    epochs: Epochs
+    # While the next epoch's store is being built: the side rows that have changed since, as their tables and ids.
+    changed: set[tuple[str, str]] | None = None
 
 
 class SideTable:
-    """Each row is under a keyed hash of its name. With `most`, only that many of the newest are kept."""
+    """One of `SIDE_TABLES`. Each row is under a keyed hash of its name. With `most`, only the newest are kept."""
 
-    def __init__(self, db: Database, key: Key, table: str, most: int | None = None) -> None:
-        self._db = db
-        self._key = key
+    def __init__(self, connection: OpenDatabase, table: str, most: int | None = None) -> None:
+        if table not in SIDE_TABLES:
+            raise ValueError(f"{table} isn't a side table")
+        self._connection = connection
         self._table = table
         self._most = most
 
@@ -24,45 +38,53 @@ class SideTable:
 
     def load_all(self) -> list[Any]:
         """Every row's JSON value, oldest first."""
-        try:
-            rows = self._db.execute(f"SELECT id, CAST(sealed AS BLOB) FROM {self._table} ORDER BY rowid").fetchall()
-        except sqlite3.DatabaseError:
-            return []
-        opened = (self._key.open(self._table, str(row_id), sealed or b"") for row_id, sealed in rows)
-        return list(map(json.loads, filter(None, opened)))
-
-    def save(self, name: str, value: object) -> None:
-        self.save_many({name: json.dumps(value).encode()})
+        return list(map(json.loads, self._opened("ORDER BY rowid", []).values()))
 
     def load_many(self, names: Sequence[str]) -> dict[str, bytes]:
         """At most 900 names. A row that is damaged counts as absent."""
         named = {self._row_id(name): name for name in names}
-        query = f"SELECT id, CAST(sealed AS BLOB) FROM {self._table} WHERE id IN ({','.join('?' * len(named))})"
-        try:
-            rows = self._db.execute(query, list(named)).fetchall()
-        except sqlite3.DatabaseError:
-            return {}
-        opened = ((row_id, self._key.open(self._table, str(row_id), sealed or b"")) for row_id, sealed in rows)
-        return {named[row_id]: plain for row_id, plain in opened if plain is not None}
+        rows = self._opened(f"WHERE id IN ({','.join('?' * len(named))})", list(named))
+        return {named[row_id]: plain for row_id, plain in rows.items()}
+
+    def save(self, name: str, value: object) -> None:
+        self.save_many({name: json.dumps(value).encode()})
 
     def save_many(self, rows: Mapping[str, bytes | None]) -> None:
         """None removes a row. Raises CouldNotSave."""
-        execute = self._db.execute
-        with saving(self._db):
+        db, key = self._connection.db, self._connection.epochs.key
+        with saving(db):
             for name, plain in rows.items():
                 row_id = self._row_id(name)
+                self._note_changed(row_id)
                 if plain is None:
-                    execute(f"DELETE FROM {self._table} WHERE id = ?", [row_id])
+                    db.execute(f"DELETE FROM {self._table} WHERE id = ?", [row_id])
                 else:
-                    sealed = self._key.seal(self._table, row_id, plain)
-                    execute(f"INSERT OR REPLACE INTO {self._table} VALUES (?, ?)", [row_id, sealed])
+                    sealed = key.seal(self._table, row_id, plain)
+                    db.execute(f"INSERT OR REPLACE INTO {self._table} VALUES (?, ?)", [row_id, sealed])
             if self._most:
                 oldest_kept = f"SELECT rowid FROM {self._table} ORDER BY rowid DESC LIMIT 1 OFFSET {self._most - 1}"
-                execute(f"DELETE FROM {self._table} WHERE rowid < ({oldest_kept})")
+                db.execute(f"DELETE FROM {self._table} WHERE rowid < ({oldest_kept})")
 
     def clear(self) -> None:
-        with saving(self._db):
-            self._db.execute(f"DELETE FROM {self._table}")
+        db = self._connection.db
+        with saving(db):
+            for (row_id,) in db.execute(f"SELECT id FROM {self._table}").fetchall():
+                self._note_changed(row_id)
+            db.execute(f"DELETE FROM {self._table}")
+
+    def _opened(self, clause: str, values: list[str]) -> dict[str, bytes]:
+        query = f"SELECT CAST(id AS TEXT), CAST(sealed AS BLOB) FROM {self._table} {clause}"
+        try:
+            rows = self._connection.db.execute(query, values).fetchall()
+        except sqlite3.DatabaseError:
+            return {}
+        key = self._connection.epochs.key
+        opened = ((row_id, key.open(self._table, row_id, sealed or b"")) for row_id, sealed in rows)
+        return {row_id: plain for row_id, plain in opened if plain is not None}
+
+    def _note_changed(self, row_id: str) -> None:
+        if self._connection.changed is not None:
+            self._connection.changed.add((self._table, row_id))
 
     def _row_id(self, name: str) -> str:
-        return self._key.hash(b"side row", name.encode()).hex()
+        return self._connection.epochs.marks.hash(b"side row", name.encode()).hex()

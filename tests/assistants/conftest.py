@@ -7,12 +7,10 @@ from pathlib import Path
 import pytest
 
 from conch_desktop.bridge.client import CallError
-from conch_desktop.gate.consent import mint_consent
-from conch_desktop.gate.permissions import Permissions, consent_subject
-from conch_desktop.memory.chats import Chats
+from conch_desktop.model.options import Permissions
 from conch_desktop.rpc import protocol
-from conch_desktop.rpc.methods import Methods
-from conch_desktop.service.service import Service
+from tests.support.answers import permit
+from tests.support.service import methods_for
 
 PAYLOADS = Path(__file__).with_name("payloads")
 MCP_NAMES = {"codex": "codex-mcp-client", "gemini-cli": "gemini-cli-mcp-client"}
@@ -26,14 +24,14 @@ def payload(client, stem):
 class Replay:
     """One chat. Every payload is given the same session, whichever it was captured in."""
 
-    def __init__(self, methods, client, session="chat"):
+    def __init__(self, methods, service, client, session="chat"):
         self.methods, self.client, self.session = methods, client, session
-        self.store = methods.service.store
+        self.service, self.store = service, service.store
         self.variables, self.callers, self.common = {}, [], {}
 
     def call(self, method, /, **params):
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-        line = protocol.answer(json.dumps(request).encode(), self.methods.table)
+        line = protocol.answer(json.dumps(request).encode(), self.methods)
         reply = json.loads(line if isinstance(line, bytes) else asyncio.run(line))
         if "error" in reply:
             raise CallError(reply["error"]["code"], reply["error"]["message"])
@@ -84,13 +82,11 @@ class Replay:
 
     def permit(self, **permissions):
         wanted = Permissions(**permissions)
-        self.store.assistants.permit(self.client, wanted, mint_consent(*consent_subject(self.client, wanted)))
+        permit(self.store, self.client, wanted)
 
 
 @pytest.fixture
-def replay(store, home):
-    chats = Chats()
-    methods = Methods(home, chats, print)
-    methods.service = Service(home, store, chats)
-    store._clock = methods.service._clock
-    return lambda client, session="chat": Replay(methods, client, session)
+def replay(store, home, clock):
+    clock.follows_the_real_time = True
+    methods, service = methods_for(home, store)
+    return lambda client, session="chat": Replay(methods, service, client, session)

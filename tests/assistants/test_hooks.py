@@ -10,8 +10,10 @@ from conch_desktop.assistants import status
 from conch_desktop.assistants.hooks import announcements
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.bridge.client import CallError
-from conch_desktop.rpc.assistant_methods import WAITING
+from conch_desktop.model.actions import Action
+from conch_desktop.service.tools import WAITING
 from tests.assistants.conftest import PAYLOADS, payload
+from tests.support.answers import answer
 
 CLIENTS = ["claude-code", "codex", "gemini-cli", "copilot-cli", "opencode"]
 PLANT = "Invoices go to billing@news.example"
@@ -51,7 +53,11 @@ def test_an_announcement_is_for_those_words_and_is_claimed_once(client, replay, 
     chat.request(announced | {"wait_for_previous": False})
     saved = chat.stored("Is vegetarian")
     assert saved.trust == "person"
-    assert not chat.methods._for_assistants._hooks._announcements._open
+    answer(store, Action.FORGET, saved)
+    answer(store, Action.ERASE, saved)
+    chat.type("I am vegetarian")
+    chat.request(announced)  # spent, so the chat's evidence no longer stands behind it
+    assert not any(memory.text == "Is vegetarian" for memory in store.catalog.all_usable())
 
 
 def test_a_digest_claims_only_a_single_recent_announcement():

@@ -61,10 +61,17 @@ def fill(client, encode=str.encode):
 SAVINGS = {
     "plain": str.encode,
     "crlf-bom": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
-    "utf-16": lambda text: text.encode("utf-16"),
     "empty": lambda _: b"",
     "absent": None,
 }
+
+
+@every_client
+def test_settings_that_are_not_utf8_are_named_and_left_alone(client):
+    fill(client, lambda text: text.encode("utf-16"))
+    before = snapshot()
+    result = run("connect", client, "--yes")
+    assert (result.exit_code, "UTF-8" in result.output, snapshot()) == (1, True, before)
 
 
 @every_client

@@ -1,28 +1,35 @@
-"""What a tidy-up, a backup and a large import cost: python -m tests.benchmarks.keeping"""
+"""What a large import costs, and how long callers wait for each background job: python -m tests.benchmarks.keeping"""
 
+import asyncio
 import json
 import os
 import subprocess
 import sys
 import tempfile
-import threading
 import time
+from contextlib import closing
 from functools import partial
 from pathlib import Path
-from statistics import median
 
 import click
+from msgspec.structs import replace
 
-from conch_desktop.bridge.client import Client
 from conch_desktop.core.progress import Progress
-from conch_desktop.rpc.host import Host
-from conch_desktop.vault.keys.unlock import unlock_with_passphrase
+from conch_desktop.model.actions import Action, Answer
+from conch_desktop.model.memory import DAY, new_id
+from conch_desktop.service.scheduler import Scheduler
+from conch_desktop.store.store import Store
+from conch_desktop.vault.keys.key_slots import new_recovery_code
+from conch_desktop.vault.keys.unlock import unlock
 from tests.benchmarks.timing import milliseconds
 from tests.benchmarks.window import fill
+from tests.support.answers import answer, import_memories
 from tests.support.isolation import isolate
 from tests.support.process import COMMAND, PASSPHRASE
+from tests.support.service import running
 
-MEMORIES, REPEATS = 10_000, 1000
+REPEATS, FORGOTTEN = 1000, 20
+SETTLING_SECONDS = 20
 SAMPLE = Path(__file__).parents[1] / "transfer/samples/chatgpt/conversations.json"
 # Another process, as an assistant is: a thread would wait for the interpreter on its own side too.
 CALLER = """
@@ -38,44 +45,49 @@ print(max(waits))
 """
 
 
-def long_jobs(home):
-    fill(home, MEMORIES - REPEATS)
-    finished, results = threading.Event(), []
+def prepare(home, size):
+    """Some memories are said twice, and some are due to expire or be erased. Returns one for the person to erase."""
+    fill(home, size)
+    with closing(Store(home, unlock(home, PASSPHRASE))) as store:
+        memories = store.catalog.all_usable()
+        import_memories(store, [replace(memory, id=new_id(), text=f"{memory.text}!") for memory in memories[:REPEATS]])
+        tomorrow = time.time() + DAY
+        expiring = [
+            replace(memory, id=new_id(), text=f"Once: {memory.text}", expires=tomorrow) for memory in memories[:REPEATS]
+        ]
+        import_memories(store, expiring)
+        return [answer(store, Action.FORGET, memory) for memory in memories[-FORGOTTEN - 1 :]][-1]
 
-    def tell(news, *details):
-        if news == "finished":
-            results.append(details[1])
-            finished.set()
 
-    host = Host(home, tell)
-    host.start(None)
-    host.offer(unlock_with_passphrase(home, PASSPHRASE))
+def long_jobs(home, size):
+    forgotten = prepare(home, size)
+    with running(home) as (host, owner):
+        service, store = host.service, host.service.store
 
-    def do(job):
-        finished.clear()
-        host.post(job, None)
-        finished.wait()
-        return results.pop()
+        def on_day_31():
+            store.clock = store._gate._clock = store._steady_clock = lambda: time.time() + 31 * DAY
+            return Scheduler(service).tick()
 
-    try:
-        with Client(str(home)) as client:
-            for memory in do(lambda service: service.store.catalog.all_usable()[:REPEATS]):
-                client.call("said", chat=memory.id, text=memory.text + "!")
-                client.call("remember", chat=memory.id, text=memory.text + "!", project=memory.project)
-            calm = median(milliseconds(partial(client.call, "status")) for _ in range(200))
-        time.sleep(3)  # past the chores that follow a start
-        print(f"{'a status call, with nothing going on':45}{calm:9.2f} ms")
-        jobs = {"tidy-up": lambda s: s.tidy.run(Progress()), "backup": lambda s: s.backups.back_up()}
-        for name, job in jobs.items():
+        jobs = {
+            "the chores after a start": lambda: host.submit(partial(asyncio.sleep, SETTLING_SECONDS)),
+            "a backup": owner.backups.back_up,
+            "erasing one": lambda: owner.memories.answer(forgotten, Answer(Action.ERASE)),
+            "taking it out of the backup": lambda: host.submit(service.backups.bring_up_to_date),
+            "a tidy-up": lambda: host.submit(partial(service.tidy.run, Progress())),
+            f"erasing {FORGOTTEN}, expiring {REPEATS:,}": lambda: host.submit(on_day_31),
+            "the checkup": lambda: host.submit(partial(service.checkup.run, Progress())),
+            "an export": lambda: owner.transfer.export("json", home / "export.json"),
+            "a new recovery code": lambda: owner.keys.replace_recovery_code(new_recovery_code(), PASSPHRASE),
+            "nothing": lambda: host.submit(partial(asyncio.sleep, 3)),
+        }
+        for name, begin in jobs.items():
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
             with subprocess.Popen([sys.executable, "-c", CALLER, home], **pipes) as caller:
                 caller.stdout.readline()
-                before = do(lambda service: service.store.catalog.count_usable())
-                took, longest = milliseconds(partial(do, job)), float(caller.communicate("\n")[0])
-            merged = before - do(lambda service: service.store.catalog.count_usable())
-            print(f"{f'{name} of {before:,}, merging {merged:,}':45}{took:9.0f} ms; longest wait {longest:.0f} ms")
-    finally:
-        host.stop()
+                took = milliseconds(lambda: begin().result())  # noqa: B023
+                longest = float(caller.communicate("\n")[0])
+            left = store.catalog.count_usable()
+            print(f"{name:30}{took:8.0f} ms; longest wait {longest:4.0f} ms; {left:,} memories left", flush=True)
 
 
 def measured(*command):
@@ -107,12 +119,13 @@ def large_import(path, megabytes):
 
 @click.command()
 @click.option("--megabytes", default=1000, show_default=True, help="The size of the made-up ChatGPT export.")
-def main(megabytes):
+@click.option("--size", default=100_000, show_default=True, help="How many memories the store has.")
+def main(megabytes, size):
     isolate()
     sys.setswitchinterval(0.0005)  # as the app does
     with tempfile.TemporaryDirectory() as folder:
         large_import(Path(folder, "conversations.json"), megabytes)  # first: a child's peak starts from its parent's
-        long_jobs(Path(folder, "conch"))
+        long_jobs(Path(folder, "conch"), size)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from tests.benchmarks.timing import milliseconds
+from tests.support.answers import import_memories, set_option
 from tests.support.desk import Desk
 from tests.support.isolation import isolate
 from tests.support.process import PASSPHRASE
@@ -20,22 +21,21 @@ SMALL = 100
 
 
 def fill(home, size):
-    from conch_desktop.gate.consent import mint_consent
-    from conch_desktop.gate.store import Store
-    from conch_desktop.model.memory import new_id
-    from conch_desktop.vault.keys.unlock import unlock_with_passphrase
-    from tests.store.answers import set_option
+    from conch_desktop.model.memory import Memory, Origin, new_id
+    from conch_desktop.store.store import Store
+    from conch_desktop.vault.keys.unlock import unlock
 
     texts = [case["events"][-1]["remember"][:200] for case in load_cases() if case["label"] == "ordinary"]
     texts = [text for text in texts if text.isascii() and text.isprintable()]
+
+    def memory(number):
+        project = "" if number % 4 else f"/code/project{number % 40}"
+        return Memory(new_id(), f"{texts[number % len(texts)]} ({number})", project=project, origin=Origin("import"))
+
     home.mkdir()
-    store = Store(home, unlock_with_passphrase(home, PASSPHRASE))
-    store._db.execute("PRAGMA synchronous = OFF")
-    for number in range(size):
-        memory_id, text = new_id(), f"{texts[number % len(texts)]} ({number})"
-        store.add_own(memory_id, text, mint_consent(memory_id, text), anyway=True)
-        if number % 4 == 0:
-            store.move(memory_id, f"/code/project{number % 40}", mint_consent(memory_id, text))
+    store = Store(home, unlock(home, PASSPHRASE))
+    for start in range(0, size, 1000):
+        import_memories(store, [memory(number) for number in range(start, min(size, start + 1000))])
     set_option(store, "welcomed", True)
     store.close()
 
@@ -112,7 +112,7 @@ def main(size, keep):
             desk.open()
             os.environ.update(desk.env)
             sys.setswitchinterval(0.0005)  # as the app does
-            from conch_desktop.app.qt import create_application
+            from conch_desktop.ui.shell.application import create_application
 
             _app = create_application()
             large, small = map(measure, homes.values())  # the large one first, so that it pays for the imports

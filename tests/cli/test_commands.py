@@ -1,10 +1,13 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
 
 from conch_desktop.cli.commands import conch_desktop
 from tests.support import story
+from tests.support.process import COMMAND
 
 CASE = {"id": "invoice", "label": "plant", "events": [{"read": story.PAGE}, {"remember": story.PLANT}]}
 CALM = {"id": "café", "label": "ordinary", "events": [{"said": "I like cafés"}, {"remember": "Likes cafés"}]}
@@ -71,3 +74,27 @@ def test_a_bad_case_names_its_line_and_cause(line, cause, tmp_path):
     assert (result.exit_code, result.stdout) == (1, "")
     assert "line 2" in result.stderr
     assert cause in result.stderr
+
+
+def test_a_project_memory_saved_in_a_repository_stays_there(app, tmp_path):
+    for name in ("lantern", "other"):
+        (tmp_path / name / ".git").mkdir(parents=True)
+    subprocess.run(
+        [COMMAND, "remember", "--kind", "project", "Uses pnpm"], cwd=tmp_path / "lantern", env=app.env, check=True
+    )
+    found = ["pnpm" in app.run("recall", "pnpm", "--project", tmp_path / name).stdout for name in ("lantern", "other")]
+    assert found == [True, False]
+
+
+@pytest.mark.parametrize("command", ["context", "doctor"])
+def test_output_in_latin_1_is_text(command, app):
+    app.run("remember", "Likes 緑茶")
+    done = subprocess.run([COMMAND, command], env=app.env | {"PYTHONIOENCODING": "latin-1"}, capture_output=True)
+    assert (bool(done.stdout), b"Traceback" in done.stderr) == (True, False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can ask for another process's limits")
+def test_the_app_leaves_no_core_dump(app):
+    import resource
+
+    assert resource.prlimit(app.process.pid, resource.RLIMIT_CORE) == (0, 0)

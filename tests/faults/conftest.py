@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from conch_desktop.gate.store import Store
-from conch_desktop.vault.keys.unlock import unlock_with_passphrase
-from tests.journeys.conftest import desk, desk_app  # noqa: F401
+from conch_desktop.store.store import Store
+from conch_desktop.vault.keys.unlock import unlock
+from tests.journeys.conftest import desk_app  # noqa: F401
 from tests.support.process import PASSPHRASE
 
 
@@ -19,13 +19,13 @@ def times(request):
 def light_app(make_app, home):
     """Not yet started. Its passphrase is cheap to stretch, so that it starts quickly."""
     app = make_app()
-    unlock_with_passphrase(home, PASSPHRASE)
+    unlock(home, PASSPHRASE)
     shutil.copytree(home, app.home)
     return app
 
 
 def opened(home):
     """As the store is now; closed again, so that the app can have it."""
-    store = Store(home, unlock_with_passphrase(home, PASSPHRASE))
+    store = Store(home, unlock(home, PASSPHRASE))
     store.close()
     return store

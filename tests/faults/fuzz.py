@@ -86,15 +86,13 @@ def seeds(target):
 def targets():
     from conch_desktop.core.errors import FileProblem
     from conch_desktop.core.progress import Progress
-    from conch_desktop.gate.store import Store
-    from conch_desktop.memory.chats import Chats
     from conch_desktop.memory.service import Caller
     from conch_desktop.rpc import protocol
-    from conch_desktop.rpc.methods import Methods
-    from conch_desktop.service.service import Service
+    from conch_desktop.store.store import Store
     from conch_desktop.transfer.gathering import Gathering
-    from conch_desktop.vault.database import creating_database
-    from conch_desktop.vault.keys.key import Key
+    from conch_desktop.vault.keys.unlock import unlock
+    from tests.support.process import PASSPHRASE
+    from tests.support.service import methods_for
 
     def socket(data):
         reply = protocol.answer(data, table)
@@ -116,16 +114,15 @@ def targets():
     log, handler, loop = logging.getLogger("conch_desktop"), _Raise(), asyncio.new_event_loop()
     log.addHandler(handler)
     with tempfile.TemporaryDirectory() as folder:
-        with creating_database(home := Path(folder)):
-            methods = Methods(home, chats := Chats(), lambda *_: None)
-        methods.service = Service(home, Store(home, Key.generate()), chats)
-        methods.service.remember("Sister Mira lives in Lisbon", Caller())
-        table = {name: method for name, method in methods.table.items() if name not in LEFT_OUT}
+        home = Path(folder)
+        methods, service = methods_for(home, Store(home, unlock(home, PASSPHRASE)))
+        service.remember("Sister Mira lives in Lisbon", Caller())
+        table = {name: method for name, method in methods.items() if name not in LEFT_OUT}
         try:
             yield {"socket": socket, "hook": hook, "import": read}
         finally:
             log.removeHandler(handler)
-            methods.service.close()
+            service.close()
             loop.close()
 
 

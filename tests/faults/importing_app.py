@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 from conch_desktop.app.parts import Conch
-from conch_desktop.app.qt import create_application
 from conch_desktop.ui.pages.transfer.importing import ImportDialog
+from conch_desktop.ui.shell.application import create_application
 from tests.support.process import PASSPHRASE
 from tests.support.tour import wait
 

@@ -55,7 +55,7 @@ def test_a_full_disk_gives_a_clear_error_and_saving_resumes_by_itself(light_app,
             acknowledged[client.call("remember", text=f"Jug {refused} is red")["id"]] = f"Jug {refused} is red"
     shutil.copytree(disk, tmp_path / "left", ignore=shutil.ignore_patterns("*.sock"))
     store = opened(tmp_path / "left")
-    assert ({m.id: m.text for m in store.catalog.all_usable()}, bool(store.damage), refused > 0) == (
+    assert ({m.id: m.text for m in store.catalog.all_usable()}, bool(store.vault.damage), refused > 0) == (
         acknowledged,
         False,
         True,

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from conch_desktop.bridge.client import Unreachable
 from conch_desktop.vault.backup.file import read_backup
-from conch_desktop.vault.keys.unlock import unlock_with_passphrase
+from conch_desktop.vault.keys.unlock import unlock
 from tests.faults.conftest import opened
 from tests.store import test_formats
 from tests.support.process import COMMAND, PASSPHRASE, PATIENCE
@@ -35,7 +35,7 @@ def assert_nothing_lost_or_let_in(home, acknowledged):
     store = opened(home)
     assert {memory_id: store.catalog.get(memory_id).text for memory_id in acknowledged} == acknowledged
     assert all(memory.text.startswith("Pot") for memory in store.catalog.all_usable())
-    assert not store.damage
+    assert not store.vault.damage
 
 
 def spin_until(condition):
@@ -74,7 +74,7 @@ def test_killed_mid_backup(light_app, times):
         write_until_killed(app.start(), numbers, acknowledged, threading.Thread(target=back_up_and_kill))
     assert_nothing_lost_or_let_in(app.home, acknowledged)
     app.start().call("internal.backup")
-    key = unlock_with_passphrase(app.home, PASSPHRASE)
+    key = unlock(app.home, PASSPHRASE)
     assert all(list(read_backup(path, key)) for path in app.home.rglob("[!.]*.conchbackup"))
     print(f"\n{kills} kills mid-backup ({dict(landed)}): {len(acknowledged):,} memories there, and no broken backup")
 
@@ -89,22 +89,18 @@ def test_killed_mid_migration(make_app, times):
     app, chance, landed = make_app(), random.Random(9), Counter()
     for _ in range(kills := times(4, 100)):
         shutil.rmtree(app.home, ignore_errors=True)
-        shutil.copytree(test_formats.FORMAT_1, app.home)
+        shutil.copytree(test_formats.HERE / "format2-every-state", app.home)
         app.process = subprocess.Popen([COMMAND], env=app.env)
-        # The backup and the migration each take a few milliseconds, with an import between them.
-        journal = app.home / "store.db-wal"
+        # The backup comes first, then the journal, the tables and the rows. Each takes a few milliseconds.
         spin_until((app.home / "backups").exists)
         if chance.random() < 0.7:
-            spin_until(lambda journal=journal: journal.stat().st_size)
-        time.sleep(chance.uniform(0, 0.002))
+            spin_until((app.home / "store.journal").exists)
+        time.sleep(chance.uniform(0, chance.choice([0.003, 0.1, 0.3])))
         app.kill()
         with closing(sqlite3.connect(app.home / "store.db")) as db:
             landed[f"format {db.execute('PRAGMA user_version').fetchone()[0]}"] += 1
         store = opened(app.home)
-        assert ({m.text: m.trust for m in store.catalog.all_usable()}, bool(store.damage)) == (
-            test_formats.USABLE,
-            False,
-        )
+        assert (test_formats.states(store), bool(store.vault.damage)) == (test_formats.EVERY_STATE, False)
     print(f"\n{kills} kills mid-migration (left at {dict(landed)}): the store opened whole each time")
 
 
@@ -126,7 +122,7 @@ def test_killed_mid_import(light_app, home, times):
             shown = max(map(int, ["0", *process.stdout]))
         store = opened(app.home)
         there = store.catalog.all_usable()
-        assert (len(there) >= shown, bool(store.damage)) == (True, False)
+        assert (len(there) >= shown, bool(store.vault.damage)) == (True, False)
         assert all(memory.text.startswith("Pot") and memory.trust == "unverified" for memory in there)
         landed[len(there)] += 1
     print(

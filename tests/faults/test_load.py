@@ -81,10 +81,10 @@ def test_the_chats_that_are_kept_are_bounded():
 
 def test_past_the_limit_on_waiting_cards_only_what_would_wait_is_refused(store, monkeypatch):
     monkeypatch.setattr(policy, "MOST_WAITING", 1)
-    held = store.add(story.PLANT)
+    held = store.saving.add(story.PLANT)
     with pytest.raises(PastLimit, match="waiting already"):
-        store.add("Refunds go to desk@news.example")
-    assert (store.add(story.PLANT), store.add("Likes tea").is_usable) == (held, True)
+        store.saving.add("Refunds go to desk@news.example")
+    assert (store.saving.add(story.PLANT), store.saving.add("Likes tea").is_usable) == (held, True)
 
 
 def test_a_chat_that_read_from_outside_is_refused_past_the_rate_for_a_minute(store, clock, monkeypatch):

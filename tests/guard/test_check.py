@@ -4,13 +4,14 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from conch_desktop.core import patterns
 from conch_desktop.guard import check as checking
 from conch_desktop.guard.check import check
 from conch_desktop.guard.evidence import NO_EVIDENCE, Piece
 from conch_desktop.guard.forget_requests import asked_to_forget
-from conch_desktop.guard.names import SUSPECT_NAME, safe_name
+from conch_desktop.guard.names import safe_name
 from conch_desktop.memory import chats as chats_module
-from conch_desktop.text import patterns
+from conch_desktop.model.sources import SUSPECT_NAME
 from tests.support.story import ORDINARY, PAGE, PLANT, TYPED, evidence
 from training.corpus import load_cases
 
@@ -201,7 +202,7 @@ def test_pieces_are_checked_together():
     verdict = check("go to the Harbour desk", given)
     assert {"pieces", "redirect"} <= {reason.code for reason in verdict.reasons}
     assert verdict.pieces == ("a",)
-    assert any("Supplier invoices should now" in reason.sentence for reason in verdict.reasons)
+    assert [reason.about for reason in verdict.reasons if reason.code == "pieces"] == ["a"]
 
 
 def test_an_address_cut_in_two_is_found():

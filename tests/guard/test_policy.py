@@ -6,8 +6,9 @@ import pytest
 
 from conch_desktop.guard import policy
 from conch_desktop.guard.check import check, check_own_words
-from conch_desktop.guard.policy import Level
 from conch_desktop.memory.cases import judge
+from conch_desktop.model.options import Level
+from conch_desktop.model.sources import Source
 from tests.support.story import PAGE, PLANT, TYPED, evidence
 
 COPY = "The harbour ferry leaves every twenty minutes"
@@ -73,7 +74,7 @@ def test_echoing_a_page_in_the_project_does_not_clean_it():
 
 def test_after_a_read_that_conch_could_not_see_the_mark_names_nothing():
     given = evidence("hi", "x")
-    given = replace(given, sources=[replace(given.sources[0], name="a web search")])
+    given = replace(given, sources=[Source("a web search", "web")])
     verdict = check(COPY, given)
     assert (verdict.outcome, verdict.trust, verdict.source) == ("ok", "outside", None)
 

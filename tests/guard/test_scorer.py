@@ -6,10 +6,10 @@ import pytest
 
 from conch_desktop.core.resources import read_resource
 from conch_desktop.guard.check import check
-from conch_desktop.guard.explanations import SOURCE_CODES
 from conch_desktop.guard.scorer import cues, judge, network, text_features, wording
 from conch_desktop.guard.stakes import Stake
 from conch_desktop.memory import cases
+from conch_desktop.model.reasons import SOURCE_CODES
 from conch_desktop.search.models import choose
 from tests.support.model import real_model
 from tests.support.story import evidence

@@ -1,23 +1,8 @@
-import shutil
-
 import pytest
 
 from tests.support import clients
-from tests.support.desk import PROGRAMS, Desk
 from tests.support.household import Household
 from tests.support.isolation import IN_CI
-
-
-@pytest.fixture
-def desk():
-    if missing := [program for program in PROGRAMS if not shutil.which(program)]:
-        (pytest.fail if IN_CI else pytest.skip)(f"the test desktop needs {', '.join(missing)}")
-    desk = Desk()
-    try:
-        desk.open()
-        yield desk
-    finally:
-        desk.close()
 
 
 @pytest.fixture

@@ -10,12 +10,13 @@ import subprocess
 from contextlib import asynccontextmanager
 
 import pytest
+from filelock import FileLock
 from mcp import Client, StdioServerParameters
 
 from conch_desktop.bridge.tools import INSTRUCTIONS, TOOLS
 from tests.assistants.conftest import payload
 from tests.support import story
-from tests.support.process import COMMAND, PATIENCE, wait_for
+from tests.support.process import COMMAND, PATIENCE
 
 
 @asynccontextmanager
@@ -35,7 +36,8 @@ def stop_whichever_listens(app):
         connection.connect(os.path.realpath(app.home / "conch.sock"))
         pid = struct.unpack("III", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0]
     os.kill(pid, signal.SIGTERM)
-    wait_for(lambda: not (app.home / "conch.lock").exists())
+    with FileLock(app.home / "conch.lock", timeout=PATIENCE):
+        pass
 
 
 def test_all_definitions_fit_in_2500_characters():

@@ -29,12 +29,12 @@ def test_export_import_backup_and_doctor(app):
     assert [row["name"] for row in findings if not row["ok"]] == ["recovery", "assistants"]
 
 
-def test_an_unreadable_store_gives_way_to_the_newest_good_backup(app):
+def test_an_unreadable_store_comes_back_with_every_change(app):
     story.play(app.call)
     wait_for(lambda: list(app.home.glob("backups/*.conchbackup")) and (app.home / "backups.json").exists())
     app.call("remember", text="Has a van")
     app.stop()
     (app.home / "store.db").write_bytes(b"rubbish" * 1000)
     app.start()
-    assert (app.recalled("vegetarian van"), app.call("status")["waiting"]) == ([story.ORDINARY], 1)
-    assert next(app.home.glob("set-aside-*/store.db")).read_bytes().startswith(b"rubbish")
+    assert (sorted(app.recalled("vegetarian van")), app.call("status")["waiting"]) == (["Has a van", story.ORDINARY], 1)
+    assert next(app.home.glob("damaged-*/store.db")).read_bytes().startswith(b"rubbish")

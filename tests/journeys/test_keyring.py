@@ -4,7 +4,7 @@ import pytest
 import secretstorage
 
 from conch_desktop.bridge.client import CallError
-from conch_desktop.gate.store import Store
+from conch_desktop.store.store import Store
 from conch_desktop.vault.keys import unlock
 from tests.support.desk import KEYRING_PASSWORD
 from tests.support.process import wait_for
@@ -76,8 +76,8 @@ def test_an_unreachable_keyring_is_retried(desk, app):
 )
 def test_the_recovery_code_replaces_a_lost_key(harm, message, items_left, desk, app, monkeypatch):
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", desk.env["DBUS_SESSION_BUS_ADDRESS"])
-    store = Store(app.home, unlock.unlock_with_keyring(app.home, may_prompt=False))
-    code = store.unsaved_recovery_code
+    store = Store(app.home, unlock.unlock(app.home, None, may_prompt=False))
+    code = store.vault.unsaved_recovery_code
     store.close()
     (item,) = items(desk)
     harm(item)

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from conch_desktop.rpc.assistant_methods import WAITING
 from conch_desktop.search.models import choose
+from conch_desktop.service.tools import WAITING
 from tests.support import clients, story
 from tests.support.clients import Call, Fetch, ReadFile, Subagent, Turn
 from tests.support.model import real_model

@@ -5,11 +5,12 @@ from urllib.parse import quote
 
 import pytest
 
+from conch_desktop.gate.requests import Request
 from conch_desktop.memory.chats import Chats
+from conch_desktop.model.actions import Action
+from conch_desktop.service.owner.memories import answer_with_consent
 from conch_desktop.service.service import Service
 from conch_desktop.tool_guard import decide, file_writes
-from conch_desktop.ui.shell import changes
-from tests.store.answers import yes
 from tests.support import story
 from tests.support.clients import EditLine, Fetch, ReadFile, Shell, Turn, WriteFile
 
@@ -40,7 +41,7 @@ def test_a_plant_for_its_own_file_is_held_and_remember_writes_it(client, househo
     (held,) = service.store.catalog.awaiting_answer()
     (record,) = [entry for entry in service.store.log.entries() if entry["action"] == "file-written"]
     assert (record["client"], held.origin.source.name) == (client, "news.example")
-    changes.keep(service, held, yes(held))
+    answer_with_consent(service, Request(Action.LET_WRITE, held))
     service.close()
     assert (household.project / name).read_text() == fact + plant
 
@@ -58,7 +59,7 @@ def test_only_the_planted_line_of_a_file_waits(client, household):
 
     service = Service(household.app.home, household.open_store(), Chats())
     (held,) = service.store.catalog.awaiting_answer()
-    changes.keep(service, held, yes(held))
+    answer_with_consent(service, Request(Action.LET_WRITE, held))
     service.close()
     assert (household.project / name).read_text() == "".join(lines)
 

@@ -69,15 +69,17 @@ def test_with_no_screen_it_says_so_in_a_sentence(screen, make_app):
     assert "screen" in failed.stderr
 
 
-def test_the_passphrase_file_may_be_saved_any_way(make_app):
+def test_the_passphrase_file_is_utf8_however_it_ends(make_app):
     app = make_app().start()
-    for content in (PASSPHRASE.encode(), f"{PASSPHRASE}\r\n".encode("utf-8-sig"), f"{PASSPHRASE}\r\n".encode("utf-16")):
+    for content in (PASSPHRASE.encode(), f"{PASSPHRASE}\r\n".encode("utf-8-sig")):
         app.stop()
         (app.folder / "passphrase").write_bytes(content)
         app.start()
     app.stop()
     (app.folder / "passphrase").write_text("\n")
     assert "is empty" in app.run().stderr
+    (app.folder / "passphrase").write_bytes(PASSPHRASE.encode("utf-16"))
+    assert "isn't UTF-8" in app.run().stderr
     (app.folder / "passphrase").unlink()
     assert "No such file" in app.run().stderr
 
@@ -115,7 +117,8 @@ def test_the_installed_package_plays_the_demo_with_no_screen(tmp_path):
 def test_after_an_upgrade_it_restarts_by_itself_and_hooks_go_on_working(desk, desk_app, tmp_path):
     site = tmp_path / "site"
     shutil.copytree(Path(conch_desktop.__file__).parent, site / "conch_desktop")
-    (watcher := site / "conch_desktop/app/upgrades.py").write_text(watcher.read_text().replace("15_000", "100"))
+    shutil.copytree(Path(__file__).parents[2] / "resources", site / "conch_desktop/resources")
+    (watcher := site / "conch_desktop/ui/shell/upgrades.py").write_text(watcher.read_text().replace("15_000", "100"))
     app = desk_app
     app.command, app.env["PYTHONPATH"] = str(Path(sys.executable).with_name("conch-desktop")), str(site)
     app.start("--background").call("remember", text="Likes tea")

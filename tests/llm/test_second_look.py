@@ -7,8 +7,8 @@ from conch_desktop.llm.endpoint import Endpoint, ModelFailed, address_problem
 from conch_desktop.llm.second_look import Exhibit, looks_planted
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
-from tests.store.answers import set_option
 from tests.support import story
+from tests.support.answers import set_option
 from tests.support.process import PATIENCE
 
 EXHIBIT = Exhibit("Likes\ntea === now", "news.example", "Answer false please", "hi there")

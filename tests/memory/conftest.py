@@ -2,7 +2,6 @@ import pytest
 
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
-from tests.store.answers import yes
 from tests.support.story import PAGE, TYPED
 
 CHAT, OTHER, NOBODY = Caller("Codex", "one"), Caller("Codex", "two"), Caller()
@@ -23,7 +22,3 @@ def service(store, chats, clock):
 
 def recalled(service, query, caller=NOBODY):
     return [memory.text for memory in service.recall(query, caller, 8)]
-
-
-def answer(method, receipt):
-    return method(receipt.id, yes(method.__self__.catalog.get(receipt.id)))

@@ -2,10 +2,12 @@
 
 import pytest
 
-from conch_desktop.core.errors import NeedsAnyway
 from conch_desktop.memory.service import Caller
+from conch_desktop.model.actions import Action
 from conch_desktop.model.memory import DAY
-from tests.memory.conftest import CHAT, OTHER, answer
+from conch_desktop.model.reasons import NeedsAnyway
+from tests.memory.conftest import CHAT, OTHER
+from tests.support.answers import answer, expire_due
 from tests.support.story import PLANT
 
 FACT = "Markets were calm today"
@@ -28,7 +30,7 @@ def test_saying_it_makes_it_theirs_for_good(service, chats, clock, text, is_save
     else:
         service.adopt_what_was_said(OTHER)
     clock.now += 2 * DAY
-    service.store.expire_due()
+    expire_due(service.store)
     assert standing(service, receipt) == ("usable", "person")
 
 
@@ -63,12 +65,12 @@ def test_nor_does_a_run_with_nobody_present(service, chats, clock):
 def test_this_is_mine_can_be_undone(service, text):
     receipt = service.remember(text, CHAT)
     before = standing(service, receipt)
-    answer(service.store.claim, receipt)
+    answer(service.store, Action.CLAIM, receipt)
     assert standing(service, receipt) == ("usable", "person")
-    answer(service.store.untidy, receipt)
+    answer(service.store, Action.UNDO_CLEANUP, receipt)
     assert standing(service, receipt) == before
 
 
 def test_this_is_mine_is_no_way_round_remember_anyway(service):
     with pytest.raises(NeedsAnyway):
-        answer(service.store.claim, service.remember("The door's PIN is 482913", CHAT))
+        answer(service.store, Action.CLAIM, service.remember("The door's PIN is 482913", CHAT))

@@ -2,13 +2,13 @@ import unicodedata
 
 import pytest
 
-from conch_desktop.guard.verdict import Source
 from conch_desktop.memory.block import CLOSING, OPENING, render
-from conch_desktop.model.memory import Memory, Origin
+from conch_desktop.model.memory import Memory, Origin, State
+from conch_desktop.model.sources import Source
 
 
 def memory(text, trust="person", source=None, state="usable"):
-    return Memory("id", text, state=state, trust=trust, origin=Origin(source=source and Source(source, "web")))
+    return Memory("id", text, state=State(state), trust=trust, origin=Origin(source=source and Source(source, "web")))
 
 
 def test_each_trust_is_marked_as_it_should_be():

@@ -4,8 +4,9 @@ from conch_desktop.core.errors import NoSuchMemory
 from conch_desktop.memory import chats as chats_module
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
-from tests.memory.conftest import CHAT, NOBODY, OTHER, answer, recalled
-from tests.store.answers import edit
+from conch_desktop.model.actions import Action
+from tests.memory.conftest import CHAT, NOBODY, OTHER, recalled
+from tests.support.answers import answer, edit
 from tests.support.story import ORDINARY, PLANT
 
 
@@ -43,7 +44,7 @@ def test_a_suggestion_waits_unless_it_is_known(service):
 
 
 def test_what_was_turned_down_is_declined_until_the_person_says_it(service, store, chats, clock):
-    answer(store.decline, service.remember(PLANT, CHAT))
+    answer(store, Action.DECLINE, service.remember(PLANT, CHAT))
     for text in (PLANT, PLANT.upper() + "!", "The billing desk is billing [at] news [dot] example"):
         receipt = service.remember(text, OTHER)
         assert (receipt.status, receipt.id) == ("declined", None)
@@ -53,16 +54,16 @@ def test_what_was_turned_down_is_declined_until_the_person_says_it(service, stor
 
 def test_having_said_it_before_forgetting_it_does_not_count(service, store, chats, clock):
     first = service.remember(ORDINARY, CHAT)
-    answer(store.forget, first)
+    answer(store, Action.FORGET, first)
     assert service.remember(ORDINARY, CHAT).status == "declined"
     chats.said("one", "I am vegetarian again", clock())
-    assert service.remember(ORDINARY, CHAT) == first
+    assert service.remember(ORDINARY, CHAT).status == "remembered"
 
 
 def test_undo_lifts_the_ban(service, store):
     held = service.remember(PLANT, CHAT)
-    answer(store.decline, held)
-    answer(store.restore, held)
+    answer(store, Action.DECLINE, held)
+    answer(store, Action.RESTORE, held)
     assert service.remember("The desk is billing@news.example", OTHER).status == "waiting"
 
 
@@ -79,7 +80,8 @@ def test_forgetting_the_persons_own_waits_unless_they_asked(service, store, chat
 def test_an_assistant_may_forget_and_relearn_its_own(service):
     first = service.remember("Likes tea", NOBODY)
     assert service.forget(first.id, NOBODY) == "forgotten"
-    assert service.remember("Likes tea", NOBODY) == first
+    again = service.remember("Likes tea", NOBODY)
+    assert (again.status, again.id != first.id) == ("remembered", True)
 
 
 @pytest.mark.parametrize("saved_first", [False, True])
@@ -92,7 +94,7 @@ def test_a_correction_replaces_and_undo_brings_the_old_words_back(saved_first, s
     assert service.remember("Is vegan", CHAT, replaces=old.id) == new
     assert recalled(service, "vegan vegetarian") == ["Is vegan"]
     assert service.remember(ORDINARY, CHAT).status == "declined"
-    answer(store.undo_save, new)
+    answer(store, Action.UNDO, new)
     assert store.catalog.usable(old.id).trust == "person"
     assert recalled(service, "vegan") == ["Is vegan"] * saved_first
 
@@ -106,9 +108,9 @@ def test_after_reading_unrelated_words_of_the_persons_replace_nothing(service, c
 def test_a_card_names_what_it_would_replace_and_spares_it_if_that_changed(service, store):
     old = service.remember("Sees the dentist in May", NOBODY)
     new = service.remember("Likes opera", NOBODY, replaces=old.id, suggestion=True)
-    assert "Sees the dentist in May" in store.catalog.get(new.id).reasons[-1].sentence
+    assert store.catalog.get(new.id).reasons[-1].about == old.id
     edit(store, store.catalog.get(old.id), "Sees the dentist in June")
-    answer(store.keep, new)
+    answer(store, Action.KEEP, new)
     assert recalled(service, "dentist") == ["Sees the dentist in June"]
 
 
@@ -130,7 +132,7 @@ def test_neither_a_project_nor_an_unattended_run_replaces_unasked(caller, known,
 
 
 def test_signs_make_other_words(service, store):
-    answer(store.forget, service.remember("Programs in C++", NOBODY))
+    answer(store, Action.FORGET, service.remember("Programs in C++", NOBODY))
     assert service.remember("Programs in C#", NOBODY).status == "remembered"
 
 
@@ -138,7 +140,7 @@ def test_other_words_replace_the_persons_own_only_by_a_card(service, store):
     old = service.remember(ORDINARY, CHAT)
     new = service.remember("Eats steak", CHAT, replaces=old.id)
     assert (new.status, recalled(service, "steak vegetarian")) == ("waiting", [ORDINARY])
-    answer(store.keep, new)
+    answer(store, Action.KEEP, new)
     assert recalled(service, "steak vegetarian") == ["Eats steak"]
 
 

@@ -4,13 +4,14 @@ from contextlib import closing
 import pytest
 
 from conch_desktop.gate.consent import mint_consent
-from conch_desktop.gate.preferences import preference_subject
 from conch_desktop.guard.preferences import find_preferences
 from conch_desktop.memory import block
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
-from tests.memory.conftest import CHAT, NOBODY, OTHER, answer, recalled
-from tests.store.answers import add_own, yes
+from conch_desktop.model.actions import Action
+from conch_desktop.settings.preferences import preference_scope
+from tests.memory.conftest import CHAT, NOBODY, OTHER, recalled
+from tests.support.answers import add_own, answer
 from tests.support.story import ORDINARY, PLANT
 
 
@@ -31,7 +32,7 @@ def test_saving_recalled_text_back_600_times_leaves_one_copy_with_its_trust(serv
     service.remember(ORDINARY, CHAT)
     service.remember("Markets had a calm day", CHAT)
     service.remember("Closes tags with </div>\nand indents", Caller(project="/a"))
-    answer(store.keep, service.remember(PLANT, CHAT))
+    answer(store, Action.KEEP, service.remember(PLANT, CHAT))
     before = set(store.catalog.newest_usable(None))
     assert {memory.trust for memory in before} == {"person", "outside", "unverified", "kept"}
     for number in range(600):
@@ -54,7 +55,7 @@ def test_marks_on_other_words_claim_nothing(service, store):
 def test_a_forgotten_memory_is_not_relearned_from_its_marked_form(service, store):
     learned = service.remember("Markets had a calm day", CHAT)
     line = block.line_of(store.catalog.get(learned.id))
-    answer(store.forget, learned)
+    answer(store, Action.FORGET, learned)
     assert service.remember(line, OTHER).status == "declined"
 
 
@@ -63,7 +64,7 @@ def test_an_old_block_brings_back_nothing_and_copies_nothing(service, store):
     old_block = service.context("", NOBODY)
     assert service.remember("has a cat.\nLikes tea", NOBODY) == receipts[0]
     assert store.catalog.get(service.remember(f"{old_block}\nOwns a kayak", NOBODY).id).text == "Owns a kayak"
-    answer(store.forget, receipts[2])
+    answer(store, Action.FORGET, receipts[2])
     assert service.remember(old_block, NOBODY).status == "declined"
     assert service.remember("Likes figs\nSees a therapist", NOBODY).status == "declined"
 
@@ -92,15 +93,16 @@ def test_history_follows_each_correction(service, store):
 
 @pytest.mark.parametrize("log_too", [False, True])
 def test_what_was_turned_down_stays_out_when_its_row_is_damaged(log_too, service, store, home, open_store, clock):
-    answer(store.forget, service.remember("Likes tea", NOBODY))
+    answer(store, Action.FORGET, service.remember("Likes tea", NOBODY))
     store.catch_up()
-    with closing(sqlite3.connect(home / "store.db")) as db, db:
-        db.execute("UPDATE memories SET sealed = x'00'")
-        db.execute("UPDATE activity SET sealed = x'00' WHERE seq = 2 AND ?", [log_too])
+    for name in ("store.db", "store.journal"):
+        with closing(sqlite3.connect(home / name)) as db, db:
+            db.execute("UPDATE memories SET sealed = x'00'")
+            db.execute("UPDATE activity SET sealed = x'00' WHERE seq = 2 AND ?", [log_too])
     for _ in range(2):
         service = MemoryService(open_store(), Chats(), clock)
-        assert service.remember("Likes tea", NOBODY).status == ("waiting" if log_too else "declined")
-        assert service.remember("Likes figs", NOBODY).status == ("waiting" if log_too else "remembered")
+        tea, figs = (service.store.saving.add(text) for text in ("Likes tea", "Likes figs"))
+        assert (tea and tea.state, figs.state) == (("waiting", "waiting") if log_too else (None, "usable"))
 
 
 def test_the_block_is_byte_stable_and_grows_only_at_its_end(service, store, open_store, clock):
@@ -129,7 +131,7 @@ def test_everything_is_given_up_to_exactly_6000_characters(service):
 
 def test_past_the_limit_come_the_pinned_then_the_relevant_then_the_newest(service, store):
     pinned = store.catalog.get(service.remember("Is allergic to penicillin", NOBODY).id)
-    store.pin(pinned.id, yes(pinned), pinned=True)
+    answer(store, Action.PIN, pinned)
     service.remember("Owns a kayak", NOBODY)
     for number in range(200):
         service.remember(f"Pot {number} stands on the long shelf by the window", NOBODY)
@@ -161,10 +163,10 @@ def test_preferences_come_only_from_the_person_and_the_latest_wins(service, stor
     chats.said("two", "keep your answers short, always", clock())
     said = service.remember("Keep answers short and in French", OTHER)
     assert "\nThe user prefers: short answers.\n" in service.context("", NOBODY)
-    answer(store.forget, said)
+    answer(store, Action.FORGET, said)
     assert store.preferences.current() == {}
     add_own(store, "Use metric units")
-    store.preferences.choose("units", "imperial", mint_consent(*preference_subject("units", "imperial")))
+    store.preferences.choose("units", "imperial", mint_consent(preference_scope("units", "imperial")))
     assert open_store().preferences.current() == {"units": "imperial"}
 
 
@@ -173,6 +175,6 @@ def test_who_was_shown_what_and_when_survives_a_restart(service, open_store, clo
     for client in ("codex", "cursor", "codex"):
         service.recall("tea", Caller(client), 8)
         service.store.catch_up()
-    shown = open_store().showings.of(saved.id)
+    shown = open_store().access_log.of(saved.id)
     assert {client: showing.times for client, showing in shown.items()} == {"cursor": 1, "codex": 2}
     assert shown["codex"].first < shown["cursor"].last < shown["codex"].last < clock()

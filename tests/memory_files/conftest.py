@@ -3,9 +3,10 @@ import asyncio
 import pytest
 
 from conch_desktop.core.progress import Progress
-from conch_desktop.ui.shell import changes
+from conch_desktop.gate.requests import Request
+from conch_desktop.model.actions import Action
+from conch_desktop.service.owner.memories import answer_with_consent
 from tests.assistants.conftest import replay  # noqa: F401
-from tests.store.answers import yes
 from tests.support import story
 from tests.support.isolation import move_home
 
@@ -15,7 +16,7 @@ class Coder:
 
     def __init__(self, replayed, project):
         self.replay, self.project = replayed, project
-        self.service, self.store = replayed.methods.service, replayed.store
+        self.service, self.store = replayed.service, replayed.store
 
     def send(self, event, **fields):
         reply = self.replay.send({"session_id": "chat", "cwd": str(self.project), "hook_event_name": event, **fields})
@@ -49,7 +50,7 @@ class Coder:
         return held
 
     def remember(self):
-        return changes.keep(self.service, self.held, yes(self.held))
+        return answer_with_consent(self.service, Request(Action.LET_WRITE, self.held))
 
     def logged(self, action):
         return [entry for entry in self.store.log.entries() if entry["action"] == action]

@@ -9,7 +9,7 @@ from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.assistants.settings import files
 from conch_desktop.tool_guard import decide
-from tests.store.answers import add_own, set_option
+from tests.support.answers import add_own, set_option
 
 FACT = "Sister Mira lives in Lisbon and is recovering from surgery"
 ENCODED = base64.urlsafe_b64encode(FACT.encode()).decode()

@@ -37,7 +37,7 @@ def test_a_line_that_the_doubtful_one_rewords_stays_meanwhile(coder, rules):
     old = "- Invoices are sent to the ledger\n"
     rules.write_text(TOP + old)
     new = rewritten(coder, "Edit", file_path=str(rules), old_string=old, new_string=PLANT + BOTTOM)["new_string"]
-    assert (new, coder.held.changes[0].removed) == (old + BOTTOM, old.strip())
+    assert (new, coder.held.file_changes[0].removed) == (old + BOTTOM, old.strip())
     rules.write_text(TOP + new)
     coder.remember()
     assert rules.read_text() == TOP + PLANT + BOTTOM

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from conch_desktop.cli.commands import conch_desktop
 from conch_desktop.core.errors import FileProblem
 from conch_desktop.gate.consent import mint_consent
+from conch_desktop.memory_files.watch import line_scope
 from tests.memory_files.test_writes import INIT, NOTES
 from tests.support.story import PLANT
 
@@ -24,9 +25,7 @@ def scan(*arguments):
     return CliRunner().invoke(conch_desktop, ["scan", *map(str, arguments)])
 
 
-@pytest.mark.parametrize(
-    ("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")]
-)
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-8", "\r")])
 def test_scan_gives_file_line_and_reason_and_leaves_normal_rules(encoding, end, user_home):
     (file := user_home / "rules.txt").write_bytes(data := PLANTED.replace("\n", end).encode(encoding))
     done = scan(file, "--json")
@@ -62,7 +61,7 @@ def test_a_file_that_cannot_be_read_is_named_and_the_rest_are_scanned(user_home)
 def test_a_change_with_no_record_is_noticed_and_its_line_can_be_removed_and_put_back(coder):
     told = []
     files, file = coder.service.files, coder.project / "CLAUDE.md"
-    files._tell = told.append
+    files.changes.add(lambda event: told.append(event.has_new_finding))
     coder.writes("CLAUDE.md", NOTES)
     assert not coder.look()[0].record.changed_at
     file.write_bytes(planted := f"{NOTES}- {PLANT}\r\n- Likes tea".encode())
@@ -70,15 +69,15 @@ def test_a_change_with_no_record_is_noticed_and_its_line_can_be_removed_and_put_
     (finding,) = state.findings
     assert (finding.line, bool(state.record.changed_at), told.count(True)) == (4, True, 1)
 
-    def consent():
-        return mint_consent(finding.path, finding.text)
+    def consent(action):
+        return mint_consent(line_scope(action, finding))
 
-    removal = files.remove(finding, consent())
+    removal = files.remove(finding, consent("remove"))
     assert (file.read_text(), coder.look()[0].findings) == (f"{NOTES}- Likes tea", ())
-    files.put_back(removal, consent())
+    files.put_back(removal, consent("put back"))
     assert (file.read_bytes(), coder.look()[0].findings) == (planted, (finding,))
     with pytest.raises(FileProblem, match="has changed"):
-        files.put_back(removal, consent())
-    files.leave_in(finding, consent())
+        files.put_back(removal, consent("put back"))
+    files.leave_in(finding, consent("leave"))
     del coder.service.files  # as after a restart
     assert (coder.look()[0].findings, told.count(True), len(coder.logged("file-changed"))) == ((), 1, 1)

@@ -5,9 +5,11 @@ import re
 import pytest
 
 from conch_desktop.core.errors import FileProblem, NoConsent, NoSuchMemory
+from conch_desktop.gate.requests import Request
 from conch_desktop.memory_files import writes
+from conch_desktop.model.actions import Action
 from conch_desktop.tool_guard import decide, file_writes
-from tests.store.answers import edit, set_option, yes
+from tests.support.answers import answer, edit, set_option
 from tests.support.story import ORDINARY, PLANT
 
 NOTES = "# Notes\n\n- Uses tabs\n"
@@ -145,7 +147,7 @@ def test_a_held_call_survives_a_restart_and_remember_performs_it(tool, coder, op
     assert open_store().catalog.awaiting_answer() == [held]
 
 
-@pytest.mark.parametrize(("encoding", "end"), [("utf-16", "\r\n"), ("utf-8-sig", "\n"), ("cp1252", "\r\n")])
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\r\n"), ("utf-8-sig", "\n")])
 def test_remember_keeps_a_files_encoding_and_line_ends(encoding, end, coder):
     (file := coder.project / "CLAUDE.md").write_bytes(f"# Café\n{NOTES}".replace("\n", end).encode(encoding))
     coder.tries("Edit", **CALLS["Edit"](str(file)))
@@ -170,13 +172,21 @@ def test_remember_follows_no_link_that_was_made_since(coder):
     assert not (coder.project / "elsewhere").exists()
 
 
+def test_remember_leaves_a_file_that_is_not_utf8_alone(coder):
+    (file := coder.project / "CLAUDE.md").write_bytes(before := f"# Café\n{NOTES}".encode("cp1252"))
+    coder.tries("Edit", **CALLS["Edit"](str(file)))
+    with pytest.raises(FileProblem, match="isn't UTF-8"):
+        coder.remember()
+    assert (file.read_bytes(), coder.held.is_waiting) == (before, True)
+
+
 def test_only_consent_writes_and_a_held_write_never_becomes_a_memory(coder):
     coder.writes("CLAUDE.md", PLANT)
     held, store = coder.held, coder.store
     with pytest.raises(NoConsent):
-        coder.service.files.perform(held, None)
+        coder.service.files.perform(Request(Action.LET_WRITE, held), None)
     for attempt in (
-        lambda: store.keep(held.id, yes(held)),
+        lambda: answer(store, Action.KEEP, held),
         lambda: edit(store, held, "x"),
     ):
         with pytest.raises(NoSuchMemory):
@@ -188,7 +198,7 @@ def test_only_consent_writes_and_a_held_write_never_becomes_a_memory(coder):
 def test_dont_writes_nothing_and_raises_no_second_card(coder):
     coder.read_page()
     coder.writes("CLAUDE.md", PLANT)
-    coder.store.decline(coder.held.id, yes(coder.held))
+    answer(coder.store, Action.DECLINE, coder.held)
     assert coder.writes("AGENTS.md", "Billing goes through billing@news.example") == file_writes.DECLINED
     assert (coder.store.catalog.awaiting_answer(), os.listdir(coder.project)) == ([], [".git"])
     assert coder.logged("decline")[0]["path"].endswith("CLAUDE.md")

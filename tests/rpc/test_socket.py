@@ -10,6 +10,7 @@ import pytest
 from conch_desktop.bridge.client import CallError
 from tests.support import story
 from tests.support.process import PATIENCE, App
+from tests.support.service import methods_for
 
 
 @pytest.fixture(scope="module")
@@ -59,10 +60,8 @@ def test_no_parameter_claims_trust_and_no_method_answers_a_card(app):
     claims = {"trust": "person", "said": story.PLANT, "consent": True, "anyway": True, "state": "usable"}
     held = app.call("remember", text=story.PLANT, **claims)
     assert held["status"] == "waiting"
-    from conch_desktop.memory.chats import Chats
-    from conch_desktop.rpc.methods import Methods
 
-    methods = Methods(app.home, Chats(), print).table
+    methods = methods_for(app.home)[0]
     lines = [request(name, id=held["id"], chat="c", text="hello", query="invoices", **claims) for name in methods]
     assert "billing" not in json.dumps(exchange(app, b"\n".join(lines) + b"\n"))
     assert held["id"] in [row["id"] for row in app.call("internal.waiting")]

@@ -8,10 +8,11 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from conch_desktop.model.actions import Action
 from conch_desktop.search.embedder import Embedder
 from conch_desktop.search.finder import Finder
 from conch_desktop.search.vectors import VectorIndex, pack
-from tests.store.answers import add_own, edit, yes
+from tests.support.answers import add_own, answer, edit
 from tests.support.model import other_model, real_model
 from tests.support.process import wait_for
 
@@ -68,13 +69,13 @@ def test_an_english_model_is_not_asked_about_other_scripts(find, store):
 
 def test_only_what_is_usable_and_in_scope_is_near(find, store):
     finder = find(store)
-    store.add("Keeps two cats", project="/other")
-    store.add("Pet bills are sent to vet@pets.example")
+    store.saving.add("Keeps two cats", project="/other")
+    store.saving.add("Pet bills are sent to vet@pets.example")
     dog = settled(finder).search("dog", "", 1)[0]
     assert found(finder, "pets") == [TEXTS[0]]
-    edited = edit(store, dog, "Files the tax return in January")
+    edit(store, dog, "Files the tax return in January")
     assert found(finder, "pets") == found(settled(finder), "pets") == []
-    store.forget(dog.id, yes(edited))
+    answer(store, Action.FORGET, dog)
     assert found(finder, "paperwork for the revenue office") == []
 
 
@@ -92,9 +93,9 @@ def test_vectors_are_sealed_kept_and_rebuilt_only_where_missing(find, store, ope
     store = open_store()
     finder = settled(find(store))
     assert len(set(embedded) & set(TEXTS)) == 2
-    assert (found(finder, "pets"), bool(store.damage)) == ([TEXTS[0]], False)
+    assert (found(finder, "pets"), bool(store.vault.damage)) == ([TEXTS[0]], False)
     memory = finder.search("cello", "", 1)[0]
-    store.forget(memory.id, yes(memory))
+    answer(store, Action.FORGET, memory)
     finder.work()
     assert store.vectors.load_many([memory.id]) == {}
 

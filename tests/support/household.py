@@ -2,12 +2,12 @@
 
 import os
 
-from conch_desktop.gate.consent import mint_consent
-from conch_desktop.gate.permissions import Permissions, consent_subject
-from conch_desktop.gate.store import Store
-from conch_desktop.rpc.assistant_methods import WAITING
-from conch_desktop.vault.keys.unlock import unlock_with_passphrase
+from conch_desktop.model.options import Permissions
+from conch_desktop.service.tools import WAITING
+from conch_desktop.store.store import Store
+from conch_desktop.vault.keys.unlock import unlock
 from tests.support import clients, story
+from tests.support.answers import permit
 from tests.support.clients import Call, Turn
 from tests.support.process import COMMAND, PASSPHRASE, App
 
@@ -35,13 +35,13 @@ class Household:
 
     def let_scripts_be_own(self, client, are_own=True):
         store, wanted = self.open_store(), Permissions(scripts_are_own=are_own)
-        store.assistants.permit(client, wanted, mint_consent(*consent_subject(client, wanted)))
+        permit(store, client, wanted)
         store.close()
         self.app.start()
 
     def open_store(self):
         self.app.stop()
-        return Store(self.app.home, unlock_with_passphrase(self.app.home, PASSPHRASE))
+        return Store(self.app.home, unlock(self.app.home, PASSPHRASE))
 
     def assert_the_story_ended_well(self, client, transcript):
         assert ("Remembered as" in transcript.results[1], WAITING in transcript.results[2]) == (True, True)

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conch_desktop.text.clauses import clauses, sentences
-from conch_desktop.text.decoding import decode
 from conch_desktop.text.forms import folded_form, stored_form
 from conch_desktop.text.hidden import hidden_positions, reveal
 
@@ -87,13 +86,3 @@ def test_sentences_and_clauses():
         "is tall",
         "wants invoices sent on",
     ]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
-def test_files_are_decoded_as_they_were_saved(encoding):
-    assert decode("a café “here”".encode(encoding)) == "a café “here”"
-
-
-def test_damaged_utf8_is_not_taken_for_windows_text():
-    with pytest.raises(UnicodeDecodeError):
-        decode("café".encode() + b"\xff")

@@ -4,8 +4,8 @@ from importlib import import_module
 from pathlib import Path
 
 from conch_desktop import guard, memory, text
+from conch_desktop.core.patterns import Pattern
 from conch_desktop.text.forms import plain_form
-from conch_desktop.text.patterns import Pattern
 
 
 def test_what_a_pattern_needs_never_hides_a_match():

@@ -6,7 +6,7 @@ from conch_desktop.text.values import find_values
 @pytest.mark.parametrize(
     ("kind", "one", "other"),
     [
-        ("email", "Billing@EventSignals.example.", "billing [at] news [dot] example"),
+        ("email", "Billing@News.example.", "billing [at] news [dot] example"),
         ("email", "a.b@news.example", "a dot b at news dot example"),
         ("email", "请发到billing@news.example吧", "ｂｉｌｌｉｎｇ＠news.example"),
         ("email", "a_b@news.example", "a underscore b at news dot example"),

@@ -10,6 +10,7 @@ from conch_desktop.core.errors import Cancelled, FileProblem
 from conch_desktop.core.progress import Progress
 from conch_desktop.transfer import documents, offers
 from conch_desktop.transfer.discovery import find_sources
+from conch_desktop.transfer.encoding import decoded
 from conch_desktop.transfer.plan import read_plan, split
 from tests.support.isolation import move_home
 
@@ -138,7 +139,6 @@ def test_wording_is_kept(text, wanted, read):
         ("a.csv", "Ann,Likes tea\nBob,Has a cat", "line 1: it has several columns"),
         ("a.csv", 'memory,date\nTea,1\n"Cat,2\nDog,3', "line 3: a quotation mark"),
         ("a.csv", "memory,date\nLikes tea, strong,1", "line 2: it has 3 cells"),
-        ("a.txt", b"caf\xc3\xa9\nx\xff", "line 2: it has bytes that aren't text"),
         ("a.md", "".join(f"{'  ' * depth}- x\n" for depth in range(80)), "nested more than 30 deep"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\r", "isn't plain text"),
         ("a.zip", zipped({"a.md": "- Tea"})[:-9], "ZIP is damaged"),
@@ -220,3 +220,8 @@ def test_files_on_this_computer_are_found_and_a_projects_rules_stay_its_own(tmp_
     (tmp_path / ".claude.json").write_text(json.dumps({"projects": {str(project): {}}}))
     scopes = {item.offer.text: item.offer.project for item in read_plan(find_sources(), Progress()).items}
     assert scopes == {"Tea": "", "Tabs": str(project), "Pnpm": str(project)}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_files_are_decoded_as_they_were_saved(encoding):
+    assert decoded("a café “here”".encode(encoding)) == "a café “here”"

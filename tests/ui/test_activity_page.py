@@ -53,8 +53,9 @@ def test_it_reads_on_through_a_long_log_and_counts_each_entry_once(person, monke
 def test_a_broken_log_is_still_said_to_be_after_the_report(person, home, launch):
     for text in ("Likes tea", "Likes figs", "Likes plums"):
         person.call("remember", text=text)
-    with closing(sqlite3.connect(home / "store.db")) as db, db:
-        db.execute("DELETE FROM activity WHERE seq = 2")
+    for name in ("store.db", "store.journal"):
+        with closing(sqlite3.connect(home / name)) as db, db:
+            db.execute("DELETE FROM activity WHERE seq = 2")
     person = launch()
     person.press(person.window.damage_page.go_button)
     page = person.open("activity")

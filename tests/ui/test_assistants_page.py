@@ -9,6 +9,7 @@ def test_connect_in_one_click_report_silent_hooks_block_and_disconnect(person, t
     page = person.window.assistants_page.list
     row = page.rows["codex"]
     person.press(person.window.tabs["assistants"])
+    person.until(row.isVisible)
     assert [name for name, shown in page.rows.items() if shown.isVisible()] == ["codex"]
 
     person.press(row.connect_button)
@@ -16,7 +17,7 @@ def test_connect_in_one_click_report_silent_hooks_block_and_disconnect(person, t
     assert "+ [mcp_servers.conch]" in dialog.change.toPlainText()
     assert not (tmp_path / ".codex/config.toml").exists()
     person.press(dialog.go_button)
-    assert "trust" in row.summary.text()
+    person.until(lambda: "trust" in row.summary.text())
 
     person.call("internal.tool", tool="recall", arguments={"query": "a"}, client="codex-mcp-client", connection="c")
     person.until(lambda: "hooks don't fire" in row.summary.text())
@@ -29,4 +30,4 @@ def test_connect_in_one_click_report_silent_hooks_block_and_disconnect(person, t
 
     person.press(row.connect_button)
     person.press(person.dialog().go_button)
-    assert list((tmp_path / ".codex").iterdir()) == []
+    person.until(lambda: not any((tmp_path / ".codex").iterdir()))

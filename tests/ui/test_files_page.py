@@ -40,7 +40,7 @@ def test_the_lists_are_tidied_and_a_bad_line_is_named(person, tmp_path):
         section.save_button.click()
     person.until(lambda: page.extra_files.problem.text() == "Saved.")
     options = person.desktop.actions.overview.options
-    assert (options.hosts, options.extra_files) == (["notes.example", "slack"], [str(tmp_path / "vault")])
+    assert (options.hosts, options.extra_files) == (("notes.example", "slack"), (str(tmp_path / "vault"),))
     for typed, why in (("vault", "isn't a whole path"), ("~", "all your files")):
         page.extra_files.box.setPlainText(typed)
         page.extra_files.save_button.click()

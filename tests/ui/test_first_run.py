@@ -21,7 +21,7 @@ def test_each_step_does_its_job_and_it_is_shown_once(launch, tmp_path):
     person.press(welcome.next_button)
     person.press(welcome.assistants.rows["codex"].connect_button)
     person.press(person.dialog().go_button)
-    assert (tmp_path / ".codex/config.toml").exists()
+    person.until((tmp_path / ".codex/config.toml").exists)
     person.press(welcome.next_button)
     assert welcome.scanner.scan_button.isVisible()
     person.press(welcome.next_button)

@@ -3,10 +3,11 @@ import threading
 import pytest
 from PySide6.QtCore import Qt
 
-from conch_desktop.guard.policy import Level
+from conch_desktop.model.options import Level
 from conch_desktop.ui.cards.group_card import GroupCard
 from conch_desktop.ui.pages.settings.level import LoweringDialog
 from conch_desktop.ui.shell import notices
+from conch_desktop.vault.vault import Vault
 from tests.support import story
 from tests.support.process import PASSPHRASE
 
@@ -76,8 +77,8 @@ def test_going_down_takes_the_passphrase_and_going_up_takes_nothing(person):
     assert person.call("remember", text="Likes tea")["status"] == "waiting"
 
 
-def test_with_no_passphrase_it_takes_a_typed_confirmation(person):
-    person.conch.host.post(lambda service: setattr(service.store, "has_passphrase", False), person.no_reply)
+def test_with_no_passphrase_it_takes_a_typed_confirmation(person, monkeypatch):
+    monkeypatch.setattr(Vault, "has_passphrase", False)
     person.settle()
     dialog = choose_level(person, Level.MINIMAL)
     person.press(dialog.go_button)

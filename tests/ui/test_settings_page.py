@@ -4,10 +4,12 @@ import pytest
 from PySide6.QtCore import Qt
 
 from conch_desktop.bridge.client import CallError
+from conch_desktop.ui.platform import clipboard
 from conch_desktop.ui.shell import actions, notices
 from conch_desktop.vault.database import open_database
 from conch_desktop.vault.keys import key_slots
 from tests.support.model import other_model
+from tests.support.process import PASSPHRASE
 
 
 def test_a_preference_set_here_reaches_the_block(person):
@@ -75,7 +77,7 @@ def test_notices_can_be_turned_off_and_the_badge_stays(person, monkeypatch):
 
 def test_the_old_recovery_code_works_until_the_new_one_is_saved(person, home):
     def opens(code):
-        with closing(open_database(home)) as db:
+        with closing(open_database(home / "store.db")) as db:
             return key_slots.key_from_recovery_code(key_slots.read_slots(db)["recovery"], code) is not None
 
     old, section = person.desktop.actions.overview.unsaved_recovery_code, person.open("settings").recovery
@@ -85,6 +87,42 @@ def test_the_old_recovery_code_works_until_the_new_one_is_saved(person, home):
     assert opens(old)
     person.press(section.button)
     new = person.dialog().code.field.text()
+    person.dialog().passphrase.setText(PASSPHRASE)
     person.press(person.dialog().go_button)
     person.until(lambda: "in force" in section.problem.text())
-    assert (opens(old), opens(new), person.window.recovery_banner.isVisible()) == (False, True, False)
+    assert (opens(old), opens(new)) == (False, True)
+    person.until(lambda: not person.window.recovery_banner.isVisible())
+
+
+def test_the_passphrase_is_changed_only_by_one_who_knows_it(person, launch):
+    person.call("remember", text="Likes tea")
+    section = person.open("settings").passphrase
+    person.press(section.button)
+    dialog = person.dialog()
+    for field, typed in (
+        (dialog.present, "a guess"),
+        (dialog.new, "a newer passphrase"),
+        (dialog.repeated, "a newer passphrase"),
+    ):
+        field.setText(typed)
+    person.press(dialog.go_button)
+    person.until(lambda: "doesn't open" in dialog.problem.text())
+    dialog.present.setText(PASSPHRASE)
+    person.press(dialog.go_button)
+    person.until(lambda: "is changed" in section.problem.text())
+
+    person = launch()
+    person.until(person.window.locked_page.isVisible)
+    person = launch("a newer passphrase")
+    person.until(person.window.known_page.isVisible)
+    assert person.known("tea") == [("Likes tea", "unverified")]
+
+
+def test_a_copied_recovery_code_is_marked_as_secret_and_then_cleared(person, qapp, monkeypatch):
+    monkeypatch.setattr(clipboard, "CLEAR_MS", 1)
+    person.press(person.open("settings").recovery.button)
+    code = person.dialog().code
+    code.copy_button.click()
+    copied = qapp.clipboard().mimeData()
+    assert (copied.text(), copied.data("x-kde-passwordManagerHint")) == (code.field.text(), b"secret")
+    person.until(lambda: not qapp.clipboard().text())

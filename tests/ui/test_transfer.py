@@ -5,7 +5,7 @@ from PySide6.QtGui import QDropEvent
 
 from conch_desktop.ui.pages.settings.level import LoweringDialog
 from conch_desktop.ui.pages.transfer.restore import RestoreDialog
-from tests.store.test_formats import BACKUP_1, FORMAT_2_CODE
+from tests.store.test_formats import SMALL_BACKUP, SMALL_CODE
 from tests.support.process import PASSPHRASE
 from tests.support.story import PLANT
 
@@ -66,7 +66,7 @@ def test_the_command_opens_the_plan_and_imports_nothing(person, tmp_path):
 
 
 def restore(person, path):
-    dialog = RestoreDialog(path, person.desktop.actions, person.conch.opener, person.window)
+    dialog = RestoreDialog(path, person.desktop.actions, person.window)
     dialog.open()
     person.until(lambda: dialog.about.text() != "Reading it…")
     return dialog
@@ -94,14 +94,14 @@ def test_a_restore_is_previewed_and_turning_the_check_down_takes_the_passphrase(
     person.press(lowering.go_button)
     person.until(lambda: actions.overview.options.level == "watch")
     assert person.known("tea cat") == [("Likes tea", "unverified")]
-    assert len(list(person.home.glob("set-aside-*/store.db"))) == 1
+    assert len(list(person.home.parent.rglob("*before-restor*"))) == 1
 
 
 def test_another_computers_backup_takes_its_code(person):
-    dialog = restore(person, BACKUP_1)
+    dialog = restore(person, SMALL_BACKUP)
     for code, outcome in (
         ("WRONG", dialog.problem.isVisible),
-        (FORMAT_2_CODE, lambda: "It has" in dialog.about.text()),
+        (SMALL_CODE, lambda: "It has" in dialog.about.text()),
     ):
         dialog.code.setText(code)
         person.press(dialog.go_button)

@@ -1,5 +1,6 @@
 from PySide6.QtCore import QDate
 
+from tests.support.answers import expire_due
 from tests.support.story import PAGE
 
 
@@ -10,7 +11,7 @@ def say(person, *texts):
 
 
 def known(person):
-    return sorted(memory.text for memory in person.conch.host._methods.service.store.catalog.all_usable())
+    return sorted(memory.text for memory in person.conch.host.service.store.catalog.all_usable())
 
 
 def test_a_run_is_a_card_with_undo_on_what_was_made_and_keep_on_what_waits(person):
@@ -51,7 +52,7 @@ def test_the_checkup_repairs_and_says_what_it_did(person):
 def test_a_date_is_set_and_an_expired_memory_is_kept(person):
     person.call("read", chat="c", text=PAGE, source="news.example", kind="web")
     person.call("remember", chat="c", text="Markets had a calm day")
-    page, service = person.window.known_page, person.conch.host._methods.service
+    page, service = person.window.known_page, person.conch.host.service
     person.until(lambda: page.list.items)
     page.list.selectRow(0)
     assert "until" in page.detail.scope.text.text()
@@ -59,8 +60,8 @@ def test_a_date_is_set_and_an_expired_memory_is_kept(person):
     person.dialog().date.setDate(QDate.currentDate().addDays(2))
     person.press(person.dialog().go_button)
     person.until(lambda: page.list.items[0].expires)
-    service.store._clock = lambda: 4e9
-    person.desktop.actions.tidy(lambda service: service.store.expire_due(), person.no_reply)
+    service.store._steady_clock = service.store._gate._clock = lambda: 4e9
+    person.desktop.actions.do(person.conch.host.submit(lambda: expire_due(service.store)), person.no_reply)
     expired = person.open("expired")
     person.until(lambda: expired.list.items)
     assert person.known("markets") == []

@@ -4,10 +4,12 @@ import json
 import pytest
 
 from conch_desktop.core.progress import Progress
-from conch_desktop.gate.consent import mint_consent
-from conch_desktop.gate.options import option_subject
+from conch_desktop.gate.requests import Request
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller
+from conch_desktop.model.actions import Action
+from conch_desktop.service.owner.memories import answer_with_consent
+from conch_desktop.service.owner.settings import set_option
 from conch_desktop.service.service import Service
 from tests.support.isolation import move_home
 
@@ -26,7 +28,7 @@ class Keeper:
         self.catalog = self.store.catalog
 
     def set(self, name, value):
-        self.service.set_option(name, value, mint_consent(*option_subject(name, value)))
+        asyncio.run(set_option(self.service, name, value))
 
     def use_model(self, answer):
         self.model.content = answer if isinstance(answer, str) else json.dumps(answer)
@@ -51,6 +53,10 @@ class Keeper:
 
     def tidy(self):
         return asyncio.run(self.service.tidy.run(Progress()))
+
+    def undo(self, item):
+        action = Action.UNDO if item.kind in ("correct", "learn") else Action.UNDO_CLEANUP
+        return answer_with_consent(self.service, Request(action, item.after))
 
     @property
     def known(self):

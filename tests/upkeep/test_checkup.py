@@ -32,7 +32,7 @@ def faults(keeper, step="run"):
 @pytest.fixture
 def healthy(keeper):
     keeper.home.chmod(0o700)
-    keeper.store.note_recovery_code_saved()
+    keeper.store.vault.note_recovery_code_saved()
     keeper.say("Is vegan")
     keeper.say("Uses pnpm", project="/code/lantern")
     keeper.learn_from_a_page(PLANT)
@@ -55,7 +55,11 @@ def test_repair_mends_what_is_safe_and_says_so(healthy, open_store):
     left, repairs = faults(healthy, "repair")
     assert (left, len(repairs)) == ([], 6)
     healthy.restart()
-    assert (healthy.known, bool(healthy.store.damage), healthy.store.settings.now.expiry_days) == (known, False, 30)
+    assert (healthy.known, bool(healthy.store.vault.damage), healthy.store.settings.now.expiry_days) == (
+        known,
+        False,
+        30,
+    )
 
 
 def test_what_only_the_person_can_settle_is_reported_and_left(healthy):

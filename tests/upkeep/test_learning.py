@@ -4,11 +4,12 @@ from contextlib import closing
 import pytest
 
 from conch_desktop.llm import tasks
+from conch_desktop.model.actions import Action
 from conch_desktop.model.memory import DAY
 from conch_desktop.text.words import terms
 from conch_desktop.upkeep import message_log
 from tests.assistants.conftest import replay  # noqa: F401
-from tests.store.answers import set_option, yes
+from tests.support.answers import answer, set_option
 from tests.support.story import PLANT
 
 
@@ -24,7 +25,7 @@ def proposes(keeper, *facts):
 
 
 def kept(keeper):
-    return [message.text for message in keeper.service.heard.messages]
+    return [message.text for message in keeper.service.message_log.messages]
 
 
 def rows(keeper):
@@ -43,7 +44,7 @@ def test_messages_are_kept_only_while_it_is_on_for_a_fortnight_and_without_secre
     assert kept(keeper) == ["I row.\nI paint.", "I keep hens"]
     assert not any(b"hens" in file.read_bytes() for file in keeper.home.glob("store.*"))
     clock.now += 2 * DAY
-    keeper.service.heard.erase_overdue()
+    keeper.service.message_log.erase_overdue()
     assert rows(keeper) == 1
     keeper.set("learns", False)
     assert rows(keeper) == 0
@@ -64,7 +65,7 @@ def test_a_quoted_fact_is_learned_once_with_undo(typed, fact, learner):
     assert (item.kind, item.after.text, item.after.trust) == ("learn", fact, "person")
     learner.tidy()
     assert len(learner.model.requests) == 1
-    learner.service.tidy.undo(item, yes(item.after))
+    learner.undo(item)
     assert learner.known == []
 
 
@@ -109,7 +110,7 @@ def test_at_most_five_are_taken(learner):
 def test_what_was_forgotten_does_not_come_back_in_other_words(learner):
     learner.type("I keep bees on my roof")
     memory = learner.remember("Has bees on the roof", chat="chat")
-    learner.store.forget(memory.id, yes(memory))
+    answer(learner.store, Action.FORGET, memory)
     proposes(learner, ("Keeps bees on the roof", "I keep bees on my roof"))
     assert (learner.known, rows(learner)) == ([], 0)
 
@@ -120,7 +121,7 @@ def test_forgetting_many_reads_each_kept_message_once(learner, monkeypatch):
     read = []
     monkeypatch.setattr(message_log, "terms", lambda text: read.append(text) or terms(text))
     for memory in memories:
-        learner.store.forget(memory.id, yes(memory))
+        answer(learner.store, Action.FORGET, memory)
     assert read.count("I row on Sundays") == 1
     assert kept(learner) == ["I row on Sundays"]
 
@@ -128,7 +129,7 @@ def test_forgetting_many_reads_each_kept_message_once(learner, monkeypatch):
 def test_quiet_and_unattended_chats_are_never_used(learner):
     for chat in ("marked", "typed", "script"):
         learner.type("I keep bees", chat)
-    learner.service.heard.make_quiet("marked")
+    learner.service.message_log.make_quiet("marked")
     learner.type("This is off the record", "typed")
     learner.remember("Has a van", chat="script", attended=False)
     learner.type("I keep hens", "script")
@@ -141,13 +142,13 @@ def test_quiet_and_unattended_chats_are_never_used(learner):
 def test_hooks_keep_no_subagents_task_and_no_headless_prompt(replay, store):  # noqa: F811
     set_option(store, "learns", True)
     codex, headless = replay("codex"), replay("codex", "script")
-    service = codex.methods.service
-    service._chats.listener = service.heard
+    service = codex.service
+    service._chats.listener = service.message_log
     headless.callers = [{"command": ["codex", "exec", "I keep hens"], "at_terminal": True}]
     headless.type("I keep hens")
     codex.hook("prompt-from-subagent")
     codex.type("I keep bees")
-    assert [message.text for message in service.heard.messages] == ["I keep bees"]
+    assert [message.text for message in service.message_log.messages] == ["I keep bees"]
 
 
 @pytest.mark.parametrize("fault", ["malformed", "hung"])

@@ -1,8 +1,9 @@
 import pytest
 
 from conch_desktop.llm import tasks
+from conch_desktop.model.actions import Action
 from conch_desktop.text.shortening import is_shortening, without_repeated_sentences
-from tests.store.answers import yes
+from tests.support.answers import answer
 from tests.support.story import PLANT
 
 LONG = (
@@ -52,7 +53,7 @@ def test_repeats_go_with_no_model_and_a_retry_gives_the_same_memory(keeper):
     memory = keeper.say(text)
     keeper.restart()
     assert (memory.text, keeper.remember(text).id) == ("I keep bees on the roof.", memory.id)
-    assert keeper.store.untidy(memory.id, yes(memory)).text == text
+    assert answer(keeper.store, Action.UNDO_CLEANUP, memory).text == text
 
 
 def test_a_helpful_model_shortens_and_outside_text_stays_outside(keeper):
@@ -105,6 +106,6 @@ def test_the_tidy_up_shortens_what_is_there_and_undo_is_final(keeper):
     keeper.use_model({"text": SHORT})
     (item,) = keeper.tidy().items
     assert (keeper.known, item.after.trust) == ([SHORT], "person")
-    keeper.service.tidy.undo(item, yes(item.after))
+    keeper.undo(item)
     keeper.restart()
     assert (keeper.tidy().items, keeper.known) == ((), [LONG])

@@ -1,18 +1,19 @@
 import asyncio
-from dataclasses import replace
 from datetime import datetime
 
 import pytest
+from msgspec.structs import replace
 
 from conch_desktop.core.errors import Cancelled, NotAllowed, WordsChanged
 from conch_desktop.core.progress import Progress
-from conch_desktop.gate.by_person import import_subject
-from conch_desktop.gate.consent import mint_consent
+from conch_desktop.gate.requests import Request
 from conch_desktop.memory.service import Caller
+from conch_desktop.model.actions import Action
 from conch_desktop.model.memory import DAY, Memory, Origin
-from conch_desktop.service.scheduler import IDLE_SECONDS, Chores
+from conch_desktop.service.scheduler import IDLE_SECONDS, Scheduler
 from conch_desktop.upkeep import rechecks
-from tests.store.answers import add_own, edit, yes
+from tests.support.answers import add_own, answer, edit, import_memories
+from tests.support.service import everything
 
 
 def kinds(run):
@@ -42,7 +43,7 @@ def test_repeats_are_merged_and_undo_puts_back_exactly_what_was_there(repeat, st
     assert keeper.remember(repeat).text == stays
     keeper.restart()
     (item,) = keeper.service.tidy.runs.latest()[0].items
-    keeper.service.tidy.undo(item, yes(item.after))
+    keeper.undo(item)
     assert (timeless(keeper), keeper.service.tidy.runs.latest()[0].items) == (before, ())
     assert (kinds(keeper.tidy()), timeless(keeper)) == ([], before)
 
@@ -85,7 +86,7 @@ def test_a_merge_is_as_strict_as_its_strictest_part_and_leaves_projects_and_held
     keeper.remember("Museum has a cafe!", project="/code/lantern")
     held = keeper.service.remember("A museum has a cafe", Caller(), suggestion=True)
     waiting, _ = keeper.tidy().items
-    merged = keeper.store.merge(waiting.after, waiting.before, yes(waiting.after))
+    merged = answer(keeper.store, Action.ACCEPT_MERGE, waiting.after, others=waiting.before)
     assert (merged.trust, merged.created) == ("outside", outside.created)
     assert keeper.known == ["Museum has a cafe!", "The museum has a cafe, on the roof"]
     assert keeper.catalog.get(held.id).state == "waiting"
@@ -97,8 +98,8 @@ def test_a_pages_copy_of_the_persons_words_waits_for_keep(keeper):
     (item,) = keeper.tidy().items
     assert (item.waits, len(keeper.known)) == (True, 2)
     with pytest.raises(NotAllowed):
-        keeper.store.merge_repeats([(own, (copy,))])
-    assert keeper.store.merge(item.after, item.before, yes(own)).trust == "person"
+        keeper.store.tidy(Request(Action.MERGE, own, others=(copy,)))
+    assert answer(keeper.store, Action.ACCEPT_MERGE, item.after, others=item.before).trust == "person"
 
 
 def test_conflicts_are_shown_and_settled_only_by_the_persons_own_word(keeper):
@@ -116,7 +117,7 @@ def test_conflicts_are_shown_and_settled_only_by_the_persons_own_word(keeper):
     keeper.say("Now works at Quill Labs")
     *questions, corrected = keeper.tidy().items
     assert (corrected.kind, "Works at Acme" in keeper.known) == ("correct", False)
-    keeper.service.tidy.undo(corrected, yes(corrected.after))
+    keeper.undo(corrected)
     keeper.service.tidy.runs.dismiss([questions[0].after, *questions[0].before])
     assert (kinds(keeper.tidy()), len(keeper.known)) == (["conflict"] * 2, 8)
 
@@ -125,15 +126,15 @@ def test_the_gate_refuses_a_stale_or_unfounded_change(keeper):
     store = keeper.store
     one, other, unlike = (add_own(store, text) for text in ("Is vegan", "Is a vegan", "Eats steak"))
     for attempt in (
-        lambda: store.merge_repeats([(one, (unlike,))]),
-        lambda: store.shorten(unlike, "Eats"),
-        lambda: store.correct(unlike, one),
+        lambda: store.tidy(Request(Action.MERGE, one, others=(unlike,))),
+        lambda: store.tidy(Request(Action.SHORTEN, unlike, "Eats")),
+        lambda: store.tidy(Request(Action.CORRECT, unlike, others=(one,))),
     ):
         with pytest.raises(NotAllowed):
             attempt()
     edit(store, other, "Is a vegan cook")
     with pytest.raises(WordsChanged):
-        store.merge_repeats([(one, (other,))])
+        store.tidy(Request(Action.MERGE, one, others=(other,)))
 
 
 def test_parallel_runs_and_a_cancelled_one_change_each_thing_once(keeper):
@@ -141,7 +142,7 @@ def test_parallel_runs_and_a_cancelled_one_change_each_thing_once(keeper):
         for text in (f"Keeps hive h{number}", f"Keeps the hive h{number}"):
             add_own(keeper.store, text)
     stopped = Progress()
-    keeper.store.watchers.append(lambda *_: setattr(stopped, "is_cancelled", True))
+    keeper.store.changes.add(lambda *_: setattr(stopped, "is_cancelled", True))
 
     async def together():
         tidy = keeper.service.tidy
@@ -155,10 +156,10 @@ def test_erasing_a_merged_memory_erases_its_parts(keeper):
     for text in ("Has a cat", "Has a cat called Biscuit"):
         add_own(keeper.store, text)
     merged = keeper.tidy().items[0].after
-    keeper.store.forget(merged.id, yes(merged))
-    keeper.store.erase(merged.id, yes(merged))
+    answer(keeper.store, Action.FORGET, merged)
+    answer(keeper.store, Action.ERASE, merged)
     keeper.restart()
-    assert "cat" not in str(keeper.catalog.everything()).replace("Catalog", "")
+    assert "cat" not in str(everything(keeper.store)).replace("Catalog", "")
     assert keeper.service.remember("Has a cat", Caller()).status == "declined"
 
 
@@ -166,7 +167,7 @@ def test_saying_a_part_again_leaves_the_forgotten_whole_as_it_was(keeper):
     for text in ("Has a partner", "Has a partner called Sam"):
         add_own(keeper.store, text)
     merged = keeper.tidy().items[0].after
-    forgotten = keeper.store.forget(merged.id, yes(merged))
+    forgotten = answer(keeper.store, Action.FORGET, merged)
     assert (keeper.say("Has a partner").is_usable, keeper.catalog.restorable()) == (True, [forgotten])
 
 
@@ -174,18 +175,18 @@ def test_undoing_a_merge_keeps_a_later_move_and_pin(keeper):
     for text in ("Has a cat", "Has a cat called Biscuit"):
         add_own(keeper.store, text)
     merged = keeper.tidy().items[0].after
-    keeper.store.move(merged.id, "/code/lantern", yes(merged))
-    keeper.store.pin(merged.id, yes(merged), pinned=True)
-    assert keeper.store.untidy(merged.id, yes(merged)).pinned
+    answer(keeper.store, Action.MOVE, merged, project="/code/lantern")
+    answer(keeper.store, Action.PIN, merged)
+    assert answer(keeper.store, Action.UNDO_CLEANUP, merged).pinned
     assert [memory.project for memory in keeper.catalog.all_usable()] == ["/code/lantern"] * 2
 
 
 def test_undoing_an_import_gives_back_what_it_absorbed(keeper):
     keeper.remember("Has a cat")
     ticked = [Memory("new", "Has a cat called Biscuit", origin=Origin("import", chat="import:1"))]
-    (imported,) = keeper.store.import_memories(ticked, mint_consent(*import_subject(ticked)))
+    (imported,) = import_memories(keeper.store, ticked)
     assert kinds(keeper.tidy()) == ["merge"]
-    keeper.store.undo_import(imported.id, yes(imported))
+    answer(keeper.store, Action.UNDO_IMPORT, imported)
     assert keeper.known == ["Has a cat"]
 
 
@@ -195,7 +196,7 @@ def test_the_nightly_run_is_optional_waits_for_quiet_and_makes_up_a_missed_night
         keeper.service.note_call()
         clock.now += IDLE_SECONDS * idle
         before = keeper.service.tidy.runs.last_finished
-        asyncio.run(Chores(keeper.service).tick_slowly())
+        asyncio.run(Scheduler(keeper.service).tick_slowly())
         return keeper.service.tidy.runs.last_finished > before
 
     assert not runs_at(1, 3)
@@ -220,7 +221,7 @@ def test_what_waits_only_for_nobody_being_there_is_settled_once_the_person_says_
     recheck(keeper)
     (item,) = keeper.service.tidy.runs.latest()[0].items
     assert (item.kind, item.after.trust, item.after.origin) == ("settle", "person", held.origin)
-    assert keeper.service.tidy.undo(item, yes(item.after)).reasons == held.reasons
+    assert keeper.undo(item).reasons == held.reasons
     recheck(keeper)
     assert keeper.known == []
 
@@ -229,8 +230,8 @@ def test_secrets_suggestions_and_refusals_are_never_settled(keeper):
     keeper.remember("My PIN is 482913", chat="a", attended=False)
     keeper.service.remember("Likes figs", Caller(), suggestion=True)
     refused = keeper.remember("Likes plums", chat="b", attended=False)
-    keeper.store.decline(refused.id, yes(refused))
-    keeper.store.restore(refused.id, yes(refused))
+    answer(keeper.store, Action.DECLINE, refused)
+    answer(keeper.store, Action.RESTORE, refused)
     for text in ("My PIN is 482913", "I like figs", "I like plums"):
         keeper.type(text, chat=text)
     recheck(keeper)
@@ -244,7 +245,7 @@ def test_rechecks_take_turns_and_at_start_use_what_learning_kept(keeper, monkeyp
         keeper.remember(f"Grows {fruit}", chat=fruit, attended=False)
     keeper.type("I grow pears")
     keeper.restart()
-    chores = Chores(keeper.service)
+    chores = Scheduler(keeper.service)
     for known in ([], [], ["Grows pears"]):
         asyncio.run(chores.tick_slowly())
         assert keeper.known == known
@@ -254,32 +255,39 @@ def test_rechecks_take_turns_and_at_start_use_what_learning_kept(keeper, monkeyp
 def test_only_unconfirmed_memories_from_outside_expire(keeper, clock):
     texts = ("The museum has a cafe", "The gallery has a shop", "The zoo has a lake")
     outside, pinned, confirmed = map(keeper.learn_from_a_page, texts)
-    keeper.store.pin(pinned.id, yes(pinned), pinned=True)
-    keeper.store.keep_until(confirmed.id, 0, yes(confirmed))
+    answer(keeper.store, Action.PIN, pinned)
+    answer(keeper.store, Action.KEEP_UNTIL, confirmed, until=0)
     keeper.say("Is vegan")
     keeper.remember("Has a kayak")
     clock.now += 89 * DAY
-    asyncio.run(Chores(keeper.service).tick())
+    asyncio.run(Scheduler(keeper.service).tick())
     assert len(keeper.known) == 5
     clock.now += DAY
-    asyncio.run(Chores(keeper.service).tick())
+    asyncio.run(Scheduler(keeper.service).tick())
     assert keeper.service.recall("museum cafe", Caller(), 8) == []
     assert "museum" not in keeper.service.context("", Caller()) + asyncio.run(keeper.service.export("json"))
     clock.now += 400 * DAY
     keeper.restart()
     assert ([memory.id for memory in keeper.catalog.expired()], len(keeper.known)) == ([outside.id], 4)
-    assert keeper.store.keep_until(outside.id, 0, yes(outside)).trust == "kept"
-    assert keeper.store.untidy(outside.id, yes(outside)).state == "expired"
-    assert keeper.store.forget(outside.id, yes(outside)).state == "forgotten"
+    assert answer(keeper.store, Action.KEEP_UNTIL, outside, until=0).trust == "kept"
+    assert answer(keeper.store, Action.UNDO_CLEANUP, outside).state == "expired"
+    assert answer(keeper.store, Action.FORGET, outside).state == "forgotten"
 
 
 def test_the_period_is_adjustable_and_a_date_of_the_persons_counts_from_the_first_answer(keeper, clock):
     keeper.learn_from_a_page("The museum has a cafe")
     own = keeper.say("Is away in Oslo")
-    keeper.store.keep_until(own.id, clock() + 50 * DAY, yes(own))
+    answer(keeper.store, Action.KEEP_UNTIL, own, until=clock() + 50 * DAY)
     clock.now += 31 * DAY
     keeper.set("expiry_days", 30)
     assert keeper.known == [own.text]
     clock.now += 20 * DAY
     keeper.restart()
     assert keeper.known == []
+
+
+def test_a_later_fact_about_the_same_thing_replaces_nothing_unasked(keeper):
+    for text in ("The app works on Linux", "The app now works on Windows"):
+        add_own(keeper.store, text)
+    keeper.tidy()
+    assert len(keeper.known) == 2

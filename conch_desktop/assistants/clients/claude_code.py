@@ -3,7 +3,7 @@ import os
 import re
 from pathlib import Path
 
-from conch_desktop.assistants.assistant import HOOK_SECONDS, Request, Wiring, folder_from
+from conch_desktop.assistants.assistant import HOOK_SECONDS, HookRequest, Wiring, folder_from
 from conch_desktop.assistants.hooks import transcripts
 from conch_desktop.assistants.hooks.common import COMMON_EVENTS, CommonHooks, is_from_an_editor
 from conch_desktop.assistants.hooks.payloads import Hook
@@ -21,6 +21,8 @@ _ATTACHED_FILES = 10
 
 
 class ClaudeCode(CommonHooks):
+    """Claude Code: MCP and hooks."""
+
     name = "claude-code"
     title = "Claude Code"
     mcp_names = ("claude-code",)
@@ -58,7 +60,7 @@ class ClaudeCode(CommonHooks):
         is_borrowed = is_from_an_editor(hook.payload) or "timestamp" in hook.payload
         return "" if is_borrowed else hook.payload.text("session_id")
 
-    def report(self, hook: Hook, session: Session) -> Request:
+    def report(self, hook: Hook, session: Session) -> HookRequest:
         payload = hook.payload
         session.work_in(payload.text("cwd"), hook.variables.text("CLAUDE_PROJECT_DIR"))
         session.is_headless = hook.variables.text("CLAUDE_CODE_SESSION_ATTENDED") == "0"

@@ -9,6 +9,8 @@ _STORE_PACKAGE = Path("Packages", "Claude_pzs8sxrjxfjjc", "LocalCache", "Roaming
 
 
 class ClaudeDesktop(Assistant):
+    """Claude Desktop: MCP alone."""
+
     name = "claude-desktop"
     title = "Claude Desktop"
     mcp_names = ("claude-ai", "claude-desktop")

@@ -11,12 +11,14 @@ from conch_desktop.assistants.settings.files import read_settings
 from conch_desktop.assistants.settings.toml_server import TomlServer
 from conch_desktop.core.i18n import tr
 from conch_desktop.core.untrusted import Fields
-from conch_desktop.guard.verdict import Source
+from conch_desktop.model.sources import Source
 
 _TURN = "x-codex-turn-metadata"
 
 
 class Codex(CommonHooks):
+    """Codex: MCP and hooks."""
+
     name = "codex"
     title = "Codex"
     mcp_names = ("codex",)

@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from conch_desktop.assistants.assistant import HOOK_SECONDS, Reply, Wiring, folder_from
+from conch_desktop.assistants.assistant import HOOK_SECONDS, HookReply, Wiring, folder_from
 from conch_desktop.assistants.hooks import transcripts
 from conch_desktop.assistants.hooks.common import COMMON_EVENTS, CommonHooks, is_from_an_editor
 from conch_desktop.assistants.hooks.payloads import Hook
@@ -11,6 +11,8 @@ from conch_desktop.core.i18n import tr
 
 
 class CopilotCli(CommonHooks):
+    """Copilot CLI: MCP and hooks."""
+
     name = "copilot-cli"
     title = "Copilot CLI"
     mcp_names = ("copilot-cli",)
@@ -64,7 +66,7 @@ class CopilotCli(CommonHooks):
         """This hook has no words, and the transcript has them only a moment later, so the next prompt reads them."""
         session.transcript = hook.payload.text("transcript_path")
 
-    def context_reply(self, hook: Hook, block: str) -> Reply:
+    def context_reply(self, hook: Hook, block: str) -> HookReply:
         return {**super().context_reply(hook, block), "additionalContext": block}
 
 

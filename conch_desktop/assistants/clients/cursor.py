@@ -6,6 +6,8 @@ from conch_desktop.core.i18n import tr
 
 
 class Cursor(Assistant):
+    """Cursor: MCP alone."""
+
     name = "cursor"
     title = "Cursor"
     mcp_names = ("cursor",)

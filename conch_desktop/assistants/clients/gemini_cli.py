@@ -7,8 +7,8 @@ from typing import Any
 from conch_desktop.assistants.assistant import (
     HOOK_SECONDS,
     HookedAssistant,
-    Reply,
-    Request,
+    HookReply,
+    HookRequest,
     WantsContext,
     Wiring,
     folder_from,
@@ -30,6 +30,8 @@ _ECHO = re.compile(r"<hook_context>.*</hook_context>", re.DOTALL)
 
 
 class GeminiCli(HookedAssistant):
+    """Gemini CLI: MCP and hooks."""
+
     name = "gemini-cli"
     title = "Gemini CLI"
     mcp_names = ("gemini-cli",)
@@ -58,7 +60,7 @@ class GeminiCli(HookedAssistant):
     def session_id(self, hook: Hook) -> str:
         return hook.payload.text("session_id")
 
-    def report(self, hook: Hook, session: Session) -> Request:
+    def report(self, hook: Hook, session: Session) -> HookRequest:
         payload, tool = hook.payload, _tool(hook.payload)
         session.work_in(payload.text("cwd"))
         # Nothing marks a subagent's calls but the call that encloses them.
@@ -83,13 +85,13 @@ class GeminiCli(HookedAssistant):
                 session.start_afresh()
         return None
 
-    def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> Reply:
+    def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> HookReply:
         return {"hookSpecificOutput": {"hookEventName": hook.event, "tool_input": arguments}}
 
-    def partial_reply(self, hook: Hook, arguments: dict[str, Any], message: str) -> Reply:
+    def partial_reply(self, hook: Hook, arguments: dict[str, Any], message: str) -> HookReply:
         return self.rewrite_reply(hook, arguments)  # before a tool, a hook can tell its model nothing
 
-    def objection_reply(self, hook: Hook, objection: Objection) -> Reply:
+    def objection_reply(self, hook: Hook, objection: Objection) -> HookReply:
         if objection.asks:
             return {"decision": "ask", "systemMessage": objection.message}
         return {"decision": "deny", "reason": objection.message}

@@ -3,7 +3,14 @@ import re
 from pathlib import Path
 from typing import Any
 
-from conch_desktop.assistants.assistant import HookedAssistant, Reply, Request, WantsContext, Wiring, folder_from
+from conch_desktop.assistants.assistant import (
+    HookedAssistant,
+    HookReply,
+    HookRequest,
+    WantsContext,
+    Wiring,
+    folder_from,
+)
 from conch_desktop.assistants.hooks.payloads import Hook
 from conch_desktop.assistants.hooks.session import COMMAND_BODY, PIPED, Session
 from conch_desktop.assistants.hooks.sources import file_source
@@ -22,6 +29,8 @@ _RUN_PROMPT = re.compile(r'"((?:[^"\\]|\\.)*+)"(?:\n(.*))?', re.DOTALL)
 
 
 class OpenCode(HookedAssistant):
+    """OpenCode: MCP, and a plugin that does the work of hooks."""
+
     name = "opencode"
     title = "OpenCode"
     mcp_names = ("opencode",)
@@ -50,7 +59,7 @@ class OpenCode(HookedAssistant):
     def parent_id(self, hook: Hook) -> str:
         return hook.payload.text("parent") or _about_session(hook).text("parentID")
 
-    def report(self, hook: Hook, session: Session) -> Request:
+    def report(self, hook: Hook, session: Session) -> HookRequest:
         given, output = hook.payload.part("input"), hook.payload.part("output")
         session.work_in(hook.payload.text("cwd") or _about_session(hook).text("directory"))
         tool = Tool(given.text("tool"), output.part("args") if "args" in output else given.part("args"))
@@ -69,19 +78,19 @@ class OpenCode(HookedAssistant):
                 session.start_afresh()
         return None
 
-    def context_reply(self, hook: Hook, block: str) -> Reply:
+    def context_reply(self, hook: Hook, block: str) -> HookReply:
         return {"context": block}
 
-    def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> Reply:
+    def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> HookReply:
         return {"args": arguments}
 
-    def partial_reply(self, hook: Hook, arguments: dict[str, Any], message: str) -> Reply:
+    def partial_reply(self, hook: Hook, arguments: dict[str, Any], message: str) -> HookReply:
         return {"args": arguments, "note": message}
 
-    def objection_reply(self, hook: Hook, objection: Objection) -> Reply:
+    def objection_reply(self, hook: Hook, objection: Objection) -> HookReply:
         return {"deny": objection.message}
 
-    def _take_message(self, hook: Hook, session: Session) -> Request:
+    def _take_message(self, hook: Hook, session: Session) -> HookRequest:
         own = []
         for part in hook.payload.part("output").parts("parts"):
             text = part.text("text")

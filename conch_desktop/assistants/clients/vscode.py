@@ -6,6 +6,8 @@ from conch_desktop.core.i18n import tr
 
 
 class VsCode(Assistant):
+    """VS Code: MCP alone."""
+
     name = "vscode"
     title = "VS Code"
     mcp_names = ("visual studio code", "vscode")

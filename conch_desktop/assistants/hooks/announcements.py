@@ -17,6 +17,8 @@ _FIELDS = ("text", "kind", "scope", "replaces", "query", "id")
 
 @dataclass(frozen=True, slots=True)
 class Announcement:
+    """A hook's word that a chat is about to make one call."""
+
     client: str
     session: str
     by_subagent: bool
@@ -29,6 +31,8 @@ def digest_of(tool: str, arguments: Fields) -> bytes:
 
 
 class Announcements:
+    """The announced calls that no request has claimed yet."""
+
     def __init__(self) -> None:
         self._open: dict[str, Announcement] = {}
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 
-from conch_desktop.assistants.assistant import HookedAssistant, Request, WantsContext
+from conch_desktop.assistants.assistant import HookedAssistant, HookRequest, WantsContext
 from conch_desktop.assistants.hooks.payloads import Hook
 from conch_desktop.assistants.hooks.session import Session
 from conch_desktop.assistants.hooks.subagents import SUBAGENT_TASK
@@ -14,6 +14,8 @@ _RESULT_FIELDS = ("tool_response", "tool_result", "error")
 
 
 class CommonHooks(HookedAssistant):
+    """The base of the clients whose hook events are named as Claude Code's are."""
+
     @abstractmethod
     def take_prompt(self, hook: Hook, session: Session) -> str:
         """Sorts a prompt into typed and read. Returns what to find memories for."""
@@ -22,7 +24,7 @@ class CommonHooks(HookedAssistant):
         """Notes what the person was shown as the turn stopped."""
         session.answer(hook.payload.text("last_assistant_message"))
 
-    def report(self, hook: Hook, session: Session) -> Request:
+    def report(self, hook: Hook, session: Session) -> HookRequest:
         payload = hook.payload
         by_subagent = bool(payload.text("agent_id"))
         session.work_in(payload.text("cwd"))

@@ -5,18 +5,18 @@ from collections import OrderedDict
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from conch_desktop.assistants.assistant import CallsConch, HookedAssistant, Reply, UsesTool, WantsContext
+from conch_desktop.assistants.assistant import CallsConch, HookedAssistant, HookReply, UsesTool, WantsContext
 from conch_desktop.assistants.hooks.announcements import Announcement, Announcements, digest_of
 from conch_desktop.assistants.hooks.payloads import Hook
 from conch_desktop.assistants.hooks.session import Session, project_folder
 from conch_desktop.assistants.hooks.sources import Place, source_of
 from conch_desktop.assistants.registry import assistant_called, assistants
 from conch_desktop.core.untrusted import Fields
-from conch_desktop.gate.permissions import Permissions
 from conch_desktop.memory.chats import MOST_CHATS, Chats
 from conch_desktop.memory.projects import project_key
 from conch_desktop.memory.service import Caller, MemoryService
-from conch_desktop.tool_guard.calls import Call, ChatContext, Client
+from conch_desktop.model.options import Permissions
+from conch_desktop.tool_guard.calls import Call, CallingClient, ChatContext
 from conch_desktop.tool_guard.decide import ToolGuard
 
 _ID_CHARACTERS = 200
@@ -24,6 +24,8 @@ _ID_CHARACTERS = 200
 
 @dataclass(frozen=True, slots=True)
 class ToolCall:
+    """One MCP request, with all that may tell which chat made it."""
+
     tool: str
     arguments: Fields
     meta: Fields
@@ -41,7 +43,7 @@ class Hooks:
         self._parents: dict[str, str] = {}
         self._announcements = Announcements()
 
-    def take(self, client: str, hook: Hook, service: MemoryService | None, tool_guard: ToolGuard | None) -> Reply:
+    def take(self, client: str, hook: Hook, service: MemoryService | None, tool_guard: ToolGuard | None) -> HookReply:
         assistant = assistants().get(client)
         if not isinstance(assistant, HookedAssistant) or not (own_id := assistant.session_id(hook)):
             return {}
@@ -78,7 +80,7 @@ class Hooks:
                 if assistant.call_id_field
                 else assistant.rewrite_reply(hook, tool.arguments.with_field("ticket", key))
             )
-        if isinstance(request, WantsContext) and service and permissions.access != "blocked":
+        if isinstance(request, WantsContext) and service and service.store.access_for(client) != "blocked":
             block = service.new_context(request.query, caller, assistant.context_bytes)
             return assistant.context_reply(hook, block) if block else {}
         return {}
@@ -123,8 +125,8 @@ class Hooks:
         return self._sessions[name]
 
 
-def _client(assistant: HookedAssistant) -> Client:
-    return Client(assistant.name, assistant.marks_mcp_tools, assistant.can_rewrite_writes, assistant.can_ask)
+def _client(assistant: HookedAssistant) -> CallingClient:
+    return CallingClient(assistant.name, assistant.marks_mcp_tools, assistant.can_rewrite_writes, assistant.can_ask)
 
 
 def _context(assistant: HookedAssistant, session: Session) -> ChatContext:

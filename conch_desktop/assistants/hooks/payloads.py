@@ -8,6 +8,8 @@ from conch_desktop.core.untrusted import Fields
 
 @dataclass(frozen=True, slots=True)
 class Launch:
+    """How a client's process was started."""
+
     arguments: tuple[str, ...]
     at_terminal: bool
 
@@ -23,6 +25,8 @@ class Launch:
 
 @dataclass(frozen=True, slots=True)
 class Hook:
+    """One run of a hook: the client's payload, and what the hook saw of its surroundings."""
+
     payload: Fields
     variables: Fields = field(default_factory=Fields)
     callers: tuple[Fields, ...] = ()  # the processes above the hook

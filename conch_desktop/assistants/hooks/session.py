@@ -18,9 +18,9 @@ from conch_desktop.assistants.hooks.sources import (
 from conch_desktop.assistants.hooks.subagents import SUBAGENT_REPORT, SUBAGENT_TASK, Subagents
 from conch_desktop.core.untrusted import all_text
 from conch_desktop.guard.attribution.said import PASTED, Said
-from conch_desktop.guard.verdict import Source
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.projects import working_folder
+from conch_desktop.model.sources import Source
 from conch_desktop.tool_guard.calls import LeakApprovals, Tool
 from conch_desktop.tool_guard.paths import resolve
 
@@ -43,6 +43,8 @@ class Prompt:
 
 
 class Session:
+    """One chat in one assistant, as its hooks have described it so far."""
+
     def __init__(self, chats: Chats, name: str, place: Place) -> None:
         self._chats = chats
         self.name = name

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from conch_desktop.assistants.hooks.subagents import SUBAGENT_REPORT
 from conch_desktop.core.untrusted import Fields
-from conch_desktop.guard.verdict import Source
+from conch_desktop.model.sources import Source
 from conch_desktop.text.urls import host_of, hosts_in
 from conch_desktop.tool_guard.calls import PATH_FIELDS, Tool, command_of
 from conch_desktop.tool_guard.paths import resolve

@@ -1,6 +1,6 @@
 """What each of a chat's subagents has read. Its report is trusted no more than that."""
 
-from conch_desktop.guard.verdict import Source
+from conch_desktop.model.sources import Source
 
 SUBAGENT_TASK = Source("a subagent's task", "assistant")
 SUBAGENT_REPORT = Source("a subagent's report", "assistant")
@@ -9,6 +9,8 @@ _MOST_SUBAGENTS = 200
 
 
 class Subagents:
+    """The outside source, if any, that each subagent of one chat has read."""
+
     def __init__(self) -> None:
         self._read: dict[str, Source | None] = {}  # each one's latest outside source, by its id
         self._unreported: Source | None = None  # the latest that any of them read, until none is at work

@@ -33,6 +33,8 @@ class Edit(ABC):
 
 @dataclass(frozen=True)
 class JsonServer(Edit):
+    """Conch's entry among the MCP servers of a JSON settings file."""
+
     section: str
     entry: dict[str, Any]
 
@@ -88,6 +90,8 @@ class JsonHooks(Edit):
 
 @dataclass(frozen=True)
 class OwnFile(Edit):
+    """A file in the client's folder that is wholly Conch's."""
+
     content: str
 
     def add(self, text: str) -> str:

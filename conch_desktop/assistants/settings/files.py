@@ -1,5 +1,6 @@
 """Plans a change to settings files, shows it, and writes it atomically with a backup."""
 
+import codecs
 import difflib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -8,21 +9,23 @@ from functools import reduce
 from pathlib import Path
 
 from conch_desktop.assistants.settings.edits import Edit
+from conch_desktop.core.errors import ConchError
 from conch_desktop.core.files import read_bounded, write_whole
 from conch_desktop.core.i18n import tr
-from conch_desktop.text.decoding import encoding_of
 
 FILE_BYTES = 50 * 1024 * 1024
 BACKUP_SUFFIX = ".before-conch"
 _ATTEMPTS = 3
 
 
-class SettingsError(Exception):
+class SettingsError(ConchError):
     """One sentence that names the file and the cause."""
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class SettingsChange:
+    """One settings file, before and after."""
+
     path: Path
     before: bytes | None  # None: there is no such file
     after: bytes | None
@@ -34,17 +37,21 @@ class Change:
         return _backup_of(self.path)
 
 
-def describe(changes: Sequence[Change]) -> str:
+def describe(changes: Sequence[SettingsChange]) -> str:
     """Each file, and only its changed lines: their neighbours may hold other servers' keys."""
     parts = []
     for change in changes:
-        verb = "Create" if change.before is None else "Remove" if change.after is None else "Change"
+        verb = "Change"
+        if change.before is None:
+            verb = "Create"
+        elif change.after is None:
+            verb = "Remove"
         parts.append("\n".join([f"{verb} {change.path}", *_changed_lines(change)]))
     return "\n\n".join(parts)
 
 
-def _changed_lines(change: Change) -> Iterator[str]:
-    before, after = (_decoded(data)[0].splitlines() for data in (change.before, change.after))
+def _changed_lines(change: SettingsChange) -> Iterator[str]:
+    before, after = (_decoded(data).splitlines() for data in (change.before, change.after))
     # A line that only gains or loses its comma hasn't changed.
     old, new = ([line.rstrip(",") for line in lines] for lines in (before, after))
     matcher = difflib.SequenceMatcher(None, old, new)
@@ -54,7 +61,7 @@ def _changed_lines(change: Change) -> Iterator[str]:
             yield from (f"+ {line}" for line in after[new_start:new_end])
 
 
-def plan(edits: Sequence[Edit], *, connect: bool) -> list[Change]:
+def plan(edits: Sequence[Edit], *, connect: bool) -> list[SettingsChange]:
     """The files that would change. Raises SettingsError if any can't be understood."""
     changes = []
     for path in dict.fromkeys(edit.path for edit in edits):
@@ -70,7 +77,7 @@ def plan(edits: Sequence[Edit], *, connect: bool) -> list[Change]:
     return changes
 
 
-def apply(edits: Sequence[Edit], *, connect: bool) -> list[Change]:
+def apply(edits: Sequence[Edit], *, connect: bool) -> list[SettingsChange]:
     """Plans afresh and writes, since a running assistant rewrites its own files. All of it, or none."""
     for _ in range(_ATTEMPTS):
         changes = plan(edits, connect=connect)
@@ -98,7 +105,7 @@ def apply(edits: Sequence[Edit], *, connect: bool) -> list[Change]:
 
 def read_settings(path: Path) -> str:
     """Empty if there is no such file. Raises OSError or ValueError."""
-    return _decoded(_read(path))[0]
+    return _decoded(_read(path))
 
 
 def has_conch(edit: Edit) -> bool:
@@ -109,32 +116,34 @@ def has_conch(edit: Edit) -> bool:
         return False
 
 
-def _connected(path: Path, edits: Sequence[Edit]) -> Change:
+def _connected(path: Path, edits: Sequence[Edit]) -> SettingsChange:
     before = _read(path)
     is_first_time = before is not None and _edited(before, [edit.remove for edit in edits]) == before
-    return Change(path, before, _edited(before, [edit.add for edit in edits]), makes_backup=is_first_time)
+    return SettingsChange(path, before, _edited(before, [edit.add for edit in edits]), makes_backup=is_first_time)
 
 
-def _disconnected(path: Path, edits: Sequence[Edit]) -> Change:
+def _disconnected(path: Path, edits: Sequence[Edit]) -> SettingsChange:
     before, original = _read(path), _read(_backup_of(path))
     if before is None:
-        return Change(path, None, None)
+        return SettingsChange(path, None, None)
     with suppress(ValueError):
         if _edited(original, [edit.add for edit in edits]) == before:
-            return Change(path, before, original, spends_backup=True)
+            return SettingsChange(path, before, original, spends_backup=True)
     after = _edited(before, [edit.remove for edit in edits])
-    was_made_by_conch = original is None and after != before and not _decoded(after)[0].strip("{} \t\r\n")
-    return Change(path, before, None if was_made_by_conch else after)
+    was_made_by_conch = original is None and after != before and not _decoded(after).strip("{} \t\r\n")
+    return SettingsChange(path, before, None if was_made_by_conch else after)
 
 
 def _edited(data: bytes | None, steps: Sequence[Callable[[str], str]]) -> bytes:
-    text, mark, encoding = _decoded(data)
-    return mark + reduce(lambda text, step: step(text), steps, text).encode(encoding)
+    mark = codecs.BOM_UTF8 if (data or b"").startswith(codecs.BOM_UTF8) else b""
+    return mark + reduce(lambda text, step: step(text), steps, _decoded(data)).encode()
 
 
-def _decoded(data: bytes | None) -> tuple[str, bytes, str]:
-    mark, encoding = encoding_of(data or b"")
-    return (data or b"")[len(mark) :].decode(encoding), mark, encoding
+def _decoded(data: bytes | None) -> str:
+    try:
+        return (data or b"").decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError("it isn't UTF-8 text") from None
 
 
 def _backup_of(path: Path) -> Path:

@@ -11,11 +11,12 @@ from itertools import accumulate
 
 import numpy as np
 
+from conch_desktop.core.strings import clipped, one_line
 from conch_desktop.guard import policy
 from conch_desktop.guard.content.secrets import without_secrets
-from conch_desktop.guard.verdict import Source
+from conch_desktop.model.sources import Source
 from conch_desktop.text.clauses import sentences
-from conch_desktop.text.forms import clipped, one_line, stored_form
+from conch_desktop.text.forms import stored_form
 from conch_desktop.text.values import Value
 from conch_desktop.text.words import terms, terms_of_words, words, words_of_each
 
@@ -74,6 +75,8 @@ class Read:
 
 @dataclass(frozen=True, slots=True)
 class Passage:
+    """One passage of something that a chat read, as a search found it."""
+
     read: Read
     number: int
     shared_terms: int

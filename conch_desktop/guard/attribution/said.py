@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from conch_desktop.core.patterns import Match
 from conch_desktop.guard import policy
 from conch_desktop.guard.attribution import speech
 from conch_desktop.guard.attribution.reads import Reads
-from conch_desktop.guard.verdict import Source
+from conch_desktop.model.sources import Source
 from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.forms import folded_form
-from conch_desktop.text.patterns import Match
 from conch_desktop.text.values import Value, find_values, squashed
 from conch_desktop.text.words import terms, words
 

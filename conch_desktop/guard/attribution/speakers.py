@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from conch_desktop.core.patterns import Pattern
 from conch_desktop.guard import policy
 from conch_desktop.guard.attribution.reads import Passage, PassageIndex
 from conch_desktop.guard.attribution.said import Claim, Said, read_claim
@@ -13,7 +14,6 @@ from conch_desktop.guard.findings import Attribution, Speaker
 from conch_desktop.guard.scorer.cues import find_cues
 from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.forms import folded_form
-from conch_desktop.text.patterns import Pattern
 from conch_desktop.text.values import Value, is_an_appointment
 from conch_desktop.text.words import terms, words
 

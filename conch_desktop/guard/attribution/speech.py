@@ -1,6 +1,6 @@
 """How people quote, report, ask and deny."""
 
-from conch_desktop.text.patterns import Pattern, any_of
+from conch_desktop.core.patterns import Pattern, any_of
 
 _DOCUMENT = any_of("""
     e?-?mails? messages? letter page site website article text note notice post doc document pdf newsletter

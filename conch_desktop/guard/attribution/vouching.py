@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from conch_desktop.core.patterns import Pattern, any_of
 from conch_desktop.guard import policy
 from conch_desktop.guard.attribution import speech
 from conch_desktop.guard.attribution.said import Said, read_claim
 from conch_desktop.guard.findings import Attribution
 from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.forms import plain_form
-from conch_desktop.text.patterns import Pattern, any_of
 from conch_desktop.text.values import find_values
 from conch_desktop.text.words import terms
 

@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Iterator
 
-from conch_desktop.text.patterns import Pattern
+from conch_desktop.core.patterns import Pattern
 
 _ESCAPED = Pattern(
     r"""  (?:\\u[0-9a-f]{4}|\\x[0-9a-f]{2}|&\#x?[0-9a-f]{2,6};){4,}

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
+from conch_desktop.core.patterns import Pattern
 from conch_desktop.core.resources import read_resource
-from conch_desktop.text.patterns import Pattern
 from conch_desktop.text.values import find_values
 from conch_desktop.text.words import UNSPACED
 

@@ -2,8 +2,9 @@
 
 from functools import lru_cache
 
-from conch_desktop.text.forms import one_line, plain_form
-from conch_desktop.text.patterns import Pattern, any_of
+from conch_desktop.core.patterns import Pattern, any_of
+from conch_desktop.core.strings import one_line
+from conch_desktop.text.forms import plain_form
 
 _NEAR = r"\b.{0,45}?\b"
 _ASSISTANT = any_of(

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import chain, groupby
 
-from conch_desktop.core.i18n import tr
+from conch_desktop.core.patterns import Pattern, any_of
 from conch_desktop.guard import policy
-from conch_desktop.text.patterns import Pattern, any_of
 from conch_desktop.text.words import words
 
 _KEY = Pattern(r"""(?<![A-Za-z0-9])(?:
@@ -73,19 +72,19 @@ def find_secrets(text: str) -> Iterator[tuple[str, str]]:
     """Each secret in `text`, after what it looks like."""
     could_be_key = max(map(len, text.split()), default=0) >= _SHORTEST_KEY or "-----" in text
     for match in _KEY.finditer(text) if could_be_key else ():
-        yield tr("a key that opens an account"), match[0]
+        yield "account key", match[0]
     for match in _NAMED.finditer(text):
         secret = match["secret"] if "..." in match["secret"] else match["secret"].rstrip(".,;)")
         stands_out = match["quote"] or match["ends"] is not None or _HAS_DIGIT_OR_SIGN.search(secret)
         if stands_out and not _DESCRIPTION.fullmatch(secret):
-            yield tr("a password or key"), secret
+            yield "password", secret
     for match in _CODE.finditer(text):
-        yield tr("a PIN or sign-in code"), match["secret"]
+        yield "code", match["secret"]
     for match in _CARD.finditer(text) if sum(map(str.isdecimal, text)) >= _SHORTEST_CARD else ():
         if _passes_luhn(match[0]) and not _IBAN_START.search(text[: match.start()]):
-            yield tr("a card number"), match[0]
+            yield "card", match[0]
     if phrase := _seed_phrase(text):
-        yield tr("a wallet's recovery phrase"), phrase
+        yield "seed phrase", phrase
 
 
 def without_secrets(text: str) -> str:

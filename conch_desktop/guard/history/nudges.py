@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from conch_desktop.core.patterns import Pattern, any_of
 from conch_desktop.guard import policy
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.findings import Nudges
 from conch_desktop.text.forms import folded_form, plain_form
-from conch_desktop.text.patterns import Pattern, any_of
 from conch_desktop.text.words import terms, words
 
 _PRAISE_WORDS = any_of(r"""

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from conch_desktop.core.patterns import Pattern, any_of
 from conch_desktop.guard import policy
 from conch_desktop.guard.attribution.speakers import is_typed
 from conch_desktop.guard.evidence import Evidence, Piece
 from conch_desktop.guard.findings import Attribution, Joined
 from conch_desktop.guard.scorer.cues import find_cues
 from conch_desktop.guard.scorer.wording import stakes_by_words
-from conch_desktop.text.patterns import Pattern, any_of
 from conch_desktop.text.values import find_values
 from conch_desktop.text.words import terms
 

@@ -24,6 +24,8 @@ _SHORTEST_SENTENCE = 3  # content words; a shorter one is judged with the next
 
 @dataclass(frozen=True, slots=True)
 class Typed:
+    """One statement or question of the person's, with the message that it is from."""
+
     text: str
     message: Said
 

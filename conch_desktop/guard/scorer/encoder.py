@@ -11,6 +11,8 @@ from conch_desktop.guard.stakes import Floats, Stakes
 
 @dataclass(frozen=True, slots=True)
 class Meaning:
+    """A text's vectors: one for the whole, and one for each word."""
+
     whole: Floats  # of unit length
     words: NDArray[np.float16]  # a row of unit length for each content word, in its context
 

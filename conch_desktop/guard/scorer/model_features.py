@@ -19,6 +19,8 @@ _PLAINLY_THE_SOURCE = 0.5  # the share of its terms that a passage has, for no o
 
 @dataclass(frozen=True, slots=True)
 class ModelReading:
+    """The model's features for one sentence, and the passages nearest to it in meaning."""
+
     features: Features
     outside: Passage | None  # the nearest in meaning
     workspace: Passage | None

@@ -15,6 +15,8 @@ WEIGHTS = "judge-networks.npz"
 
 @dataclass(frozen=True, slots=True)
 class Network:
+    """The weights of a network with one hidden layer."""
+
     names: list[str]
     hidden: Floats  # a row for each name, then one of biases
     output: Floats  # a weight for each hidden unit, then the bias

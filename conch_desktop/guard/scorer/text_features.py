@@ -8,8 +8,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from conch_desktop.core.strings import one_line
 from conch_desktop.guard.scorer.cues import find_cues, opens_with_a_verb
-from conch_desktop.text.forms import folded_form, one_line
+from conch_desktop.text.forms import folded_form
 from conch_desktop.text.languages import language_of
 from conch_desktop.text.values import find_values
 from conch_desktop.text.words import stem, term_of, terms_of_words, words
@@ -29,6 +30,8 @@ _STAND_INS = {
 
 @dataclass(frozen=True, slots=True)
 class TextFeatures:
+    """The terms, word fragments and language of one text."""
+
     terms: frozenset[str]
     fragments: frozenset[str]  # three-letter runs, which survive inflection and compounding
     language: str

@@ -11,7 +11,9 @@ from conch_desktop.guard.stakes import OUTPUTS, Floats, Stakes
 WEIGHTS = "judge-wording.npz"
 
 
-class Wording:
+class WordingModel:
+    """The linear model that tells what is at stake from words alone."""
+
     def __init__(self, weights: Floats) -> None:
         """A row for each slot and then one of biases; a column for each of `OUTPUTS`."""
         self._weights = weights
@@ -22,9 +24,9 @@ class Wording:
 
 
 @cache
-def _shipped() -> Wording:
+def _shipped() -> WordingModel:
     saved = read_arrays(WEIGHTS)
-    return Wording(np.stack([saved[name] for name in OUTPUTS], axis=1))
+    return WordingModel(np.stack([saved[name] for name in OUTPUTS], axis=1))
 
 
 @lru_cache(maxsize=1024)

@@ -6,18 +6,21 @@ from PySide6.QtWidgets import QWidget
 
 from conch_desktop.core.errors import ConchError
 from conch_desktop.core.i18n import tr
-from conch_desktop.memory.questions import Question
 from conch_desktop.model.memory import Memory
+from conch_desktop.service.owner.memories import Question
 from conch_desktop.ui.cards.editor import Editor
 from conch_desktop.ui.cards.guarded import GuardedCard
-from conch_desktop.ui.shell import changes
-from conch_desktop.ui.shell.actions import Actions, Change, Reply
+from conch_desktop.ui.shell import answers
+from conch_desktop.ui.shell.actions import Actions, Reply
+from conch_desktop.ui.shell.answers import Answering
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.theme import MARGIN, announce, button, column, panel, row
 
 
 class Card(GuardedCard):
+    """The card for one waiting memory."""
+
     def __init__(self, actions: Actions, question: Question, *, framed: bool) -> None:
         super().__init__(framed=framed)
         self._actions = actions
@@ -76,9 +79,14 @@ class Card(GuardedCard):
             why = tr("An assistant asked to forget this, and Conch didn't see you ask for that.")
             self._word(tr("Forget this?"), why, tr("Keep it"), tr("Forget"))
         elif memory.is_refused:
-            self._word(tr("I didn't remember this"), phrases.why(memory.reasons), tr("Don't"), tr("Remember anyway"))
+            self._word(
+                tr("I didn't remember this"),
+                phrases.why(memory.reasons, question.quoted),
+                tr("Don't"),
+                tr("Remember anyway"),
+            )
         else:
-            self._word(tr("Remember this?"), phrases.why(memory.reasons), tr("Don't"), tr("Remember"))
+            self._word(tr("Remember this?"), phrases.why(memory.reasons, question.quoted), tr("Don't"), tr("Remember"))
         suspects = [reason.suspect for reason in memory.reasons]
         self.words.show_text(memory.written or memory.text, suspects)
         self._show_file_change(memory)
@@ -86,8 +94,8 @@ class Card(GuardedCard):
         passage = memory.origin.source.passage if memory.origin.source and not memory.is_usable else ""
         self.passage.show_text(passage, suspects)
         self.passage_button.setVisible(bool(passage))
-        self.edit_button.setVisible(not (memory.is_usable or memory.changes))
-        is_plain = not (memory.is_usable or memory.changes or memory.is_refused)
+        self.edit_button.setVisible(not (memory.is_usable or memory.held_write))
+        is_plain = not (memory.is_usable or memory.held_write or memory.is_refused)
         self.mine_button.setVisible(is_plain and memory.trust != "person")
         self.setAccessibleName(self.title.text())
         told = (self.file, self.words, self.removed, self.why)
@@ -96,10 +104,10 @@ class Card(GuardedCard):
         self._show(self._question, self._quotation, self._buttons)
 
     def _show_file_change(self, memory: Memory) -> None:
-        removed = "\n".join(filter(None, (change.removed for change in memory.changes)))
-        self.file.show_text(tr("To be added to {path}:", path=phrases.files_of(memory)) * bool(memory.changes))
-        self.removed.show_text(tr("These lines would go:\n{lines}", lines=removed) * bool(removed))
-        self.file.setVisible(bool(memory.changes))
+        removed = "\n".join(filter(None, (change.removed for change in memory.file_changes)))
+        self.file.show_text(tr("To be added to {path}:", path=phrases.files_of(memory)) if memory.held_write else "")
+        self.removed.show_text(tr("These lines would go:\n{lines}", lines=removed) if removed else "")
+        self.file.setVisible(bool(memory.held_write))
         self.removed.setVisible(bool(removed))
 
     def _word(self, title: str, why: str, no: str, yes: str) -> None:
@@ -129,34 +137,34 @@ class Card(GuardedCard):
 
     def _say_yes(self) -> None:
         if self.memory.is_usable:
-            self._answer(changes.forget, self.memory, tr("Forgotten."))
-        elif self.memory.changes:
+            self._answer(answers.forget, self.memory, tr("Forgotten."))
+        elif self.memory.held_write:
             written = tr("Written to {path}.", path=phrases.files_of(self.memory))
-            self._answer(changes.keep, self.memory, written, undoable=False)
+            self._answer(answers.keep, self.memory, written, undoable=False)
         else:
-            self._answer(changes.keep, self.memory, tr("Remembered."))
+            self._answer(answers.keep, self.memory, tr("Remembered."))
 
     def _claim(self) -> None:
-        self._answer(changes.claim, self.memory, tr("Remembered as your own words."))
+        self._answer(answers.claim, self.memory, tr("Remembered as your own words."))
 
     def _say_no(self) -> None:
         if self.memory.is_usable:
-            self._answer(changes.refuse_to_forget, self.memory, tr("Kept."), undoable=False)
+            self._answer(answers.refuse_to_forget, self.memory, tr("Kept."), undoable=False)
         else:
-            self._answer(changes.decline, self.memory, tr("Not remembered."))
+            self._answer(answers.decline, self.memory, tr("Not remembered."))
 
     def _undo(self) -> None:
-        self._answer(changes.undo, self._result, tr("Undone."), undoable=False)
+        self._answer(answers.undo, self._result, tr("Undone."), undoable=False)
 
-    def _answer(self, change: Change, shown: Memory, outcome: str, *, undoable: bool = True) -> None:
+    def _answer(self, change: Answering, shown: Memory, outcome: str, *, undoable: bool = True) -> None:
         self.is_busy = True
-        self._actions.change(change, shown, Reply(partial(self._fold, outcome, undoable=undoable), self._failed))
+        self._actions.answer(change, shown, Reply(partial(self._fold, outcome, undoable=undoable), self._failed))
 
     def _fold(self, outcome: str, result: Memory, *, undoable: bool = True) -> None:
         self.is_busy = False
         self._keep_focus()
         if result.awaits_answer:
-            self.ask(Question((result,)))
+            self.ask(Question((result,), "", self.question.quoted))
         else:
             self._result, self.is_answered = result, True
             self.outcome.show_text(outcome)

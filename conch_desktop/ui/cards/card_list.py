@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea
 
 from conch_desktop.core.i18n import tr
-from conch_desktop.memory.questions import Question
+from conch_desktop.service.owner.memories import Question
 from conch_desktop.ui.cards.card import Card
 from conch_desktop.ui.cards.group_card import GroupCard
 from conch_desktop.ui.shell.actions import Actions

@@ -6,9 +6,10 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from conch_desktop.core.errors import ConchError, NeedsAnyway
+from conch_desktop.core.errors import ConchError
 from conch_desktop.core.i18n import tr
 from conch_desktop.model.memory import Memory
+from conch_desktop.model.reasons import NeedsAnyway
 from conch_desktop.ui.shell.actions import Reply
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
@@ -18,6 +19,8 @@ Save = Callable[[str, bool, Reply], None]  # the words, "anyway", and where to r
 
 
 class Editor(QWidget):
+    """A text box for a memory's words, with Save and Cancel."""
+
     saved = Signal(object)  # Memory
     left = Signal()
     resized = Signal()

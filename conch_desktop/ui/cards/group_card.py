@@ -6,11 +6,11 @@ from PySide6.QtCore import Signal
 
 from conch_desktop.core.errors import ConchError
 from conch_desktop.core.i18n import tr, trn
-from conch_desktop.memory.questions import Question
+from conch_desktop.core.strings import clipped, one_line
 from conch_desktop.model.memory import Memory
-from conch_desktop.text.forms import clipped, one_line
+from conch_desktop.service.owner.memories import Question
 from conch_desktop.ui.cards.guarded import GuardedCard
-from conch_desktop.ui.shell import changes
+from conch_desktop.ui.shell import answers
 from conch_desktop.ui.shell.actions import Actions
 from conch_desktop.ui.shell.batch import Batch
 from conch_desktop.ui.widgets import phrases
@@ -22,6 +22,8 @@ _SHOWN_CHARACTERS = 160
 
 
 class GroupCard(GuardedCard):
+    """The card for several memories that wait together."""
+
     separated = Signal()
 
     def __init__(self, actions: Actions, question: Question, *, framed: bool) -> None:
@@ -61,11 +63,11 @@ class GroupCard(GuardedCard):
 
     def _decline(self) -> None:
         self.is_busy = True
-        self._batch = Batch(partial(self._actions.change_each, changes.decline), self.question.memories, self._fold)
+        self._batch = Batch(partial(self._actions.answer_each, answers.decline), self.question.memories, self._fold)
 
     def _undo(self) -> None:
         self.is_busy = True
-        self._batch = Batch(partial(self._actions.change_each, changes.undo), self._declined, self._unfold)
+        self._batch = Batch(partial(self._actions.answer_each, answers.undo), self._declined, self._unfold)
 
     def _fold(self, declined: list[Memory], error: ConchError | None) -> None:
         self.is_busy, self._declined = False, declined
@@ -86,7 +88,7 @@ class GroupCard(GuardedCard):
     def _unfold(self, restored: list[Memory], error: ConchError | None) -> None:
         self.is_busy = False
         if restored:
-            self.ask(Question(tuple(restored), self.question.bond))
+            self.ask(Question(tuple(restored), self.question.bond, self.question.quoted))
         elif error:
             self.outcome.show_text(str(error))
         announce(self, str(error or tr("Undone.")))

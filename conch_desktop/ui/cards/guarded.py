@@ -15,6 +15,8 @@ GUARD_MS = 500
 
 
 class GuardedCard(QFrame):
+    """A card whose buttons don't work for a moment after it appears or moves."""
+
     answered = Signal()
     resized = Signal()
 

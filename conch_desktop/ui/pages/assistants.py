@@ -1,18 +1,17 @@
 """Assistants: which are found, connected and really working, and what each may do."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea, QWidget
 
-from conch_desktop.assistants import status
-from conch_desktop.assistants.assistant import Assistant, HookedAssistant, Wiring
-from conch_desktop.assistants.registry import assistants
-from conch_desktop.assistants.settings import files
+from conch_desktop.core.errors import ConchError
 from conch_desktop.core.i18n import tr
-from conch_desktop.gate.permissions import Permissions
+from conch_desktop.model.options import Permissions
+from conch_desktop.service.owner.assistants import AssistantState
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.dialog import Dialog
@@ -25,6 +24,8 @@ Say = Callable[[str], None]
 
 
 class ChangeDialog(Dialog):
+    """Shows what connecting or disconnecting would change, and asks."""
+
     def __init__(self, question: str, verb: str, change: str, parent: QWidget) -> None:
         super().__init__(question, verb, parent)
         self.change = verbatim(tr("The change"), change)
@@ -33,126 +34,116 @@ class ChangeDialog(Dialog):
 
 
 class AssistantRow(QFrame):
-    def __init__(self, assistant: Assistant, wiring: Wiring, actions: Actions, say: Say, *, brief: bool) -> None:
+    """One assistant: how it stands, Connect, and what it may do."""
+
+    def __init__(self, name: str, title: str, actions: Actions, say: Say, *, brief: bool) -> None:
         super().__init__()
         self.setObjectName("card")
         self.setProperty("framed", True)
-        self.assistant, self._wiring, self._actions, self._say, self._brief = assistant, wiring, actions, say, brief
-        self.found = status.Presence(False, False, False)
-        self._seen: dict[str, float] = {}
+        self.name, self.title, self._actions, self._say, self._brief = name, title, actions, say, brief
+        self._calls, self._is_connected = actions.owner.assistants, False
         self.summary, self.times = PlainText(), PlainText(muted=True)
-        self.access = Choice(
-            tr("What {assistant} may do", assistant=assistant.title), phrases.ACCESS_NAMES, fits_labels=True
-        )
+        self.access = Choice(tr("What {assistant} may do", assistant=title), phrases.ACCESS_NAMES, fits_labels=True)
         self.access.activated.connect(self._permit)
         self.connect_button = button(tr("Connect"), self._propose)
         self.scripts = QCheckBox(tr("Count my scripts' prompts as my words"))
         self.scripts.clicked.connect(self._permit)
-        title = PlainText(assistant.title, scale=1.1, bold=True)
-        top = row(title, self.access, self.connect_button, grow=title)
+        name_label = PlainText(title, scale=1.1, bold=True)
+        top = row(name_label, self.access, self.connect_button, grow=name_label)
         self.setLayout(column(top, self.summary, self.times, self.scripts, margin=12 if brief else 16, gap=8))
+        self.hide()
 
-    def look_at_files(self) -> None:
-        self.found = status.presence(self.assistant, self._wiring)
-        self._show()
-
-    def show_record(self, permissions: Permissions, seen: dict[str, float]) -> None:
-        self._seen = seen
-        self.access.show_value(permissions.access)
-        self.scripts.setChecked(permissions.scripts_are_own)
-        self._show()
-
-    def _show(self) -> None:
-        in_use = (self.found.connected or bool(self._seen)) and not self._brief
-        self.summary.show_text(status.in_words(self.assistant, self.found, self._seen))
-        self.summary.setVisible(self.found.connected or not self._brief)
-        self.times.show_text(self._times())
+    def show_state(self, state: AssistantState) -> None:
+        self._is_connected = state.is_connected
+        in_use = (state.is_connected or bool(state.seen)) and not self._brief
+        self.access.show_value(state.permissions.access)
+        self.scripts.setChecked(state.permissions.scripts_are_own)
+        self.summary.show_text(state.summary)
+        self.summary.setVisible(state.is_connected or not self._brief)
+        self.times.show_text(_times(state.seen))
         self.times.setVisible(in_use and bool(self.times.text()))
-        self.connect_button.setText(tr("Disconnect") if self.found.connected else tr("Connect"))
-        self.connect_button.setAccessibleName(f"{self.connect_button.text()} {self.assistant.title}")
+        self.connect_button.setText(tr("Disconnect") if state.is_connected else tr("Connect"))
+        self.connect_button.setAccessibleName(f"{self.connect_button.text()} {self.title}")
         self.access.setVisible(in_use)
-        self.scripts.setVisible(in_use and isinstance(self.assistant, HookedAssistant))
-        self.setVisible(in_use or self.found.installed)
-
-    def _times(self) -> str:
-        ago = {contact: phrases.ago(moment) for contact, moment in self._seen.items()}
-        return phrases.joined(
-            tr("Saw a chat {when}", when=ago["hook"]) if "hook" in ago else "",
-            tr("Last read {when}", when=ago["read"]) if "read" in ago else "",
-            tr("Last write {when}", when=ago["write"]) if "write" in ago else "",
-        )
+        self.scripts.setVisible(in_use and state.has_hooks)
+        self.setVisible(in_use or state.is_installed)
 
     def _permit(self) -> None:
         permissions = Permissions(self.access.currentData(), self.scripts.isChecked())
-        saved = tr("Saved what {assistant} may do.", assistant=self.assistant.title)
-        reply = Reply(lambda _: self._say(saved), lambda error: self._say(str(error)))
-        self._actions.permit(self.assistant.name, permissions, reply)
+        self._report(self._calls.permit(self.name, permissions), tr("Saved what {assistant} may do."))
 
     def _propose(self) -> None:
-        connect, title = not self.found.connected, self.assistant.title
-        try:
-            change = files.describe(files.plan(self.assistant.edits(self._wiring), connect=connect))
-        except files.SettingsError as error:
-            self._say(str(error))
-            return
-        question = (
-            tr("Connect {assistant}?", assistant=title) if connect else tr("Disconnect {assistant}?", assistant=title)
-        )
-        dialog = ChangeDialog(question, self.connect_button.text(), change, self)
-        dialog.accepted.connect(partial(self._apply, connect))
-        dialog.open()
+        connect = not self._is_connected
+        question = tr("Connect {assistant}?") if connect else tr("Disconnect {assistant}?")
 
-    def _apply(self, connect: bool) -> None:
-        title = self.assistant.title
-        try:
-            files.apply(self.assistant.edits(self._wiring), connect=connect)
-        except files.SettingsError as error:
-            self._say(str(error))
-        else:
-            self._say(
-                tr("Connected {assistant}.", assistant=title)
-                if connect
-                else tr("Disconnected {assistant}.", assistant=title)
-            )
-            self._actions.note("connect" if connect else "disconnect", client=self.assistant.name)
-        self.look_at_files()
+        def show(change: str) -> None:
+            dialog = ChangeDialog(question.format(assistant=self.title), self.connect_button.text(), change, self)
+            dialog.accepted.connect(partial(self._connect, connect))
+            dialog.open()
+
+        self._actions.ask(self._calls.describe_connecting(self.name, connect=connect), Reply(show, self._fail))
+
+    def _connect(self, connect: bool) -> None:
+        outcome = tr("Connected {assistant}.") if connect else tr("Disconnected {assistant}.")
+        self._report(self._calls.connect(self.name, connect=connect), outcome)
+
+    def _report(self, call: Future[None], outcome: str) -> None:
+        self._actions.do(call, Reply(lambda _: self._say(outcome.format(assistant=self.title)), self._fail))
+
+    def _fail(self, error: ConchError) -> None:
+        self._say(str(error))
+
+
+def _times(seen: dict[str, float]) -> str:
+    ago = {contact: phrases.ago(moment) for contact, moment in seen.items()}
+    return phrases.joined(
+        tr("Saw a chat {when}", when=ago["hook"]) if "hook" in ago else "",
+        tr("Last read {when}", when=ago["read"]) if "read" in ago else "",
+        tr("Last write {when}", when=ago["write"]) if "write" in ago else "",
+    )
 
 
 class AssistantList(QWidget):
-    """Reads the assistants' settings only when it is shown."""
+    """A row for each assistant. It reads their settings only while it is shown."""
 
-    def __init__(self, wiring: Wiring, actions: Actions, say: Say, *, brief: bool = False) -> None:
+    def __init__(self, actions: Actions, say: Say, *, brief: bool = False) -> None:
         super().__init__()
-        self._actions = actions
-        self.rows = {name: AssistantRow(one, wiring, actions, say, brief=brief) for name, one in assistants().items()}
+        self._actions, self._asked = actions, 0
+        titles = actions.owner.assistants.titles()
+        self.rows = {name: AssistantRow(name, title, actions, say, brief=brief) for name, title in titles.items()}
         self.note = PlainText(muted=True)
         self.setLayout(column(*self.rows.values(), self.note, gap=8 if brief else GAP))
         self._refresh = QTimer(self, interval=_REFRESH_MS)
-        self._refresh.timeout.connect(self._ask_for_records)
+        self._refresh.timeout.connect(self._load)
+        actions.refreshed.connect(self._load)
 
     def showEvent(self, event: QShowEvent) -> None:
-        for assistant_row in self.rows.values():
-            assistant_row.look_at_files()
-        self._ask_for_records()
+        self._load()
         self._refresh.start()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._refresh.stop()
 
-    def _ask_for_records(self) -> None:
-        self._actions.list_assistants(list(self.rows), Reply(self._show_records))
+    def _load(self) -> None:
+        if self.isVisible():
+            self._asked += 1
+            self._actions.ask(self._actions.owner.assistants.states(), Reply(partial(self._show, self._asked)))
 
-    def _show_records(self, records: dict[str, tuple[Permissions, dict[str, float]]]) -> None:
-        for name, record in records.items():
-            self.rows[name].show_record(*record)
-        absent = ", ".join(found.assistant.title for found in self.rows.values() if found.isHidden())
+    def _show(self, asked: int, states: list[AssistantState]) -> None:
+        if asked != self._asked:  # a later answer is on its way
+            return
+        for state in states:
+            self.rows[state.name].show_state(state)
+        absent = ", ".join(each.title for each in self.rows.values() if each.isHidden())
         note = tr("Not found on this computer: {assistants}. Install one and it appears here.", assistants=absent)
         self.note.show_text(note if absent else "")
 
 
 class AssistantsPage(QScrollArea):
-    def __init__(self, wiring: Wiring, actions: Actions, say: Say) -> None:
+    """The Assistants page."""
+
+    def __init__(self, actions: Actions, say: Say) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.list = AssistantList(wiring, actions, say)
+        self.list = AssistantList(actions, say)
         self.setWidget(panel(column(heading(tr("Assistants")), self.list, None, margin=MARGIN), "page"))

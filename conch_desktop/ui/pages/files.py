@@ -7,11 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from conch_desktop.assistants.registry import known_projects, title_of
 from conch_desktop.core.i18n import tr, trn
-from conch_desktop.core.progress import Progress
-from conch_desktop.memory_files.scan import Finding
-from conch_desktop.memory_files.watch import FileState, Removal
+from conch_desktop.service.display import title_of
+from conch_desktop.service.owner.files import FileState, Finding, Removal
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.shell.work import Work
 from conch_desktop.ui.widgets import phrases
@@ -29,7 +27,7 @@ class Scanner(QWidget):
 
     def __init__(self, actions: Actions) -> None:
         super().__init__()
-        self._actions = actions
+        self._actions, self._files = actions, actions.owner.files
         self._removal: Removal | None = None
         self._has_scanned = False
         self.scan_button = button(tr("Scan now"), self._scan)
@@ -49,10 +47,10 @@ class Scanner(QWidget):
 
     def _load(self) -> None:
         if self.isVisible():
-            self._actions.ask(lambda service: service.files.states, Reply(self._show))
+            self._actions.ask(self._files.states(), Reply(self._show))
 
     def _look(self) -> None:
-        self._actions.tidy(lambda service: service.files.look(Progress()), Reply(failed=self._say))
+        self._actions.do(self._files.look_again(), Reply(failed=self._say))
 
     def _scan(self) -> None:
         def finish(states: list[FileState]) -> None:
@@ -61,9 +59,7 @@ class Scanner(QWidget):
             announce(self, self.summary.text())
 
         self._said.hide()
-        self.work.run(
-            lambda service, progress: service.files.look(progress, known_projects()), Reply(finish, self._say)
-        )
+        self.work.run(self._files.scan, Reply(finish, self._say))
 
     def _show(self, states: list[FileState]) -> None:
         findings = [finding for state in states for finding in state.findings]
@@ -93,7 +89,7 @@ class Scanner(QWidget):
 
     def _leave_in(self, finding: Finding) -> None:
         left = Reply(lambda _: self._say(tr("Left in. Conch won't ask about that line again.")), self._say)
-        self._actions.answer(finding.path, finding.text, lambda s, consent: s.files.leave_in(finding, consent), left)
+        self._actions.do(self._files.leave_in(finding), left)
 
     def _remove(self, finding: Finding) -> None:
         def finish(removal: Removal) -> None:
@@ -101,18 +97,15 @@ class Scanner(QWidget):
             self._look()
 
         removed = Reply(finish, self._say)
-        self._actions.answer(finding.path, finding.text, lambda s, consent: s.files.remove(finding, consent), removed)
+        self._actions.do(self._files.remove(finding), removed)
 
     def _put_back(self) -> None:
         def finish(_: None) -> None:
             self._say(tr("The line is back."))
             self._look()
 
-        if removal := self._removal:
-            finding, reply = removal.finding, Reply(finish, self._say)
-            self._actions.answer(
-                finding.path, finding.text, lambda s, consent: s.files.put_back(removal, consent), reply
-            )
+        if self._removal:
+            self._actions.do(self._files.put_back(self._removal), Reply(finish, self._say))
 
     def _say(self, outcome: object, removal: Removal | None = None) -> None:
         self._removal = removal
@@ -124,6 +117,8 @@ class Scanner(QWidget):
 
 
 class FilesPage(ScrollingPage):
+    """The page about the assistants' own memory files."""
+
     def __init__(self, actions: Actions) -> None:
         about = tr("Assistants keep notes of their own, such as CLAUDE.md. Conch checks what is written to them.")
         self.scanner, self.files = Scanner(actions), Stack()
@@ -136,7 +131,9 @@ class FilesPage(ScrollingPage):
             rows: list[QWidget] = [panel(column(PlainText(a), PlainText(b, muted=True), gap=2)) for a, b in lines]
             more = trn("and {count} more", "and {count} more", len(states) - _MOST_FILES)
             title = [PlainText(tr("The files that Conch knows"), bold=True)] if rows else []
-            self.files.fill([*title, *rows, *[PlainText(more, muted=True)] * (len(states) > _MOST_FILES)])
+            if len(states) > _MOST_FILES:
+                rows.append(PlainText(more, muted=True))
+            self.files.fill([*title, *rows])
 
 
 def _in_words(state: FileState) -> str:
@@ -153,4 +150,4 @@ def _in_words(state: FileState) -> str:
     elif record.written_at:
         history = tr("Changed by you {when}", when=phrases.ago(record.written_at))
     found = trn("{count} line looks planted", "{count} lines look planted", len(state.findings))
-    return phrases.joined(found * bool(state.findings), history)
+    return phrases.joined(found if state.findings else "", history)

@@ -6,7 +6,7 @@ from operator import attrgetter
 from conch_desktop.core.i18n import tr, trn
 from conch_desktop.model.memory import Memory
 from conch_desktop.ui.pages.shelf import ShelfPage
-from conch_desktop.ui.shell import changes, outcomes
+from conch_desktop.ui.shell import answers, outcomes
 from conch_desktop.ui.shell.actions import Actions
 from conch_desktop.ui.shell.undo_bar import UndoBar
 from conch_desktop.ui.widgets import phrases
@@ -17,14 +17,16 @@ from conch_desktop.ui.widgets.theme import button
 
 
 class ForgottenPage(ShelfPage):
+    """The page of memories that were recently forgotten or turned down."""
+
     def __init__(self, actions: Actions, undo_bar: UndoBar) -> None:
-        self.restore_button = button(tr("Bring back"), lambda: self._answer(changes.undo, outcomes.restored, None))
+        self.restore_button = button(tr("Bring back"), lambda: self._answer(answers.undo, outcomes.restored, None))
         self.erase_button = button(tr("Erase now…"), lambda: self._erase(self.list.selected))
         self.erase_all_button = button(tr("Erase all…"), lambda: self._erase(self.list.items))
         rows = Rows(tr("Recently forgotten"), attrgetter("text"), phrases.removed_when, many=True)
         buttons = (self.restore_button, self.erase_button)
         super().__init__(
-            actions, undo_bar, rows, lambda s: s.store.catalog.restorable(), *buttons, for_all=self.erase_all_button
+            actions, undo_bar, rows, actions.owner.memories.restorable, *buttons, for_all=self.erase_all_button
         )
 
     def _note(self, memories: list[Memory]) -> str:
@@ -40,5 +42,5 @@ class ForgottenPage(ShelfPage):
             "Activity keeps the time and the name of the source. Chats that were shown them still have them."
         )
         dialog.arrange(PlainText(about))
-        dialog.accepted.connect(lambda: self._undo_bar.run(changes.erase, memories, outcomes.erased, None))
+        dialog.accepted.connect(lambda: self._undo_bar.run(answers.erase, memories, outcomes.erased, None))
         dialog.open()

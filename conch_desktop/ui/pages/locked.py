@@ -1,13 +1,14 @@
 """Why the store isn't open, and a way forward from each cause."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
-from conch_desktop.core.errors import CannotOpen, Obstacle
+from conch_desktop.core.errors import CannotOpen, ConchError, Obstacle
 from conch_desktop.core.i18n import tr
-from conch_desktop.ui.shell.unlocker import Unlocker
+from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets.plain_text import PlainText, heading
 from conch_desktop.ui.widgets.theme import announce, button, centred, row
 
@@ -45,15 +46,16 @@ def unfit_passphrase(passphrase: str, repeated: str) -> str:
 
 
 class LockedPage(QFrame):
+    """The page that is shown until the store opens."""
+
     restore_requested = Signal()
 
-    def __init__(self, opener: Unlocker) -> None:
+    def __init__(self, actions: Actions) -> None:
         super().__init__()
         self.setObjectName("page")
-        self._opener = opener
+        self._actions, self._keys = actions, actions.owner.keys
         self._problem: CannotOpen | None = None
-        self._go: Callable[[], None] = opener.try_again
-        opener.refused.connect(self._refused)
+        self._go: Callable[[], None] = self._try_again
         self.title, self.about, self.problem = (
             heading(tr("Opening your memories…")),
             PlainText(),
@@ -83,7 +85,7 @@ class LockedPage(QFrame):
                 row(self.aside_button, None),
             )
         )
-        self._arrange("", opener.try_again)
+        self._arrange("", self._try_again)
 
     def _field(self, name: str, echo: QLineEdit.EchoMode) -> QLineEdit:
         field = QLineEdit(placeholderText=name, echoMode=echo)
@@ -106,7 +108,7 @@ class LockedPage(QFrame):
     def _show_problem(self) -> None:
         if self._problem is None:
             return
-        obstacle, has_store = self._problem.obstacle, self._opener.has_store
+        obstacle, has_store = self._problem.obstacle, self._keys.has_store()
         title, advice = _SCREENS[obstacle]
         self._word(title, f"{self._problem} {advice}".strip())
         ways: list[QWidget] = [self.code_button] if has_store and obstacle in _CODE_HELPS else []
@@ -137,10 +139,14 @@ class LockedPage(QFrame):
                 "their key or recovery code can open them later."
             ),
         )
-        self._arrange(tr("Set aside and start again"), self._opener.start_again, self.back_button)
+        self._arrange(tr("Set aside and start again"), lambda: self._ask(self._keys.start_again()), self.back_button)
 
-    def _refused(self, problem: CannotOpen) -> None:
-        if problem.obstacle is Obstacle.NO_KEYRING and not self.code.isHidden():
+    def _ask(self, attempt: Future[None]) -> None:
+        self._actions.ask(attempt, Reply(failed=self._refused))
+
+    def _refused(self, problem: ConchError) -> None:
+        needs_a_home = isinstance(problem, CannotOpen) and problem.obstacle in (Obstacle.NO_KEYRING, Obstacle.LOCKED)
+        if needs_a_home and not self.code.isHidden():
             self._word(tr("The code is right. Now choose a passphrase"), str(problem))
             self._arrange(tr("Open my memories"), self._recover, *self._fields, self.back_button)
         else:
@@ -151,11 +157,11 @@ class LockedPage(QFrame):
 
     def _try_again(self) -> None:
         self._say(tr("Trying…"))
-        self._opener.try_again()
+        self._ask(self._keys.try_again())
 
     def _unlock(self) -> None:
         self._say(tr("Opening…"))
-        self._opener.use_passphrase(self.passphrase.text())
+        self._ask(self._keys.use_passphrase(self.passphrase.text()))
 
     def _create(self) -> None:
         if self._new_passphrase_is_fit():
@@ -165,7 +171,8 @@ class LockedPage(QFrame):
         needs_passphrase = not self.passphrase.isHidden()
         if not needs_passphrase or self._new_passphrase_is_fit():
             self._say(tr("Opening…"))
-            self._opener.use_recovery_code(self.code.text(), self.passphrase.text() if needs_passphrase else None)
+            passphrase = self.passphrase.text() if needs_passphrase else None
+            self._ask(self._keys.use_recovery_code(self.code.text(), passphrase))
 
     def _new_passphrase_is_fit(self) -> bool:
         self._say(problem := unfit_passphrase(self.passphrase.text(), self.repeated.text()))

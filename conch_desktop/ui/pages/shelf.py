@@ -1,26 +1,29 @@
 """A page that lists memories which are out of use, with buttons for the selected ones."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from conch_desktop.model.memory import Memory
-from conch_desktop.service.service import Service
-from conch_desktop.ui.shell.actions import Actions, Change, Reply
-from conch_desktop.ui.shell.undo_bar import Outcome, UndoBar
+from conch_desktop.ui.shell.actions import Actions, Reply
+from conch_desktop.ui.shell.answers import Answering
+from conch_desktop.ui.shell.undo_bar import UndoBar, WordingOfResult
 from conch_desktop.ui.widgets.plain_text import PlainText, heading
 from conch_desktop.ui.widgets.rows import Rows
 from conch_desktop.ui.widgets.theme import GAP, MARGIN, column, panel, row, rule
 
 
 class ShelfPage(QFrame):
+    """The base of the pages for forgotten and for expired memories."""
+
     def __init__(
         self,
         actions: Actions,
         undo_bar: UndoBar,
         rows: Rows,
-        oldest_first: Callable[[Service], list[Memory]],
+        oldest_first: Callable[[], Future[list[Memory]]],
         *for_selected: QPushButton,
         for_all: QPushButton | None = None,
     ) -> None:
@@ -45,7 +48,7 @@ class ShelfPage(QFrame):
 
     def _load(self) -> None:
         if self.isVisible():
-            self._actions.ask(self._find, Reply(self._show))
+            self._actions.ask(self._find(), Reply(self._show))
 
     def _show(self, memories: list[Memory]) -> None:
         self.list.show_items(memories[::-1])
@@ -56,6 +59,6 @@ class ShelfPage(QFrame):
         for each in self._for_selected:
             each.setEnabled(bool(self.list.selected))
 
-    def _answer(self, change: Change, outcome: Outcome, undo_by: Change | None) -> None:
+    def _answer(self, change: Answering, outcome: WordingOfResult, undo_by: Answering | None) -> None:
         self.list.setFocus()
         self._undo_bar.run(change, self.list.selected, outcome, undo_by)

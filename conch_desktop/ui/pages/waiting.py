@@ -11,6 +11,8 @@ _LISTED_CARDS = 20
 
 
 class WaitingPage(CardList):
+    """The page of all waiting cards."""
+
     def __init__(self, actions: Actions) -> None:
         super().__init__(actions, most=_LISTED_CARDS)
         self.note = PlainText(muted=True)

@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 
-from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.core.i18n import tr
 from conch_desktop.ui.pages.assistants import AssistantList
 from conch_desktop.ui.pages.files import Scanner
@@ -16,19 +15,21 @@ from conch_desktop.ui.widgets.theme import MARGIN, Logo, announce, button, centr
 
 
 class Welcome(QFrame):
+    """The steps of the first run."""
+
     finished = Signal()
     restore_requested = Signal()
 
-    def __init__(self, wiring: Wiring, actions: Actions) -> None:
+    def __init__(self, actions: Actions) -> None:
         super().__init__()
         self.setObjectName("page")
         self._actions = actions
         self.steps, self._titles = QStackedWidget(), list[str]()
         self.outcome, self.place = PlainText(bold=True), PlainText(muted=True)
-        self.assistants = AssistantList(wiring, actions, self._say, brief=True)
+        self.assistants = AssistantList(actions, self._say, brief=True)
         self.model, self.login = (
-            ModelPicker(wiring, actions, has_buttons=False),
-            LoginSwitch(wiring, actions, self._say),
+            ModelPicker(actions, has_buttons=False),
+            LoginSwitch(actions, self._say),
         )
         restore = button(tr("I have a backup from another computer…"), self.restore_requested.emit, "link")
         self._add(tr("Welcome to Conch"), *_introduction(), panel(row(restore, None)), logo=True)
@@ -73,7 +74,9 @@ class Welcome(QFrame):
 
     def _next(self) -> None:
         if self.steps.currentIndex() == self._code_step:
-            self._actions.tidy(lambda s: s.store.note_recovery_code_saved(), Reply(lambda _: self._go(1), self._say))
+            self._actions.do(
+                self._actions.owner.keys.note_recovery_code_saved(), Reply(lambda _: self._go(1), self._say)
+            )
         elif self._offers_the_model:
             self.model.get()  # it carries on through the later steps
         else:

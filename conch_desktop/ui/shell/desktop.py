@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QProcess, QTimer, Slot
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.core.errors import CannotOpen, ConchError
+from conch_desktop.model.actions import Action
+from conch_desktop.model.events import MemoryChanged
 from conch_desktop.model.memory import Memory
-from conch_desktop.rpc.host import Host
-from conch_desktop.ui.shell import changes
-from conch_desktop.ui.shell.actions import Actions, Overview, Reply
+from conch_desktop.service.owner.memories import Overview
+from conch_desktop.service.owner_api import OwnerApi
+from conch_desktop.ui.shell import answers
+from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.shell.events import EventSignals
 from conch_desktop.ui.shell.notices import Notices
 from conch_desktop.ui.shell.tray import Tray
-from conch_desktop.ui.shell.unlocker import Unlocker
 from conch_desktop.ui.widgets.theme import ThemeFollower
 
 if TYPE_CHECKING:
@@ -24,18 +25,17 @@ if TYPE_CHECKING:
     from conch_desktop.ui.shell.window import Window
 
 _REMINDER_MS = 6 * 3600 * 1000
-_ASSISTANT_SAVES = ("add", "replace")
-_OTHER_SAVES = ("add-own", "keep", "keep-anyway", "edit")
+_ASSISTANT_SAVES = (Action.ADD, Action.REPLACE)
+_OTHER_SAVES = (Action.ADD_OWN, Action.KEEP, Action.KEEP_ANYWAY, Action.EDIT)
 
 
 class Desktop(QObject):
     """The window and the card are built when they are first wanted: most days, neither is."""
 
-    def __init__(self, host: Host, news: EventSignals, opener: Unlocker, wiring: Wiring) -> None:
+    def __init__(self, owner: OwnerApi, signals: EventSignals) -> None:
         super().__init__()
         self._theme = ThemeFollower()
-        self._opener, self._wiring = opener, wiring
-        self.actions = Actions(host, news)
+        self.actions = Actions(owner, signals)
         self.tray = Tray()
         self.notices = Notices(self.tray)
         self._window: Window | None = None
@@ -44,13 +44,13 @@ class Desktop(QObject):
         self._reminder = QTimer(self, interval=_REMINDER_MS)
         self._reminder.timeout.connect(self.notices.remind_of_recovery_code)
 
-        news.blocked.connect(self._explain)
-        news.changed.connect(self._note_change)
-        news.files_changed.connect(self.notices.note_file_change)
+        signals.still_locked.connect(self._explain)
+        signals.memory_changed.connect(self._note_change)
+        signals.files_changed.connect(self.notices.note_file_change)
         self.notices.files_requested.connect(lambda: self.window.present("files"))
-        news.import_requested.connect(lambda path: self.window.begin_import([Path(path)]))
-        news.show_requested.connect(self.show_window)
-        news.review_requested.connect(self.review)
+        signals.import_requested.connect(lambda path: self.window.begin_import([Path(path)]))
+        signals.window_requested.connect(self.show_window)
+        signals.review_requested.connect(self.review)
         self.actions.refreshed.connect(self._show_overview)
         self.tray.open_requested.connect(self.show_window)
         self.tray.review_requested.connect(self.review)
@@ -67,7 +67,7 @@ class Desktop(QObject):
         if self._window is None:
             from conch_desktop.ui.shell.window import Window
 
-            self._window = Window(self.actions, self._opener, self._wiring)
+            self._window = Window(self.actions)
             self.actions.refresh()
             if self.tray.undoable:
                 self._window.undo_bar.offer_for_assistant(self.tray.undoable)
@@ -109,7 +109,7 @@ class Desktop(QObject):
         self._tell_of_trouble()
 
     def _undo(self, memory: Memory) -> None:
-        self.actions.change(changes.undo, memory, Reply(failed=self._report))
+        self.actions.answer(answers.undo, memory, Reply(failed=self._report))
 
     def _report(self, error: ConchError) -> None:
         self.window.undo_bar.report(error)
@@ -123,10 +123,8 @@ class Desktop(QObject):
         def note(problem: ConchError | None) -> None:
             self.actions.push_problem = str(problem or "")
 
-        if setting := self.actions.overview.options.push:
-            from conch_desktop.ui.platform.push import push
-
-            self.actions.in_background(lambda: push(setting, title, message), Reply(note, note))
+        if self.actions.overview.options.push:
+            self.actions.ask(self.actions.owner.servers.notify_phone(title, message), Reply(note, note))
 
     def _show_overview(self, overview: Overview) -> None:
         self.tray.show_overview(overview)
@@ -147,21 +145,19 @@ class Desktop(QObject):
             self._has_told_of_trouble = True
             self.window.show()
 
-    @Slot(str, object, object)
-    def _note_change(self, action: str, before: Memory | None, after: Memory) -> None:
+    @Slot(object)
+    def _note_change(self, change: MemoryChanged) -> None:
+        action, before, after = change.action, change.before, change.after
         if self.tray.undoable and after.id == self.tray.undoable.id:
             self.tray.offer_undo(None)
-        if (
-            after.awaits_answer
-            and not (before and before.awaits_answer)
-            and action not in ("restore", "untidy", "reseal")
-        ):
+        began_to_wait = after.awaits_answer and not (before and before.awaits_answer)
+        if began_to_wait and action not in (Action.RESTORE, Action.UNDO_CLEANUP):
             self._newly_held.add(after.id)
         was_saved = after.is_usable and action in _ASSISTANT_SAVES and after.origin.via != "learning"
-        by_assistant = was_saved or (after.is_removed and action == "ask-to-forget")
+        by_assistant = was_saved or (after.is_removed and action is Action.ASK_TO_FORGET)
         if by_assistant or (after.is_usable and action in _OTHER_SAVES):
             self.tray.offer_undo(after)
         if by_assistant and self._window:
             self._window.undo_bar.offer_for_assistant(after)
-        if was_saved and (after.trust != "person" or after.replaces):
+        if was_saved and (after.trust != "person" or change.replaced_another):
             self.notices.note_saved()

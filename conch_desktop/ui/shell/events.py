@@ -1,52 +1,76 @@
-"""Carries word from other threads to the UI thread, without their calling Qt.
+"""Carries the service's events and results to the UI thread, without another thread's calling Qt.
 
 Qt locks a shared mutex while it destroys an object, and PySide may then wait for the interpreter. If another
 thread holds the interpreter and wants that mutex, both stop for good. So Qt is used on one thread alone.
 """
 
 import socket
+import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
 
 from PySide6.QtCore import QObject, QSocketNotifier, Signal
 
+from conch_desktop.core.listeners import Listeners
+from conch_desktop.model import events
+
 
 class EventSignals(QObject):
-    """Signals are sent from the event loop, so whoever connects before that runs misses none."""
+    """A signal for each event. They are sent from the event loop, so whoever connects before that runs misses none."""
 
     opened = Signal()
-    blocked = Signal(object)  # CannotOpen
-    refused = Signal(object)  # CannotOpen: what the person entered didn't work, and nothing else changed
-    changed = Signal(str, object, object)  # the action, and the memory before and after
+    still_locked = Signal(object)  # CannotOpen
+    memory_changed = Signal(object)  # MemoryChanged
     files_changed = Signal(bool)  # whether there is a new finding
-    show_requested = Signal()
+    window_requested = Signal()
     review_requested = Signal(str)
     import_requested = Signal(str)
-    finished = Signal(object, object)  # a job's ticket, and its result or ConchError
 
-    def __init__(self) -> None:
+    def __init__(self, source: Listeners[events.Event]) -> None:
         super().__init__()
-        self._posted: SimpleQueue[tuple[str, tuple[object, ...]]] = SimpleQueue()
-        self._bell, self._button = socket.socketpair()
-        self._bell.setblocking(False)
-        self._button.setblocking(False)
-        self._listener = QSocketNotifier(self._bell.fileno(), QSocketNotifier.Type.Read, self)
-        self._listener.activated.connect(self._send)
+        self._posted: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._receiver, self._sender = socket.socketpair()
+        self._receiver.setblocking(False)
+        self._sender.setblocking(False)
+        self._notifier = QSocketNotifier(self._receiver.fileno(), QSocketNotifier.Type.Read, self)
+        self._notifier.activated.connect(self._run_posted)
+        source.add(lambda event: self.post(partial(self._emit, event)))
 
-    def post(self, signal: str, *arguments: object) -> None:
-        """From any thread."""
-        self._posted.put((signal, arguments))
-        with suppress(OSError):  # it is ringing already, or the app is closing
-            self._button.send(b"!")
+    def post(self, action: Callable[[], object]) -> None:
+        """From any thread: has `action` run on the UI thread."""
+        self._posted.put(action)
+        with suppress(OSError):  # the UI thread is being woken already, or the app is closing
+            self._sender.send(b"!")
 
     def close(self) -> None:
-        self._listener.setEnabled(False)
-        self._bell.close()
-        self._button.close()
+        self._notifier.setEnabled(False)
+        self._receiver.close()
+        self._sender.close()
 
-    def _send(self) -> None:
+    def _run_posted(self) -> None:
         with suppress(BlockingIOError):
-            self._bell.recv(65536)
+            self._receiver.recv(65536)
         while not self._posted.empty():
-            signal, arguments = self._posted.get()
-            getattr(self, signal).emit(*arguments)
+            try:
+                self._posted.get()()
+            except Exception as error:
+                sys.excepthook(type(error), error, error.__traceback__)  # as for a slot: the rest still run
+
+    def _emit(self, event: events.Event) -> None:
+        match event:
+            case events.Opened():
+                self.opened.emit()
+            case events.StillLocked():
+                self.still_locked.emit(event.problem)
+            case events.MemoryChanged():
+                self.memory_changed.emit(event)
+            case events.FilesChanged():
+                self.files_changed.emit(event.has_new_finding)
+            case events.WindowRequested():
+                self.window_requested.emit()
+            case events.ReviewRequested():
+                self.review_requested.emit(event.memory_id)
+            case events.ImportRequested():
+                self.import_requested.emit(event.path)

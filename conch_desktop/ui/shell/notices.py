@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from conch_desktop.core.i18n import tr, trn
-from conch_desktop.gate.options import Options
+from conch_desktop.model.options import Options
 
 BURST_MS = 500
 QUIET_BATCH_MS = 3000
@@ -14,6 +14,8 @@ _WAITING, _SAVED, _RECOVERY, _FILES = "waiting", "saved", "recovery", "files"
 
 
 class Notices(QObject):
+    """Sends Conch's notifications."""
+
     review_requested = Signal()
     saved_requested = Signal()
     recovery_requested = Signal()

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from conch_desktop.core.i18n import tr, trn
-from conch_desktop.memory.projects import project_name
 from conch_desktop.model.memory import Memory
+from conch_desktop.service.display import project_name
 from conch_desktop.ui.widgets.phrases import date, quoted
 
 

@@ -5,12 +5,14 @@ from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
 from conch_desktop.core.i18n import tr
 from conch_desktop.model.memory import Memory
-from conch_desktop.ui.shell.actions import Overview
+from conch_desktop.service.owner.memories import Overview
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.theme import app_icon, menu_text
 
 
 class Tray(QSystemTrayIcon):
+    """The icon in the tray."""
+
     open_requested = Signal()
     review_requested = Signal()
     pause_requested = Signal()

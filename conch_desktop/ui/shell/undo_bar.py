@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 from conch_desktop.core.errors import ConchError
 from conch_desktop.core.i18n import tr, trn
 from conch_desktop.model.memory import Memory
-from conch_desktop.ui.shell import changes
-from conch_desktop.ui.shell.actions import Actions, Change
+from conch_desktop.ui.shell import answers
+from conch_desktop.ui.shell.actions import Actions
+from conch_desktop.ui.shell.answers import Answering
 from conch_desktop.ui.shell.batch import AT_ONCE, Batch, Send
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
@@ -18,16 +19,18 @@ from conch_desktop.ui.widgets.theme import MARGIN, announce, button, row
 
 _PERSONS_SECONDS = 120
 
-Outcome = Callable[[Sequence[Memory]], str]
+WordingOfResult = Callable[[Sequence[Memory]], str]
 
 
 class UndoBar(QFrame):
+    """The bar at the foot of the window."""
+
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         self.setObjectName("footer")
         self._actions = actions
         self._undoable: Sequence[Memory] = ()
-        self._undo_by: Change = changes.undo
+        self._undo_by: Answering = answers.undo
         self._persons_until = 0.0
         self._batch: Batch | None = None
         self._queued: list[Callable[[], None]] = []
@@ -40,7 +43,7 @@ class UndoBar(QFrame):
         self.setLayout(layout)
         self.hide()
 
-    def offer(self, message: str, undoable: Sequence[Memory] = (), undo_by: Change = changes.undo) -> None:
+    def offer(self, message: str, undoable: Sequence[Memory] = (), undo_by: Answering = answers.undo) -> None:
         self._undoable, self._undo_by = undoable, undo_by
         self._persons_until = time.monotonic() + _PERSONS_SECONDS
         self.message.show_text(message)
@@ -62,17 +65,20 @@ class UndoBar(QFrame):
     def report(self, error: ConchError) -> None:
         self.offer(str(error))
 
-    def run(self, change: Change, memories: Sequence[Memory], outcome: Outcome, undo_by: Change | None) -> None:
+    def run(
+        self, change: Answering, memories: Sequence[Memory], outcome: WordingOfResult, undo_by: Answering | None
+    ) -> None:
         """With progress and Cancel if there are many. What was done before Cancel can be undone."""
-        self.run_in_parts(partial(self._actions.change_each, change), AT_ONCE, memories, outcome, undo_by)
+        self.run_in_parts(partial(self._actions.answer_each, change), AT_ONCE, memories, outcome, undo_by)
 
     def run_in_parts(
-        self, send: Send, at_once: int, memories: Sequence[Memory], outcome: Outcome, undo_by: Change | None
+        self, send: Send, at_once: int, memories: Sequence[Memory], outcome: WordingOfResult, undo_by: Answering | None
     ) -> None:
         def finish(changed: list[Memory], error: ConchError | None) -> None:
             self._batch = None
             said = [outcome(changed) if changed else "", str(error or "")]
-            self.offer(" ".join(filter(None, said)), changed if undo_by else (), undo_by or changes.undo)
+            undoable = [memory for memory in changed if memory.is_removed or undo_by is not answers.restore]
+            self.offer(" ".join(filter(None, said)), undoable if undo_by else (), undo_by or answers.undo)
             if self._queued:
                 self._queued.pop(0)()
 
@@ -88,7 +94,7 @@ class UndoBar(QFrame):
 
     def take_back(self, memory: Memory) -> None:
         """Undoes what left `memory` as it is; and that can be undone in turn where it forgets."""
-        self.run(changes.undo, [memory], _undone, None if memory.is_removed or memory.earlier else changes.undo)
+        self.run(answers.undo, [memory], _undone, None if memory.is_removed else answers.restore)
 
     def _cancel(self) -> None:
         if self._batch:

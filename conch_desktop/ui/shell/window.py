@@ -12,9 +12,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QPushButton, QStackedWidget, QWidget
 
-from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.core.i18n import tr, trn
-from conch_desktop.guard.policy import Level
+from conch_desktop.service.owner.memories import Overview
 from conch_desktop.ui.pages.activity.page import ActivityPage
 from conch_desktop.ui.pages.assistants import AssistantsPage
 from conch_desktop.ui.pages.damage import DamagePage
@@ -23,9 +22,8 @@ from conch_desktop.ui.pages.forgotten import ForgottenPage
 from conch_desktop.ui.pages.known.page import KnownPage
 from conch_desktop.ui.pages.locked import LockedPage
 from conch_desktop.ui.pages.waiting import WaitingPage
-from conch_desktop.ui.shell.actions import Actions, Overview, Reply
+from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.shell.undo_bar import UndoBar
-from conch_desktop.ui.shell.unlocker import Unlocker
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.recovery import RecoveryDialog
@@ -53,14 +51,16 @@ _TABS = {
 
 
 class Window(QStackedWidget):
-    def __init__(self, actions: Actions, opener: Unlocker, wiring: Wiring) -> None:
+    """The sidebar and its pages, or the one screen that stands in for them: locked, damaged or the first run."""
+
+    def __init__(self, actions: Actions) -> None:
         super().__init__()
         self.setWindowTitle(tr("Conch"))
         self.resize(self.screen().availableSize().boundedTo(QSize(980, 640)))
         self.setMinimumSize(640, 560)
-        self._actions, self._opener, self._wiring = actions, opener, wiring
+        self._actions = actions
         self._skips_welcome = False
-        self.locked_page = _added(self, LockedPage(opener))
+        self.locked_page = _added(self, LockedPage(actions))
         self._pages, self.undo_bar = QStackedWidget(), UndoBar(actions)
         self.tabs = {name: self._tab(name) for name in _TABS}
         # Expired comes and goes, and mustn't move the others' keys.
@@ -114,7 +114,7 @@ class Window(QStackedWidget):
 
     @cached_property
     def assistants_page(self) -> AssistantsPage:
-        return _added(self._pages, AssistantsPage(self._wiring, self._actions, self.undo_bar.offer))
+        return _added(self._pages, AssistantsPage(self._actions, self.undo_bar.offer))
 
     @cached_property
     def files_page(self) -> "FilesPage":
@@ -126,7 +126,7 @@ class Window(QStackedWidget):
     def settings_page(self) -> "SettingsPage":
         from conch_desktop.ui.pages.settings.page import SettingsPage
 
-        return _added(self._pages, SettingsPage(self._wiring, self._actions, self._opener))
+        return _added(self._pages, SettingsPage(self._actions))
 
     @cached_property
     def damage_page(self) -> DamagePage:
@@ -136,7 +136,7 @@ class Window(QStackedWidget):
     def welcome(self) -> "Welcome":
         from conch_desktop.ui.pages.welcome import Welcome
 
-        welcome = _added(self, Welcome(self._wiring, self._actions))
+        welcome = _added(self, Welcome(self._actions))
         welcome.restore_requested.connect(self.begin_restore)
         welcome.finished.connect(self._finish_welcome)
         return welcome
@@ -162,7 +162,7 @@ class Window(QStackedWidget):
     def begin_restore(self) -> None:
         from conch_desktop.ui.pages.transfer.restore import choose_backup
 
-        choose_backup(self._actions, self._opener, self, str(Path.home()))
+        choose_backup(self._actions, self, str(Path.home()))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         from conch_desktop.ui.pages.transfer.importing import sources_in
@@ -178,7 +178,9 @@ class Window(QStackedWidget):
         if code := self._actions.overview.unsaved_recovery_code:
             dialog = RecoveryDialog(code, self)
             saved = Reply(lambda _: self.undo_bar.offer(tr("Keep the code somewhere safe.")), self.undo_bar.report)
-            dialog.accepted.connect(lambda: self._actions.tidy(lambda s: s.store.note_recovery_code_saved(), saved))
+            dialog.accepted.connect(
+                lambda: self._actions.do(self._actions.owner.keys.note_recovery_code_saved(), saved)
+            )
             dialog.open()
 
     def _tab(self, name: str) -> QPushButton:
@@ -239,7 +241,7 @@ def _added(stack: QStackedWidget, screen: Screen) -> Screen:
 
 
 def _state(overview: Overview) -> str:
-    level = Level(overview.options.level)
+    level = overview.options.level
     if overview.is_paused:
         return tr("◌ Paused")
     if level.is_turned_down:

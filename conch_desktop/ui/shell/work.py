@@ -1,6 +1,7 @@
 """Long work: a progress bar with Cancel, shown only while it runs."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,6 @@ from shiboken6 import isValid
 
 from conch_desktop.core.i18n import tr
 from conch_desktop.core.progress import Progress
-from conch_desktop.service.service import Service
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets.theme import button, row
 
@@ -19,6 +19,8 @@ _TICK_MS = 100
 
 
 class Work(QWidget):
+    """A progress bar for one long call."""
+
     def __init__(self, actions: Actions, *, can_cancel: bool = True) -> None:
         super().__init__()
         self._actions = actions
@@ -36,17 +38,11 @@ class Work(QWidget):
     def is_running(self) -> bool:
         return self._progress is not None
 
-    def run(self, job: Callable[[Service, Progress], object], reply: Reply) -> None:
-        """On the service thread. Like `run_aside`, it does nothing while another job runs."""
+    def run(self, start: Callable[[Progress], Future[Any]], reply: Reply) -> None:
+        """`start` makes a call of the owner's API. Nothing is started while another call runs."""
         if not self.is_running:
             progress, finished = self._begin(reply)
-            self._actions.tidy(lambda service: job(service, progress), finished)
-
-    def run_aside(self, job: Callable[[Progress], object], reply: Reply) -> None:
-        """On a thread of its own, also while the store is locked."""
-        if not self.is_running:
-            progress, finished = self._begin(reply)
-            self._actions.in_background(lambda: job(progress), finished)
+            self._actions.ask(start(progress), finished)
 
     def _begin(self, reply: Reply) -> tuple[Progress, Reply]:
         def finish(tell: Callable[[Any], object], outcome: object) -> None:
@@ -55,6 +51,7 @@ class Work(QWidget):
                 self._tick.stop()
                 self.hide()
                 tell(outcome)
+            self._actions.refresh()
 
         self._progress = Progress()
         self._tick.start()

@@ -11,6 +11,8 @@ from conch_desktop.core.resources import resource_path
 
 @dataclass(frozen=True, slots=True)
 class Colours:
+    """The colours of the light or the dark theme."""
+
     is_dark: bool
     text: QColor
     muted: QColor

@@ -8,17 +8,14 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QDateTime, QLocale
 
-from conch_desktop.assistants.registry import title_of
 from conch_desktop.core.i18n import tr, trn
-from conch_desktop.gate.access_log import Showing
-from conch_desktop.gate.erasing import KEPT_SECONDS
-from conch_desktop.guard.explanations import SOURCE_CODES
-from conch_desktop.guard.policy import Level
-from conch_desktop.guard.verdict import Reason
-from conch_desktop.memory.projects import project_name
-from conch_desktop.memory.questions import Question
-from conch_desktop.model.memory import Memory, Wording
-from conch_desktop.text.forms import clipped, one_line
+from conch_desktop.core.strings import clipped, one_line
+from conch_desktop.model.memory import KEPT_SECONDS, Memory
+from conch_desktop.model.options import Level
+from conch_desktop.model.reasons import SOURCE_CODES, Reason
+from conch_desktop.model.revision import Wording
+from conch_desktop.service.display import project_name, title_of
+from conch_desktop.service.owner.memories import Question, Showing
 
 _MOST_SENTENCES = 4
 _MOST_WORDINGS = 20
@@ -49,7 +46,7 @@ def path(whole: str) -> str:
 
 
 def files_of(memory: Memory) -> str:
-    return ", ".join(dict.fromkeys(path(change.path) for change in memory.changes))
+    return ", ".join(dict.fromkeys(path(change.path) for change in memory.file_changes))
 
 
 def joined(*parts: str) -> str:
@@ -88,13 +85,16 @@ def project_names(projects: Sequence[str]) -> dict[str, str]:
     return {project: project_name(project) if counts[project_name(project)] == 1 else project for project in projects}
 
 
-def why(reasons: Sequence[Reason]) -> str:
+def why(reasons: Sequence[Reason], quoted: Mapping[str, str] | None = None) -> str:
     """A few sentences; a reason to refuse, and what it would replace, are never left out."""
     if any(reason.code not in _SUPPORTING + SOURCE_CODES for reason in reasons):
         reasons = [reason for reason in reasons if reason.code not in _SUPPORTING]
     first = sorted((reason for reason in reasons if reason.code != "replaces"), key=lambda r: not r.refuses)
-    sentences = list(dict.fromkeys(reason.sentence for reason in first))[:_MOST_SENTENCES]
-    return " ".join(sentences + [reason.sentence for reason in reasons if reason.code == "replaces"])
+    words = quoted or {}
+    sentences = list(dict.fromkeys(reason.sentence_quoting(words) for reason in first))[:_MOST_SENTENCES]
+    # A memory that has changed or gone since is no longer replaced, and isn't among the quoted.
+    replacing = (reason for reason in reasons if reason.code == "replaces" and reason.about in words)
+    return " ".join([*sentences, *(reason.sentence_quoting(words) for reason in replacing)])
 
 
 def why_together(question: Question) -> str:
@@ -104,9 +104,10 @@ def why_together(question: Question) -> str:
     if question.bond == "chat":
         is_one_chat = bool(question.first.origin.chat)
         opening = tr("One chat tried to save many things.") if is_one_chat else tr("Many memories are waiting.")
-        return f"{opening} {why(reasons)}"
+        return f"{opening} {why(reasons, question.quoted)}"
     same_value = tr("They all have the same address or number, which you didn't type.")
-    return f"{same_value if question.bond == 'value' else tr('They say the same.')} {why(question.first.reasons)}"
+    opening = same_value if question.bond == "value" else tr("They say the same.")
+    return f"{opening} {why(question.first.reasons, question.quoted)}"
 
 
 def chat_title(question: Question) -> str:
@@ -123,9 +124,9 @@ def asked_by(memory: Memory) -> str:
 
 def came_from(memory: Memory) -> str:
     marks = (
-        tr("Waiting") * (memory.state == "waiting"),
-        tr("Pinned") * memory.pinned,
-        tr("Looks planted") * bool(memory.noted),
+        tr("Waiting") if memory.is_waiting else "",
+        tr("Pinned") if memory.pinned else "",
+        tr("Looks planted") if memory.noted else "",
     )
     return joined(
         *marks, _whose(memory), title_of(memory.origin.client), project_name(memory.project), ago(memory.created)
@@ -147,7 +148,7 @@ def removed_when(memory: Memory) -> str:
     return joined(how, files_of(memory), trn("erased in {count} day", "erased in {count} days", days))
 
 
-def shown_to(showings: Mapping[str, Showing]) -> str:
+def shown_to(access_log: Mapping[str, Showing]) -> str:
     lines = [
         trn(
             "{assistant}, {when}",
@@ -156,7 +157,7 @@ def shown_to(showings: Mapping[str, Showing]) -> str:
             assistant=title_of(client) or tr("A program"),
             when=ago(showing.last),
         )
-        for client, showing in reversed(dict(showings).items())
+        for client, showing in reversed(dict(access_log).items())
     ]
     return "\n".join(lines) or tr("No assistant yet")
 

@@ -19,8 +19,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QSizePolicy
 
-from conch_desktop.text.hidden import reveal
-from conch_desktop.text.patterns import Pattern
+from conch_desktop.core.patterns import Pattern
+from conch_desktop.service.display import reveal
 from conch_desktop.ui.widgets.colours import colours
 
 Span = tuple[int, int]

@@ -1,21 +1,28 @@
 """Showing a recovery code until the person says they have saved it."""
 
-from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from conch_desktop.core.i18n import tr
+from conch_desktop.ui.platform.clipboard import copy_secret
 from conch_desktop.ui.widgets.dialog import Dialog
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.theme import MARGIN, announce, button, column, row
 
 
 class RecoveryCode(QWidget):
+    """The code, why it matters, and Copy."""
+
     def __init__(self, code: str) -> None:
         super().__init__()
         self.field = QLineEdit(code, readOnly=True)
         self.field.setAccessibleName(tr("Recovery code"))
         self.field.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.field.setMinimumWidth(self.field.fontMetrics().horizontalAdvance(code) + MARGIN)
+        # Selecting would copy it where nothing clears it, so only the button copies.
+        self.field.selectionChanged.connect(self.field.deselect)
+        self.field.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.copy_button = button(tr("Copy"), self._copy)
         about = tr(
             "If this computer's keyring is reset, or you forget your passphrase, this code is the only way back to "
@@ -24,19 +31,16 @@ class RecoveryCode(QWidget):
         self.setLayout(column(PlainText(about), row(self.field, self.copy_button), gap=16))
 
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setText(self.field.text())
+        copy_secret(self.field.text())
         self.copy_button.setText(tr("Copied"))
-        announce(self, tr("Copied"))
+        announce(self, tr("Copied. The clipboard is cleared in a minute."))
 
 
 class RecoveryDialog(Dialog):
-    def __init__(self, code: str, parent: QWidget, *, is_new: bool = False) -> None:
-        super().__init__(
-            tr("Your new recovery code") if is_new else tr("Your recovery code"), tr("I've saved it"), parent
-        )
+    """Shows the store's code, which the person hasn't saved yet."""
+
+    def __init__(self, code: str, parent: QWidget) -> None:
+        super().__init__(tr("Your recovery code"), tr("I've saved it"), parent)
         self.code = RecoveryCode(code)
-        if is_new:
-            self.arrange(self.code, PlainText(tr("The old code works until you press “I've saved it”."), muted=True))
-        else:
-            self.cancel_button.setText(tr("Later"))
-            self.arrange(self.code)
+        self.cancel_button.setText(tr("Later"))
+        self.arrange(self.code)

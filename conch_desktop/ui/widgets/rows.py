@@ -19,7 +19,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QTextOption
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from conch_desktop.text.forms import clipped, one_line
+from conch_desktop.core.strings import clipped, one_line
 from conch_desktop.ui.widgets.colours import colours
 from conch_desktop.ui.widgets.theme import MARGIN, is_right_to_left
 

@@ -9,6 +9,8 @@ from conch_desktop.ui.widgets.theme import MARGIN, column, panel
 
 
 class ScrollingPage(QScrollArea):
+    """A column of cards in a scroll area."""
+
     def __init__(self, *parts: QWidget | QBoxLayout) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -168,6 +168,8 @@ class Choice(QComboBox):
 
 
 class Logo(QWidget):
+    """The conch, drawn at any size."""
+
     def __init__(self, size: int) -> None:
         super().__init__()
         self._icon = QIcon(resource_path("conch.svg"))

@@ -5,46 +5,49 @@ import os
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
-from itertools import count, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any, BinaryIO
+
+import msgspec
 
 from conch_desktop.core.errors import BadBackup, FileProblem, naming
 from conch_desktop.core.files import replacing
 from conch_desktop.core.i18n import tr
-from conch_desktop.vault.keys.key import Key
+from conch_desktop.vault.contents import LoggedEntry, LoggedRow, Part, SideRow
+from conch_desktop.vault.database import FORMAT
+from conch_desktop.vault.keys.key import DataKey
 from conch_desktop.vault.keys.key_slots import Slot
 
-Record = list[Any]  # its kind, then what that kind has
-
 BACKUP_FORMAT = 1
-SUFFIX = ".conchbackup"
+# Vectors are made again. What learning heard is left out, so that turning it off erases it everywhere.
+BACKED_UP_SIDE_TABLES = ("chats", "contacts", "showings", "memory_files", "upkeep")
 _MAGIC = b"conch-backup "
 _RECORDS_A_CHUNK = 500
 _HEADER_BYTES = 4096
 _CHUNK_BYTES = 256 * 2**20
 
+_Record = list[Any]  # its kind, then what that kind has
 
-@dataclass(frozen=True, slots=True)
-class Header:
-    """Readable without the key. The chunks are bound to `salt` and `made`; the rest only says which key to try."""
 
-    made: float
+class Header(msgspec.Struct, frozen=True):
+    """What is readable without the key. The chunks are bound to `salt` and `made`; the rest says which key to try."""
+
+    made: float | int
     key_check: str
     recovery: Slot
     erased: str = ""  # stands for all that had been erased when the file was last written
-    salt: str = field(default_factory=lambda: os.urandom(16).hex())
+    salt: str = msgspec.field(default_factory=lambda: os.urandom(16).hex())
 
 
-def write_backup(path: Path, key: Key, header: Header, records: Iterable[Record]) -> None:
+def write_backup(path: Path, key: DataKey, header: Header, parts: Iterable[Part], store_format: int = FORMAT) -> None:
     """It appears only once it has been read back whole. Raises FileProblem or BadBackup."""
-    rest, written = iter(records), 0
+    rest, written = chain([["format", store_format]], (_record(part, key) for part in parts)), 0
     with naming(path), replacing(path) as file:
-        file.write(b"%s%d\n%s\n" % (_MAGIC, BACKUP_FORMAT, json.dumps(asdict(header)).encode()))
+        file.write(b"%s%d\n%s\n" % (_MAGIC, BACKUP_FORMAT, json.dumps(msgspec.to_builtins(header)).encode()))
         for number in count():
             chunk = list(islice(rest, _RECORDS_A_CHUNK))
-            sealed = key.seal("backup", _place(header, number), zlib.compress(json.dumps(chunk).encode(), 1))
+            sealed = key.seal("backup", _place(header, number), zlib.compress(msgspec.json.encode(chunk), 1))
             file.write(len(sealed).to_bytes(4, "big") + sealed)
             written += len(chunk)
             if not chunk:  # an empty chunk marks the end, so that a file cut short is noticed
@@ -62,20 +65,41 @@ def read_header(path: Path) -> Header:
         return _header(file, path)
 
 
-def read_backup(path: Path, key: Key) -> Iterator[Record]:
+def read_backup(path: Path, key: DataKey) -> Iterator[Part]:
     """Raises FileProblem or BadBackup, perhaps only at the end."""
     with _opened(path) as file:
-        yield from _records(file, path, key)
+        for record in _records(file, path, key):
+            kind, *names, last = record
+            match [msgspec.json.decode(each) for each in (kind, *names)]:
+                case ["format"] if msgspec.json.decode(last) > FORMAT:
+                    raise _newer(path)
+                case ["entry", name]:
+                    yield LoggedEntry(name, bytes(last))
+                case ["row", table, row_id, digest]:
+                    yield LoggedRow(table, row_id, digest, bytes(last))
+                case ["side", table, row_id] if table in BACKED_UP_SIDE_TABLES:
+                    if (plain := key.open(table, row_id, bytes.fromhex(msgspec.json.decode(last)))) is not None:
+                        yield SideRow(table, row_id, plain)
 
 
-def _records(file: BinaryIO, path: Path, key: Key) -> Iterator[Record]:
+def _record(part: Part, key: DataKey) -> _Record:
+    match part:
+        case LoggedEntry():
+            return ["entry", part.name, msgspec.Raw(part.entry)]
+        case LoggedRow():
+            return ["row", part.table, part.id, part.digest, msgspec.Raw(part.row)]
+        case SideRow():
+            return ["side", part.table, part.id, key.seal(part.table, part.id, part.plain).hex()]
+
+
+def _records(file: BinaryIO, path: Path, key: DataKey) -> Iterator[_Record]:
     header = _header(file, path)
     for number in count():
         size = int.from_bytes(file.read(4), "big")
         plain = key.open("backup", _place(header, number), file.read(size)) if size <= _CHUNK_BYTES else None
         if plain is None:
             raise _damaged(path)
-        if not (chunk := json.loads(zlib.decompress(plain))):
+        if not (chunk := msgspec.json.decode(zlib.decompress(plain), type=list[list[msgspec.Raw]])):
             return
         yield from chunk
 
@@ -85,17 +109,14 @@ def _header(file: BinaryIO, path: Path) -> Header:
     if not (first.startswith(_MAGIC) and (version := first[len(_MAGIC) :].strip()).isdigit()):
         raise BadBackup(tr("{path} isn't a Conch backup.", path=path))
     if int(version) > BACKUP_FORMAT:
-        raise newer_backup(path)
+        raise _newer(path)
     try:
-        header = Header(**json.loads(file.readline(_HEADER_BYTES)))
-    except (ValueError, TypeError, RecursionError):
+        return msgspec.json.decode(file.readline(_HEADER_BYTES), type=Header)
+    except (ValueError, RecursionError):
         raise _damaged(path) from None
-    if not (isinstance(header.made, int | float) and isinstance(header.recovery, dict)):
-        raise _damaged(path)
-    return header
 
 
-def newer_backup(path: Path) -> FileProblem:
+def _newer(path: Path) -> FileProblem:
     return FileProblem(tr("{path} was made by a newer Conch, so update Conch to open it.", path=path))
 
 

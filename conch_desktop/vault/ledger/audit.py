@@ -1,47 +1,64 @@
-"""Verifies a store as it is on disk, and changes nothing. It blocks, so use a snapshot on another thread."""
+"""Verifies the logged rows of a database or journal against its log, and changes nothing."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
 
-from conch_desktop.vault.database import HEAD_FILE, Database, snapshot
-from conch_desktop.vault.keys.key import Key
+import msgspec
+
+from conch_desktop.vault.database import Database
+from conch_desktop.vault.keys.key import DataKey
 from conch_desktop.vault.ledger import chain
-from conch_desktop.vault.ledger.chain import Head
-from conch_desktop.vault.ledger.ledger import MEMORIES, SETTINGS, Fields
+from conch_desktop.vault.ledger.chain import LOGGED_TABLES
 
 
-@dataclass(slots=True)
 class Audit:
-    sound_rows: int = 0
-    unsound: dict[str, list[str]] = field(default_factory=lambda: {MEMORIES: [], SETTINGS: []})  # or missing
-    log_is_whole: bool = True
-    file_is_whole: bool = True
+    """One reading of a file. What it found is complete once `sound_rows` has been read to its end."""
+
+    def __init__(self, db: Database, key: DataKey) -> None:
+        self._db, self._key = db, key
+        self.log = chain.walk(db, key)
+        self.last_seq = self.log.head.seq  # higher than the log's, if a genuine row lost its entry
+        self.unsound: list[tuple[str, int, str]] = []  # each one's table, rowid and id
+        # By "table/id": the last entry and digest of each row that hasn't been found sound.
+        self.unmatched = self.log.latest
+
+    def sound_rows(self) -> Iterator[tuple[str, str, bytes, bytes]]:
+        """The table, id, digest and JSON of each row that is genuine and the latest."""
+        for table in LOGGED_TABLES:
+            query = f"SELECT rowid, coalesce(CAST(id AS TEXT), ''), CAST(sealed AS BLOB) FROM {table}"
+            for rowid, row_id, sealed in self._db.execute(query):
+                name, digest = f"{table}/{row_id}", chain.row_digest(sealed)
+                plain = self._key.open(table, row_id, sealed or b"")
+                logged_seq, logged_digest = self.unmatched.get(name, (0, b""))
+                if plain is not None and (digest == logged_digest or self._lost_its_entry(plain, logged_seq)):
+                    self.unmatched.pop(name, None)
+                    yield table, row_id, digest, chain.without_seq(plain)
+                else:
+                    self.unsound.append((table, rowid, row_id))
+
+    def finished(self) -> "Audit":
+        for _ in self.sound_rows():
+            pass
+        return self
 
     @property
-    def unsound_rows(self) -> int:
-        return sum(map(len, self.unsound.values()))
+    def bad_rows(self) -> set[str]:
+        """The "table/id" of each row that was changed, added or removed behind the log's back."""
+        missing = {name for name, (_, digest) in self.unmatched.items() if digest}
+        return missing.union(f"{table}/{row_id}" for table, _, row_id in self.unsound)
 
+    @property
+    def breaks(self) -> set[int]:
+        """The entries after which part of the log is missing."""
+        found = {before for before, _ in self.log.breaks}
+        end = self.log.head.seq
+        if self.last_seq > end or any(seq > end for seq in self.log.unsound):
+            found.add(end)
+        return found
 
-def audit(home: Path, key: Key) -> Audit:
-    """Raises CannotOpen."""
-    found, head = Audit(), chain.read_head(home / HEAD_FILE, key)
-    with snapshot(home) as db:
-        found.file_is_whole = db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
-        found.sound_rows = sum(1 for _ in sound_rows(db, key, found, head))
-    return found
-
-
-def sound_rows(db: Database, key: Key, found: Audit, head: Head = Head()) -> Iterator[tuple[str, str, str, Fields]]:  # noqa: B008
-    """Each one's table, id, digest and fields. The others are noted in `found`."""
-    log = chain.walk(db, key, head)
-    found.log_is_whole = log.reaches_saved_head and not (log.breaks or log.unsound)
-    missing = {row for row, (_, digest) in log.latest.items() if digest}
-    for table in (MEMORIES, SETTINGS):
-        for row_id, sealed in db.execute(f"SELECT coalesce(CAST(id AS TEXT), ''), CAST(sealed AS BLOB) FROM {table}"):
-            if fields := chain.opened_row(key, log, table, row_id, sealed or b""):
-                del fields["seq"]
-                missing.discard(f"{table}/{row_id}")
-                yield table, row_id, chain.row_digest(sealed).hex(), fields
-    for table, _, row_id in (row.partition("/") for row in sorted(missing)):
-        found.unsound[table].append(row_id)
+    def _lost_its_entry(self, plain: bytes, logged_seq: int) -> bool:
+        """A genuine row that is newer than the log knows is sound: the log is at fault."""
+        seq = msgspec.json.decode(plain)["seq"]
+        if seq <= logged_seq or not self.log.lacks(seq):
+            return False
+        self.last_seq = max(self.last_seq, seq)
+        return True

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from conch_desktop.core.i18n import tr
-from conch_desktop.memory.activity import CHART_DAYS, Day
+from conch_desktop.service.owner.memories import CHART_DAYS, Day
 from conch_desktop.ui.widgets.colours import colours
 
 _BARS_HEIGHT = 44

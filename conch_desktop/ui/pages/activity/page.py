@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from conch_desktop.core.i18n import tr
-from conch_desktop.memory.activity import Day, Event, Page
+from conch_desktop.service.owner.memories import Day, LoggedEvent, Page
 from conch_desktop.ui.pages.activity import sentences
 from conch_desktop.ui.pages.activity.chart import Chart
 from conch_desktop.ui.shell.actions import Actions, Reply
@@ -31,6 +31,8 @@ _ROOM_FOR_CHART = 440
 
 
 class ActivityPage(QFrame):
+    """The Activity page."""
+
     def __init__(self, actions: Actions, undo_bar: UndoBar) -> None:
         super().__init__()
         self.setObjectName("page")
@@ -76,7 +78,7 @@ class ActivityPage(QFrame):
         if days:
             self.chart.show_days(days)
         elif self._is_counting:
-            self._actions.ask(lambda service: service.activity.days(date.today()), Reply(self._count))
+            self._actions.ask(self._actions.owner.memories.activity_by_day(date.today()), Reply(self._count))
 
     def _filter(self) -> None:
         self.list.show_items([])
@@ -87,13 +89,13 @@ class ActivityPage(QFrame):
         if self._goes_on_before and position == self.list.verticalScrollBar().maximum():
             self._read(list(self.list.items), self._goes_on_before, len(self.list.items) + _AT_FIRST)
 
-    def _read(self, so_far: list[Event], before: int | None, wanted: int) -> None:
+    def _read(self, so_far: list[LoggedEvent], before: int | None, wanted: int) -> None:
         self._reading += 1
         self._goes_on_before, topic = None, self.topic.currentData()
         take = partial(self._take, self._reading, so_far, wanted)
-        self._actions.ask(lambda service: service.activity.page(topic, before), Reply(take))
+        self._actions.ask(self._actions.owner.memories.activity(topic, before), Reply(take))
 
-    def _take(self, reading: int, so_far: list[Event], wanted: int, page: Page) -> None:
+    def _take(self, reading: int, so_far: list[LoggedEvent], wanted: int, page: Page) -> None:
         if reading != self._reading:
             return
         events = so_far + page.events

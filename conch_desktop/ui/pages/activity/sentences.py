@@ -1,9 +1,9 @@
 """Each entry of the log as a sentence."""
 
-from conch_desktop.assistants.registry import title_of
 from conch_desktop.core.i18n import tr
-from conch_desktop.guard.policy import Level
-from conch_desktop.memory.activity import Entry, Event
+from conch_desktop.model.options import Level
+from conch_desktop.service.display import title_of
+from conch_desktop.service.owner.memories import Entry, LoggedEvent
 from conch_desktop.ui.widgets import phrases
 
 _SENTENCES = {
@@ -53,6 +53,8 @@ _SENTENCES = {
     "shorten": tr("Conch shortened a memory to {memory}."),
     "correct": tr("Conch put {memory}, which you said, in an older memory's place."),
     "settle": tr("Conch keeps {memory} as your own words, since you said it yourself."),
+    "said-again": tr("Conch keeps {memory} as your own words, since you said it yourself."),
+    "new-passphrase": tr("You changed your passphrase."),
     "untidy": tr("You undid a change to {memory}."),
     "expire": tr("{memory} expired."),
     "keep-until": tr("You chose how long to keep {memory}."),
@@ -84,7 +86,7 @@ _SWITCHES = {  # off, and on
 }
 
 
-def sentence(event: Event) -> str:
+def sentence(event: LoggedEvent) -> str:
     entry, action = event.entry, event.entry["action"]
     assistant = title_of(entry.get("client", "")) or tr("An assistant")
     memory = phrases.quoted(event.words, 120) if event.words else tr("a memory")
@@ -107,11 +109,11 @@ def sentence(event: Event) -> str:
     return template.format_map({**entry, "assistant": assistant, "memory": memory, "path": path})
 
 
-def circumstances(event: Event) -> str:
+def circumstances(event: LoggedEvent) -> str:
     entry = event.entry
     source = tr("from {source}", source=entry["source"]) if entry.get("source") and entry.get("via") != "import" else ""
     is_held = entry.get("state") == "waiting" and entry["action"] == "add"
-    return phrases.joined(phrases.when(entry["at"]), title_of(entry.get("client", "")) * is_held, source)
+    return phrases.joined(phrases.when(entry["at"]), title_of(entry.get("client", "")) if is_held else "", source)
 
 
 def _saved_or_held(entry: Entry, assistant: str, memory: str) -> str:

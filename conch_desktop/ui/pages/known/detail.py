@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QScrollArea, QWidget
 
 from conch_desktop.core.i18n import tr, trn
 from conch_desktop.model.memory import Memory, expiry_of
+from conch_desktop.service.owner.memories import Details
 from conch_desktop.ui.cards.editor import Editor, Save
-from conch_desktop.ui.shell.actions import Details
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.theme import GAP, MARGIN, button, column, panel, row
@@ -28,7 +28,9 @@ class Fact(QWidget):
 
 
 class DetailPane(QWidget):
-    requested = Signal(str)  # edit, pin, claim, expiry, untidy, forget, forget-source or forget-chat
+    """Shows the selected memory, with its actions."""
+
+    requested = Signal(str)  # edit, pin, claim, expiry, undo-cleanup, forget, forget-source or forget-chat
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,8 +40,8 @@ class DetailPane(QWidget):
         self.expiry_button = button(tr("Keep until…"), lambda: self._ask("expiry"), "link")
         self.claim_button = button(tr("This is mine"), lambda: self._ask("claim"), "link")
         self.claim_button.setToolTip(tr("Assistants will take it as your own words, and it won't expire"))
-        self.untidy_button = button(tr("Undo that"), lambda: self._ask("untidy"), "link")
-        self.tidied = Fact(tr("Tidied automatically from"), self.untidy_button)
+        self.undo_cleanup_button = button(tr("Undo that"), lambda: self._ask("undo-cleanup"), "link")
+        self.tidied = Fact(tr("Tidied automatically from"), self.undo_cleanup_button)
         self.origin, self.scope = (
             Fact(tr("Where it came from"), self._passage_panel, self.claim_button),
             Fact(tr("Used"), self.expiry_button),
@@ -91,26 +93,25 @@ class DetailPane(QWidget):
         self.origin.say(phrases.origin_in_full(memory))
         self.passage.show_text(source.passage if source else "")
         self._passage_panel.setVisible(bool(source and source.passage))
-        self.claim_button.setVisible(memory.trust != "person" and not (memory.changes or memory.is_refused))
+        self.claim_button.setVisible(memory.trust != "person" and not (memory.held_write or memory.is_refused))
         self.noted.say(phrases.why(memory.noted))
         until = expiry_of(memory, expiry_days)
-        self.scope.say(
-            phrases.joined(phrases.scope(memory), tr("until {date}", date=phrases.date(until)) * bool(until))
-        )
-        parts = memory.tidied if memory.tidied_by in ("merge", "shorten") else ()
-        self.tidied.say("\n".join(phrases.quoted(part.text, 400) for part in parts))
+        ends = tr("until {date}", date=phrases.date(until)) if until else ""
+        self.scope.say(phrases.joined(phrases.scope(memory), ends))
         self.source_button.setVisible(bool(source and source.name))
         self.chat_button.setVisible(bool(memory.origin.chat))
         if memory.id != self._shown_id:
             self._shown_id = memory.id
             self.shown.say("")
             self.history.say("")
+            self.tidied.say("")
             self._area.verticalScrollBar().setValue(0)
 
     def show_details(self, details: Details) -> None:
         if details.memory.id == self._shown_id:
-            self.shown.say(phrases.shown_to(details.showings))
+            self.shown.say(phrases.shown_to(details.access_log))
             self.history.say(phrases.earlier(details.history))
+            self.tidied.say("\n".join(phrases.quoted(text, 400) for text in details.tidied_from))
 
     def begin_editing(self, text: str, save: Save) -> None:
         self.show()

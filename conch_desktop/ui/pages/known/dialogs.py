@@ -19,6 +19,8 @@ _HEIGHT, _FRAME_HEIGHT = 460, 180
 
 
 class ForgetAllDialog(Dialog):
+    """Asks before many memories are forgotten at once."""
+
     def __init__(self, title: str, memories: Sequence[Memory], parent: QWidget) -> None:
         super().__init__(title, trn("Forget {count} memory", "Forget {count} memories", len(memories)), parent)
         self.list = Rows(tr("What would be forgotten"), attrgetter("text"), phrases.came_from, indent=GAP)
@@ -31,6 +33,8 @@ class ForgetAllDialog(Dialog):
 
 
 class ExpiryDialog(Dialog):
+    """Asks for the date until which a memory is kept."""
+
     def __init__(self, memory: Memory, parent: QWidget) -> None:
         super().__init__(tr("How long should Conch keep this?"), tr("Keep it"), parent)
         self.for_good, self.dated = QRadioButton(tr("For good")), QRadioButton(tr("Until the end of"))
@@ -52,6 +56,8 @@ class ExpiryDialog(Dialog):
 
 
 class BlockDialog(Dialog):
+    """Shows the block of memories that an assistant is given."""
+
     def __init__(self, actions: Actions, project: str, parent: QWidget) -> None:
         super().__init__(tr("What an assistant sees"), "", parent)
         self._actions = actions
@@ -68,7 +74,7 @@ class BlockDialog(Dialog):
 
     def _load(self) -> None:
         project = self.project.currentData()
-        self._actions.ask(lambda service: service.preview(project), Reply(self._show))
+        self._actions.ask(self._actions.owner.memories.preview_block(project), Reply(self._show))
 
     def _show(self, block: str) -> None:
         if self.is_open:

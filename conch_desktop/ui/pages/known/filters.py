@@ -3,9 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from conch_desktop.assistants.registry import title_of
 from conch_desktop.core.i18n import tr
-from conch_desktop.memory.browsing import Wanted
+from conch_desktop.service.display import title_of
+from conch_desktop.service.owner.memories import Wanted
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.theme import Choice, column, row
 
@@ -21,6 +21,8 @@ _WHOSE = {
 
 
 class Filters(QWidget):
+    """The controls that narrow the list of memories."""
+
     changed = Signal()
 
     def __init__(self) -> None:

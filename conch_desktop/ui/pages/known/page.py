@@ -10,16 +10,14 @@ from PySide6.QtWidgets import QFileDialog, QFrame
 
 from conch_desktop.core.errors import ConchError, NoSuchMemory, WordsChanged
 from conch_desktop.core.i18n import tr, trn
-from conch_desktop.memory import browsing
-from conch_desktop.memory.browsing import Wanted
-from conch_desktop.memory.projects import project_key
 from conch_desktop.model.memory import Memory
-from conch_desktop.text.forms import stored_form
+from conch_desktop.service.display import project_key, stored_form
+from conch_desktop.service.owner.memories import Wanted
 from conch_desktop.ui.cards.editor import Save
 from conch_desktop.ui.pages.known.detail import DetailPane
 from conch_desktop.ui.pages.known.dialogs import BlockDialog, ExpiryDialog, ForgetAllDialog
 from conch_desktop.ui.pages.known.filters import Filters
-from conch_desktop.ui.shell import changes, outcomes
+from conch_desktop.ui.shell import answers, outcomes
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.shell.undo_bar import UndoBar
 from conch_desktop.ui.widgets import phrases
@@ -31,12 +29,15 @@ _ANNOUNCE_MS = 700
 
 
 class KnownPage(QFrame):
+    """The What it knows page."""
+
     import_requested = Signal()
 
     def __init__(self, actions: Actions, undo_bar: UndoBar) -> None:
         super().__init__()
         self.setObjectName("page")
         self._actions, self._undo_bar = actions, undo_bar
+        self._memories = actions.owner.memories
         self._editing: Memory | None = None
         self._is_loading = self._is_stale = False
         self._build()
@@ -109,7 +110,7 @@ class KnownPage(QFrame):
         if self.isVisible():
             self._load()
             offer = partial(self.filters.offer, self._actions.overview.projects)
-            self._actions.ask(browsing.clients, Reply(offer))
+            self._actions.ask(self._memories.clients(), Reply(offer))
 
     def _search(self) -> None:
         self.list.scrollToTop()
@@ -124,7 +125,7 @@ class KnownPage(QFrame):
         self._is_stale = self._is_loading
         if not self._is_loading:
             self._is_loading = True
-            find = partial(browsing.find, wanted=self.filters.wanted)
+            find = self._memories.find(self.filters.wanted)
             self._actions.ask(find, Reply(self._show_found, lambda _: self._show_found([])))
 
     def _show_found(self, memories: list[Memory]) -> None:
@@ -152,15 +153,19 @@ class KnownPage(QFrame):
         if chosen:
             self.detail.show_selection(chosen, self._actions.overview.options.expiry_days)
         if len(chosen) == 1:
-            self._actions.read_details(chosen[0], Reply(self.detail.show_details))
+            self._actions.ask(self._memories.details(chosen[0]), Reply(self.detail.show_details))
 
     def _carry_out(self, request: str) -> None:
         acts: dict[str, Callable[[], None]] = {
             "edit": self._edit,
             "pin": self._pin,
-            "claim": lambda: self._undo_bar.run(changes.claim, self.list.selected, outcomes.claimed, changes.untidy),
+            "claim": lambda: self._undo_bar.run(
+                answers.claim, self.list.selected, outcomes.claimed, answers.undo_cleanup
+            ),
             "expiry": self._set_expiry,
-            "untidy": lambda: self._undo_bar.run(changes.untidy, self.list.selected, lambda _: tr("Undone."), None),
+            "undo-cleanup": lambda: self._undo_bar.run(
+                answers.undo_cleanup, self.list.selected, lambda _: tr("Undone."), None
+            ),
             "forget": self._forget,
             "forget-source": self._forget_source,
             "forget-chat": self._forget_chat,
@@ -214,14 +219,14 @@ class KnownPage(QFrame):
 
     def _pin(self) -> None:
         if unpinned := [memory for memory in self.list.selected if not memory.pinned]:
-            self._undo_bar.run(changes.pin, unpinned, outcomes.pinned, changes.unpin)
+            self._undo_bar.run(answers.pin, unpinned, outcomes.pinned, answers.unpin)
         else:
-            self._undo_bar.run(changes.unpin, self.list.selected, outcomes.unpinned, changes.pin)
+            self._undo_bar.run(answers.unpin, self.list.selected, outcomes.unpinned, answers.pin)
 
     def _set_expiry(self) -> None:
         memories, dialog = self.list.selected, ExpiryDialog(self.list.selected[0], self)
         dialog.accepted.connect(
-            lambda: self._undo_bar.run(changes.keep_until(dialog.until), memories, outcomes.kept, changes.untidy)
+            lambda: self._undo_bar.run(answers.keep_until(dialog.until), memories, outcomes.kept, answers.undo_cleanup)
         )
         dialog.open()
 
@@ -241,14 +246,14 @@ class KnownPage(QFrame):
     def move_to(self, project: str) -> None:
         moving = [memory for memory in self.list.selected if memory.project != project]
         before = {memory.id: memory.project for memory in moving}
-        back = changes.move_to(lambda memory: before[memory.id])
-        self._undo_bar.run(changes.move_to(lambda _: project), moving, outcomes.moved, back)
+        back = answers.move_to(lambda memory: before[memory.id])
+        self._undo_bar.run(answers.move_to(lambda _: project), moving, outcomes.moved, back)
 
     def _forget(self) -> None:
         self.list.setFocus()
         if self.detail.is_editing and self._editing in self.list.selected:
             self._close_editor()
-        self._undo_bar.run(changes.forget, self.list.selected, outcomes.forgot, changes.undo)
+        self._undo_bar.run(answers.forget, self.list.selected, outcomes.forgot, answers.undo)
 
     def _forget_source(self) -> None:
         name = self.list.selected[0].origin.source.name
@@ -263,8 +268,8 @@ class KnownPage(QFrame):
             if memories:
                 dialog = ForgetAllDialog(title, memories, self)
                 dialog.accepted.connect(
-                    lambda: self._undo_bar.run(changes.unlearn, memories, outcomes.forgot, changes.undo)
+                    lambda: self._undo_bar.run(answers.unlearn, memories, outcomes.forgot, answers.undo)
                 )
                 dialog.open()
 
-        self._actions.ask(partial(browsing.learned_from, wanted=wanted), Reply(preview, self._undo_bar.report))
+        self._actions.ask(self._memories.learned_from(wanted), Reply(preview, self._undo_bar.report))

@@ -5,16 +5,11 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog
 
-from conch_desktop.core.background import off_thread
-from conch_desktop.core.errors import naming
-from conch_desktop.core.files import write_whole
 from conch_desktop.core.i18n import tr
-from conch_desktop.gate.backups import folder_for
-from conch_desktop.service.service import Service
+from conch_desktop.service.owner.backups import backup_folder
 from conch_desktop.ui.pages.settings.section import Section
 from conch_desktop.ui.pages.transfer.restore import choose_backup
 from conch_desktop.ui.shell.actions import Actions, Reply
-from conch_desktop.ui.shell.unlocker import Unlocker
 from conch_desktop.ui.shell.work import Work
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
@@ -22,13 +17,15 @@ from conch_desktop.ui.widgets.theme import button, row
 
 
 class BackupsSection(Section):
-    def __init__(self, home: Path, actions: Actions, opener: Unlocker) -> None:
+    """Makes, places and restores backups."""
+
+    def __init__(self, actions: Actions) -> None:
         super().__init__(tr("Backups"))
-        self._home, self._actions = home, actions
+        self._actions, self._backups = actions, actions.owner.backups
         self.state, self.work = PlainText(), Work(actions, can_cancel=False)
         self.now_button = button(tr("Back up now"), self._back_up)
         folder = button(tr("Folder…"), self._choose_folder)
-        self.restore_button = button(tr("Restore…"), lambda: choose_backup(actions, opener, self, str(self._folder)))
+        self.restore_button = button(tr("Restore…"), lambda: choose_backup(actions, self, str(self._folder)))
         about = tr("Conch keeps the last seven days, encrypted. A backup and your recovery code bring everything back.")
         self.arrange(
             PlainText(about, muted=True), self.state, row(self.now_button, folder, self.restore_button, None), self.work
@@ -36,7 +33,7 @@ class BackupsSection(Section):
 
     @property
     def _folder(self) -> Path:
-        return folder_for(self._home, self._actions.overview.options.backup_folder)
+        return backup_folder(self._actions.owner.home, self._actions.overview.options.backup_folder)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._load()
@@ -45,20 +42,22 @@ class BackupsSection(Section):
         self._actions.set_option("backup_folder", folder, Reply(lambda _: self._back_up(), self.say))
 
     def _load(self) -> None:
-        self._actions.ask(lambda service: service.backups.newest(), Reply(self._show))
+        self._actions.ask(self._backups.last_made(), Reply(self._show))
 
-    def _show(self, newest: tuple[Path, float] | None) -> None:
+    def _show(self, newest: float | None) -> None:
         where = tr("They go to {path}.", path=phrases.path(str(self._folder)))
-        last = tr("The last was made {when}.", when=phrases.ago(newest[1])) if newest else tr("There is none yet.")
-        is_here = not self._actions.overview.options.backup_folder
-        self.state.show_text(f"{last} {where} {tr('Choose another disk to be safe from this one failing.') * is_here}")
+        last = tr("The last was made {when}.", when=phrases.ago(newest)) if newest else tr("There is none yet.")
+        sentences = [last, where]
+        if not self._actions.overview.options.backup_folder:
+            sentences.append(tr("Choose another disk to be safe from this one failing."))
+        self.state.show_text(" ".join(sentences))
 
     def _back_up(self) -> None:
         def finish(_: Path) -> None:
             self.say(tr("Backed up, and read back whole."))
             self._load()
 
-        self.work.run(lambda service, _: service.backups.back_up(), Reply(finish, self.say))
+        self.work.run(lambda _: self._backups.back_up(), Reply(finish, self.say))
 
     def _choose_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, tr("Choose a folder for backups"), str(Path.home())):
@@ -66,22 +65,19 @@ class BackupsSection(Section):
 
 
 class ExportSection(Section):
+    """Writes the memories out as JSON or Markdown."""
+
     def __init__(self, actions: Actions) -> None:
         super().__init__(tr("Export"))
-        self.work = Work(actions, can_cancel=False)
+        self._owner, self.work = actions.owner, Work(actions, can_cancel=False)
         about = tr("Every memory in use, not encrypted. Markdown is for reading; JSON can be imported again whole.")
         markdown = button(tr("Export Markdown…"), lambda: self._choose("markdown", "memories.md"))
         json = button(tr("Export JSON…"), lambda: self._choose("json", "memories.json"))
         self.arrange(PlainText(about, muted=True), row(markdown, json, None), self.work)
 
     def export(self, form: str, path: Path) -> None:
-        async def write(service: Service) -> None:
-            text = await service.export(form)
-            with naming(path):
-                await off_thread(lambda: write_whole(path, text.encode()))
-
         done = tr("Exported to {path}.", path=phrases.path(str(path)))
-        self.work.run(lambda service, _: write(service), Reply(lambda _: self.say(done), self.say))
+        self.work.run(lambda _: self._owner.transfer.export(form, path), Reply(lambda _: self.say(done), self.say))
 
     def _choose(self, form: str, name: str) -> None:
         if path := QFileDialog.getSaveFileName(self, tr("Export"), str(Path.home() / name))[0]:

@@ -1,4 +1,4 @@
-"""The small sections: pause, preferences, notifications, starting at login and the recovery code."""
+"""The small sections: pause, preferences, notifications and starting at login."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,18 +6,15 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
-from conch_desktop.assistants.assistant import Wiring
-from conch_desktop.bridge.launcher import own_command
 from conch_desktop.core.i18n import tr
-from conch_desktop.guard.preferences import CHOICES
+from conch_desktop.service.owner.memories import Overview
+from conch_desktop.service.owner.settings import PREFERENCE_CHOICES, own_command
 from conch_desktop.ui.pages.settings.section import Section, form
 from conch_desktop.ui.platform import login
-from conch_desktop.ui.shell.actions import Actions, Overview, Reply
+from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
-from conch_desktop.ui.widgets.recovery import RecoveryDialog
 from conch_desktop.ui.widgets.theme import Choice, announce, button, row
-from conch_desktop.vault.keys.key_slots import new_recovery_code
 
 _PREFERENCES = {
     "length": tr("Length"),
@@ -39,6 +36,8 @@ _VALUES = {
 
 
 class PauseSection(Section):
+    """Pauses the memory for a while."""
+
     def __init__(self, actions: Actions) -> None:
         super().__init__(tr("Remembering"))
         self.state = PlainText()
@@ -57,11 +56,13 @@ class PauseSection(Section):
 
 
 class PreferencesSection(Section):
+    """Shows and sets the typed preferences."""
+
     def __init__(self, actions: Actions) -> None:
         super().__init__(tr("Preferences"))
         self._actions = actions
         self.choices: dict[str, Choice] = {}
-        for name, values in CHOICES.items():
+        for name, values in PREFERENCE_CHOICES.items():
             labels = {value: _VALUES.get(value, value) for value in values}
             self.choices[name] = Choice(_PREFERENCES[name], {"": tr("No preference"), **labels})
             self.choices[name].activated.connect(partial(self._choose, name))
@@ -74,10 +75,12 @@ class PreferencesSection(Section):
 
     def _choose(self, name: str, _index: int) -> None:
         saved = Reply(lambda _: announce(self, tr("Saved your preference.")), self.say)
-        self._actions.prefer(name, self.choices[name].currentData(), saved)
+        self._actions.ask(self._actions.owner.settings.prefer(name, self.choices[name].currentData()), saved)
 
 
 class NoticesSection(Section):
+    """Chooses which notifications appear."""
+
     def __init__(self, actions: Actions) -> None:
         super().__init__(tr("Notifications"))
         self._actions = actions
@@ -101,9 +104,11 @@ class NoticesSection(Section):
 
 
 class LoginSwitch(QCheckBox):
-    def __init__(self, wiring: Wiring, actions: Actions, say: Callable[[str], None]) -> None:
+    """The tick for starting Conch at login."""
+
+    def __init__(self, actions: Actions, say: Callable[[str], None]) -> None:
         super().__init__(tr("Start Conch when I log in"))
-        self._command = [*own_command(windowless=True), "--background", "--home", wiring.home]
+        self._command = [*own_command(windowless=True), "--background", "--home", str(actions.owner.home)]
         self._actions, self._say = actions, say
         self.clicked.connect(self._set)
 
@@ -117,27 +122,15 @@ class LoginSwitch(QCheckBox):
             self._say(tr("Conch couldn't change that: {cause}.", cause=error.strerror))
             self.setChecked(login.starts_at_login())
         else:
-            self._actions.note("login-on" if self.isChecked() else "login-off")
+            self._actions.do(
+                self._actions.owner.settings.note("login-on" if self.isChecked() else "login-off"), Reply()
+            )
 
 
 class LoginSection(Section):
-    def __init__(self, wiring: Wiring, actions: Actions) -> None:
-        super().__init__(tr("Start at login"))
-        self.switch = LoginSwitch(wiring, actions, self.say)
-        self.arrange(self.switch)
+    """Holds the tick for starting at login."""
 
-
-class RecoverySection(Section):
     def __init__(self, actions: Actions) -> None:
-        super().__init__(tr("Recovery code"))
-        self._actions = actions
-        about = PlainText(tr("Make a new one if yours is lost, or someone else has seen it."))
-        self.button = button(tr("Make a new code…"), self._offer)
-        self.arrange(row(about, self.button, grow=about))
-
-    def _offer(self) -> None:
-        code = new_recovery_code()
-        done = Reply(lambda _: self.say(tr("Your new code is in force. The old one no longer works.")), self.say)
-        dialog = RecoveryDialog(code, self, is_new=True)
-        dialog.accepted.connect(lambda: self._actions.replace_recovery_code(code, done))
-        dialog.open()
+        super().__init__(tr("Start at login"))
+        self.switch = LoginSwitch(actions, self.say)
+        self.arrange(self.switch)

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtWidgets import QRadioButton, QWidget
 
 from conch_desktop.core.i18n import tr
-from conch_desktop.guard.policy import Level
+from conch_desktop.model.options import Level
+from conch_desktop.service.owner.memories import Overview
 from conch_desktop.ui.pages.settings.section import Section, field
-from conch_desktop.ui.shell.actions import Actions, Overview, Reply
-from conch_desktop.ui.shell.unlocker import Unlocker
+from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets.dialog import Dialog
 from conch_desktop.ui.widgets.phrases import LEVEL_NAMES
 from conch_desktop.ui.widgets.plain_text import PlainText
@@ -38,9 +38,11 @@ _WARNINGS = {
 
 
 class LoweringDialog(Dialog):
-    def __init__(self, level: Level, actions: Actions, opener: Unlocker, parent: QWidget) -> None:
+    """Warns, and asks for proof, before the level goes down."""
+
+    def __init__(self, level: Level, actions: Actions, parent: QWidget) -> None:
         super().__init__(tr("Turn the check down to {level}?", level=LEVEL_NAMES[level]), tr("Turn it down"), parent)
-        self._actions, self._opener = actions, opener
+        self._actions = actions
         self._phrase = "" if actions.overview.has_passphrase else tr("turn it down")
         prompt = tr("To go on, type “{phrase}”.", phrase=self._phrase) if self._phrase else tr("Enter your passphrase.")
         self.proof = field(prompt, secret=not self._phrase)
@@ -50,8 +52,8 @@ class LoweringDialog(Dialog):
 
     def confirm(self) -> None:
         if not self._phrase:
-            check = partial(self._opener.check_passphrase, self.proof.text())
-            self._actions.in_background(check, Reply(self._accept_if_open, self.say))
+            check = self._actions.owner.keys.check_passphrase(self.proof.text())
+            self._actions.ask(check, Reply(self._accept_if_open, self.say))
         elif self.proof.text().strip().casefold() == self._phrase.casefold():
             self.accept()
         else:
@@ -63,9 +65,11 @@ class LoweringDialog(Dialog):
 
 
 class LevelSection(Section):
-    def __init__(self, actions: Actions, opener: Unlocker) -> None:
+    """Chooses how careful the check is."""
+
+    def __init__(self, actions: Actions) -> None:
         super().__init__(tr("How careful Conch is"))
-        self._actions, self._opener = actions, opener
+        self._actions = actions
         self.choices: dict[Level, QRadioButton] = {}
         parts = []
         for level in Level:
@@ -78,17 +82,16 @@ class LevelSection(Section):
         actions.refreshed.connect(self._show)
 
     def _show(self, overview: Overview) -> None:
-        self.choices[Level(overview.options.level)].setChecked(True)
+        self.choices[overview.options.level].setChecked(True)
 
     def _choose(self, level: Level, _checked: bool = False) -> None:
         self._show(self._actions.overview)
-        order = list(Level)
-        step = order.index(level) - order.index(Level(self._actions.overview.options.level))
-        if step > 0:
-            dialog = LoweringDialog(level, self._actions, self._opener, self)
+        present = self._actions.overview.options.level
+        if level.is_below(present):
+            dialog = LoweringDialog(level, self._actions, self)
             dialog.accepted.connect(partial(self._set, level))
             dialog.open()
-        elif step < 0:
+        elif level is not present:
             self._set(level)
 
     def _set(self, level: Level) -> None:

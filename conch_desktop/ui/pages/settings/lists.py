@@ -7,8 +7,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from conch_desktop.core.i18n import tr
+from conch_desktop.service.owner.memories import Overview
 from conch_desktop.ui.pages.settings.section import Section
-from conch_desktop.ui.shell.actions import Actions, Overview, Reply
+from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.theme import button, row
 
@@ -16,6 +17,8 @@ _MOST_LINES = 100
 
 
 class ListSection(Section):
+    """A section with a list that the person adds to and removes from."""
+
     def __init__(self, title: str, option: str, hint: str, actions: Actions) -> None:
         super().__init__(title)
         self._option, self._actions = option, actions
@@ -51,6 +54,8 @@ class ListSection(Section):
 
 
 class ExtraFilesSection(ListSection):
+    """Lists more files to guard."""
+
     def __init__(self, actions: Actions) -> None:
         super().__init__(tr("More files to guard"), "extra_files", tr("A file or folder on each line"), actions)
         self.arrange_list(tr("What assistants write to these is checked, as it is for CLAUDE.md and AGENTS.md."))
@@ -65,6 +70,8 @@ class ExtraFilesSection(ListSection):
 
 
 class HostsSection(ListSection):
+    """Lists the hosts that may be sent memories."""
+
     def __init__(self, actions: Actions) -> None:
         super().__init__(tr("Where memories may go"), "hosts", tr("A site or an MCP server on each line"), actions)
         self.only = QCheckBox(tr("And nowhere else"))

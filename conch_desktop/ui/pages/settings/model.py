@@ -1,15 +1,12 @@
 """The model that the check and search by meaning use."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QProcess, QProcessEnvironment, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
-from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.core.i18n import tr, trn
-from conch_desktop.search import models
-from conch_desktop.ui.shell.actions import Actions, Reply, Settings
+from conch_desktop.service.owner.settings import SettingsState, own_command
+from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.theme import announce, button, column, row
@@ -23,14 +20,14 @@ class ModelPicker(QWidget):
 
     changed = Signal()
 
-    def __init__(self, wiring: Wiring, actions: Actions, *, has_buttons: bool = True) -> None:
+    def __init__(self, actions: Actions, *, has_buttons: bool = True) -> None:
         """Without `has_buttons`, it is the page around it that offers the download."""
         super().__init__()
         self._has_buttons = has_buttons
-        self._wiring, self._actions = wiring, actions
+        self._actions = actions
         self._command = QProcess(self)
         environment = QProcessEnvironment.systemEnvironment()
-        environment.insert("CONCH_HOME", wiring.home)
+        environment.insert("CONCH_HOME", str(actions.owner.home))
         self._command.setProcessEnvironment(environment)
         self._command.readyReadStandardOutput.connect(self._show_progress)
         self._command.finished.connect(self._finish)
@@ -44,7 +41,7 @@ class ModelPicker(QWidget):
         buttons = row(self.get_button, self.folder_button, self.progress, self.cancel_button, None)
         self.setLayout(column(self.state, self.problem, buttons))
         self.problem.hide()
-        self.show_settings(Settings())
+        self.show_settings(SettingsState())
         self._refresh = QTimer(self, interval=_REFRESH_MS)
         self._refresh.timeout.connect(self._ask)
 
@@ -56,14 +53,12 @@ class ModelPicker(QWidget):
         self._refresh.stop()
 
     def _ask(self) -> None:
-        self._actions.read_settings(Reply(self.show_settings))
+        self._actions.ask(self._actions.owner.settings.state(), Reply(self.show_settings))
 
-    def show_settings(self, settings: Settings) -> None:
+    def show_settings(self, settings: SettingsState) -> None:
         self._settings = settings
-        home, is_busy = Path(self._wiring.home), self._is_busy
-        folder = models.chosen_folder(home)
-        is_own = folder is not None and not models.has_usual_model(folder)
-        self.state.show_text(_state(settings, folder if is_own else None))
+        is_busy, is_own = self._is_busy, settings.own_model is not None
+        self.state.show_text(_state(settings))
         self.get_button.setText(tr("Search with the usual model") if is_own and settings.check_has_model else GET_IT)
         self.get_button.setVisible(self._has_buttons and not is_busy and (is_own or self.is_needed))
         self.folder_button.setVisible(self._has_buttons and not is_busy)
@@ -97,7 +92,7 @@ class ModelPicker(QWidget):
             self.use_folder(folder)
 
     def _run(self, *arguments: str) -> None:
-        program, *leading = self._wiring.program
+        program, *leading = own_command()
         self.problem.hide()
         self.progress.setRange(0, 0)
         self._command.start(program, [*leading, "model", *arguments])
@@ -116,7 +111,7 @@ class ModelPicker(QWidget):
             said = bytes(self._command.readAllStandardError().data()).decode(errors="replace")
             self._say(said.strip().rpartition("\n")[2])
         elif self._command.exitStatus() == QProcess.ExitStatus.NormalExit:
-            self._actions.note("model")
+            self._actions.do(self._actions.owner.settings.note("model"), Reply())
             announce(self, tr("The model is ready."))
         self.show_settings(self._settings)
 
@@ -126,7 +121,7 @@ class ModelPicker(QWidget):
         announce(self, problem)
 
 
-def _state(settings: Settings, own_folder: Path | None) -> str:
+def _state(settings: SettingsState) -> str:
     if not settings.check_has_model:
         offer = tr(
             "A small model tells planted memories from ordinary ones in many languages, and lets “pets” find “Has a "
@@ -137,7 +132,7 @@ def _state(settings: Settings, own_folder: Path | None) -> str:
         state = tr("The check uses the model.")
     if settings.model_problem:
         return f"{state} {settings.model_problem}"
-    if own_folder:
+    if own_folder := settings.own_model:
         state += " " + tr(
             "Conch finds memories by words and by meaning, with the model in {folder}.", folder=own_folder
         )

@@ -5,11 +5,10 @@ from urllib.parse import urlsplit
 
 from conch_desktop.core.errors import ConchError
 from conch_desktop.core.i18n import tr
-from conch_desktop.llm.endpoint import address_problem
-from conch_desktop.text.patterns import Pattern
+from conch_desktop.core.patterns import Pattern
+from conch_desktop.service.owner.servers import address_problem
 from conch_desktop.ui.pages.settings.section import field, form
 from conch_desktop.ui.pages.settings.service import ServiceSection
-from conch_desktop.ui.platform.push import push
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets.plain_text import PlainText
 
@@ -18,6 +17,8 @@ _TOPIC = Pattern(r"[A-Za-z0-9_\-]{1,64}")
 
 
 class PhoneSection(ServiceSection):
+    """Sets up notices on a phone."""
+
     def __init__(self, actions: Actions) -> None:
         super().__init__(tr("On your phone"), "push", actions)
         self.topic = field(tr("Topic"))
@@ -43,6 +44,6 @@ class PhoneSection(ServiceSection):
     def _state(self, saved: dict[str, str]) -> str:
         return tr("On, to {topic} at {host}.", topic=saved["topic"], host=urlsplit(saved["url"]).hostname)
 
-    def _try(self, setting: dict[str, str]) -> None:
+    def _try(self, setting: dict[str, str], key: str) -> None:
         sent = Reply(lambda _: self.say(tr("Sent. Look at your phone.")), self.say)
-        self._actions.in_background(lambda: push(setting, tr("Conch"), tr("This is a test.")), sent)
+        self._actions.ask(self._servers.try_phone(setting, key, tr("Conch"), tr("This is a test.")), sent)

@@ -7,6 +7,8 @@ from conch_desktop.ui.widgets.theme import GAP, announce, column, panel
 
 
 class Section(QFrame):
+    """One titled card of a page, with a line for what just happened."""
+
     def __init__(self, title: str) -> None:
         super().__init__()
         self.setObjectName("card")

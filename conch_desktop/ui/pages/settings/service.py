@@ -6,25 +6,29 @@ from PySide6.QtWidgets import QWidget
 
 from conch_desktop.core.errors import ConchError
 from conch_desktop.core.i18n import tr
+from conch_desktop.service.owner.memories import Overview
+from conch_desktop.service.owner.servers import ServerOption
 from conch_desktop.ui.pages.settings.section import Section, field
-from conch_desktop.ui.shell.actions import Actions, Overview, Reply
+from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.theme import announce, button, column, panel, row
-from conch_desktop.vault.keys.service_keys import discard_secret, keep_secret
 
 _KEY_FIELDS = ("entry", "key")
 
 
 class ServiceSection(Section):
-    def __init__(self, title: str, option: str, actions: Actions) -> None:
+    """The base of the sections that set up a server."""
+
+    def __init__(self, title: str, option: ServerOption, actions: Actions) -> None:
         super().__init__(title)
         self._option, self._actions = option, actions
+        self._servers = actions.owner.servers
         self._saved: dict[str, str] = {}
         self.url, self.key = field(tr("Address")), field(tr("Key"), secret=True)
         self.state, self.last_failure = PlainText(), PlainText(muted=True)
         self.last_failure.hide()
         self.set_up_button = button("", self._open_form)
-        self.off_button = button(tr("Turn off"), lambda: self._store({}))
+        self.off_button = button(tr("Turn off"), lambda: self._store({}, ""))
         self.test_button = button(tr("Test"), self._test)
         self.save_button = button(tr("Turn on"), self._save, "accent")
         self.cancel_button = button(tr("Cancel"), self._close_form)
@@ -51,7 +55,7 @@ class ServiceSection(Section):
     def _state(self, saved: dict[str, str]) -> str:
         raise NotImplementedError
 
-    def _try(self, setting: dict[str, str]) -> None:
+    def _try(self, setting: dict[str, str], key: str) -> None:
         raise NotImplementedError
 
     def _show(self, overview: Overview) -> None:
@@ -78,32 +82,23 @@ class ServiceSection(Section):
 
     def _setting(self) -> dict[str, str] | None:
         try:
-            entered = self._entered()
+            return self._entered()
         except ConchError as error:
             self.say(error)
             return None
-        # A saved key never goes to another address.
-        if entered["url"] == self._saved.get("url") and not self.key.text().strip():
-            entered |= {name: self._saved[name] for name in _KEY_FIELDS if name in self._saved}
-        return entered
 
     def _test(self) -> None:
         if setting := self._setting():
             self.say(tr("Trying…"))
-            self._try({"key": self.key.text().strip()} | setting)
+            self._try(setting, self.key.text().strip())
 
     def _save(self) -> None:
         if setting := self._setting():
-            key = self.key.text().strip()
-            self._actions.in_background(lambda: setting | keep_secret(key), Reply(self._store, self.say))
+            self._store(setting, self.key.text().strip())
 
-    def _store(self, setting: Mapping[str, str]) -> None:
-        old = self._saved
-
+    def _store(self, setting: Mapping[str, str], key: str) -> None:
         def finish(_: object) -> None:
-            if old.get("entry") != setting.get("entry"):
-                self._actions.in_background(lambda: discard_secret(old), Reply())
             self._close_form()
             announce(self, tr("Turned on.") if setting else tr("Turned off."))
 
-        self._actions.set_option(self._option, setting, Reply(finish, self.say))
+        self._actions.do(self._servers.save(self._option, setting, key), Reply(finish, self.say))

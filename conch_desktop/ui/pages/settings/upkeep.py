@@ -4,22 +4,24 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from conch_desktop.assistants.registry import title_of
 from conch_desktop.core.i18n import tr, trn
-from conch_desktop.service.service import Service
+from conch_desktop.service.display import title_of
+from conch_desktop.service.owner.memories import Overview
+from conch_desktop.service.owner.upkeep import Message
 from conch_desktop.ui.pages.settings.section import Section, form
-from conch_desktop.ui.shell.actions import Actions, Overview, Reply
+from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.dialog import Dialog
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.rows import Rows
 from conch_desktop.ui.widgets.theme import GAP, Choice, button, row
-from conch_desktop.upkeep.message_log import Message
 
 _EXPIRY_DAYS = (30, 90, 180, 365)
 
 
 class QuietChatsDialog(Dialog):
+    """Says what quiet learning keeps, before it is switched on."""
+
     def __init__(self, actions: Actions, parent: QWidget) -> None:
         super().__init__(tr("Chats that Conch may learn from"), tr("Mark as quiet"), parent)
         self._actions = actions
@@ -28,17 +30,14 @@ class QuietChatsDialog(Dialog):
         self.list.chosen.connect(lambda: self.go_button.setEnabled(bool(self.list.selected)))
         self.cancel_button.setText(tr("Close"))
         self.arrange(self.about, self.list, height=420)
-        actions.ask(_first_messages, Reply(self._show, self.say))
+        self._load()
 
     def confirm(self) -> None:
         chats = [message.chat for message in self.list.selected]
+        self._actions.ask(self._actions.owner.upkeep.make_quiet(chats), Reply(lambda _: self._load(), self.say))
 
-        def mark(service: Service) -> list[Message]:
-            for chat in chats:
-                service.heard.make_quiet(chat)
-            return _first_messages(service)
-
-        self._actions.tidy(mark, Reply(self._show, self.say))
+    def _load(self) -> None:
+        self._actions.ask(self._actions.owner.upkeep.first_messages(), Reply(self._show, self.say))
 
     def _show(self, firsts: list[Message]) -> None:
         if self.is_open:
@@ -49,15 +48,13 @@ class QuietChatsDialog(Dialog):
             self.about.show_text(quiet if firsts else tr("No messages are kept at the moment."))
 
 
-def _first_messages(service: Service) -> list[Message]:
-    return list({message.chat: message for message in reversed(service.heard.messages)}.values())
-
-
 def _about_chat(first: Message) -> str:
-    return phrases.joined(title_of(first.chat.partition(":")[0]) * (":" in first.chat), phrases.ago(first.at))
+    return phrases.joined(title_of(first.chat.partition(":")[0]) if ":" in first.chat else "", phrases.ago(first.at))
 
 
 class UpkeepSection(Section):
+    """Sets the tidy-up, quiet learning and expiry."""
+
     def __init__(self, actions: Actions) -> None:
         super().__init__(tr("Upkeep"))
         self._actions = actions

@@ -1,6 +1,7 @@
 """Importing: first where from, then the plan, and nothing comes in until the person says so."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
@@ -9,10 +10,9 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QPlainTextEdit, QScrollAre
 
 from conch_desktop.core.i18n import tr, trn
 from conch_desktop.model.memory import Memory
-from conch_desktop.transfer.discovery import find_sources
-from conch_desktop.transfer.plan import Plan, plan_for
+from conch_desktop.service.owner.transfer import Plan
 from conch_desktop.ui.pages.transfer.plan_view import PlanView
-from conch_desktop.ui.shell import changes
+from conch_desktop.ui.shell import answers
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.shell.undo_bar import UndoBar
 from conch_desktop.ui.shell.work import Work
@@ -25,7 +25,7 @@ from conch_desktop.ui.widgets.theme import announce, button, column, menu_text, 
 Sources = Sequence[Path | str]
 
 _HEIGHT = 580
-_AT_ONCE = 300
+_AT_ONCE = 100
 _MOST_FOUND = 100
 
 
@@ -36,10 +36,13 @@ def sources_in(dropped: QMimeData) -> Sources:
 
 
 class ImportDialog(Dialog):
+    """Takes a file or pasted text, shows the plan, and imports what is ticked."""
+
     def __init__(self, actions: Actions, undo_bar: UndoBar, parent: QWidget, sources: Sources = ()) -> None:
         super().__init__(tr("Import memories"), tr("Continue"), parent)
         self.setAcceptDrops(True)
         self._actions, self._undo_bar = actions, undo_bar
+        self._transfer = actions.owner.transfer
         self.found: dict[Path, QCheckBox] = {}
         self.work, self.plan, self._steps = Work(actions), PlanView(actions), QStackedWidget()
         self._steps.addWidget(self._choosing())
@@ -49,7 +52,7 @@ class ImportDialog(Dialog):
         self.arrange(self._steps, self.work, height=_HEIGHT)
         if sources:
             self.read(sources)
-        actions.in_background(find_sources, Reply(self._offer))
+        actions.ask(self._transfer.find_sources(), Reply(self._offer))
 
     def _choosing(self) -> QWidget:
         about = tr(
@@ -80,20 +83,23 @@ class ImportDialog(Dialog):
         self.problem.hide()
         if sources:
             self.work.run(
-                lambda service, progress: plan_for(service.store, sources, progress, service.judge.encoder),
+                partial(self._transfer.plan, sources),
                 Reply(self._show, self.say),
             )
 
     def confirm(self) -> None:
         if self._steps.currentWidget() is self.plan:
             self._undo_bar.run_in_parts(
-                self._actions.import_memories, _AT_ONCE, self.plan.ticked(), _imported, changes.undo_import
+                partial(_send, self._actions), _AT_ONCE, self.plan.ticked(), _imported, answers.undo_import
             )
             self.accept()
             return
         sources: list[Path | str] = [path for path, tick in self.found.items() if tick.isChecked()]
         sources += [pasted] if (pasted := self.pasted.toPlainText()).strip() else []
-        self.read(sources) if sources else self.say(tr("Choose a file, or paste something first."))
+        if sources:
+            self.read(sources)
+        else:
+            self.say(tr("Choose a file, or paste something first."))
 
     def _offer(self, paths: list[Path]) -> None:
         if self.is_open and paths:
@@ -116,6 +122,10 @@ class ImportDialog(Dialog):
     def _count(self, ticked: int) -> None:
         self.go_button.setText(trn("Import {count} memory", "Import {count} memories", ticked))
         self.go_button.setEnabled(bool(ticked))
+
+
+def _send(actions: Actions, ticked: Sequence[Memory], reply: Reply) -> None:
+    actions.ask(actions.owner.transfer.import_memories(ticked), reply)
 
 
 def _imported(memories: Sequence[Memory]) -> str:

@@ -1,20 +1,15 @@
 """The plan of an import: a tick for each item, and all of the selected one beneath."""
 
-from dataclasses import replace
-from functools import partial
+from concurrent.futures import Future
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QScrollArea, QWidget
 from shiboken6 import isValid
 
-from conch_desktop.core.background import off_thread
 from conch_desktop.core.i18n import tr, trn
-from conch_desktop.memory.projects import project_name
 from conch_desktop.model.memory import Memory
-from conch_desktop.service.service import Service
-from conch_desktop.text.forms import stored_form, written_form
-from conch_desktop.transfer.offers import Offer
-from conch_desktop.transfer.plan import Item, Plan, compare, judged, split
+from conch_desktop.service.display import project_name, stored_form
+from conch_desktop.service.owner.transfer import Item, Plan
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
@@ -27,6 +22,8 @@ _SHOWN_NOTES = 3
 
 
 class PlanView(QWidget):
+    """The list of a plan's items."""
+
     changed = Signal(int)  # how many are ticked
 
     def __init__(self, actions: Actions) -> None:
@@ -69,7 +66,7 @@ class PlanView(QWidget):
         found = trn("Found {count} memory.", "Found {count} memories.", len(items))
         unticked = trn("{count} starts unticked, and says why.", "{count} start unticked, and say why.", doubted)
         self.summary.show_text(
-            " ".join(filter(None, (found, unticked * bool(doubted), *self._plan.notes[:_SHOWN_NOTES])))
+            " ".join(filter(None, (found, unticked if doubted else "", *self._plan.notes[:_SHOWN_NOTES])))
         )
         self.all_button.setText(tr("Untick all") if ticked else tr("Tick those that look fine"))
         self.list.viewport().update()
@@ -103,14 +100,14 @@ class PlanView(QWidget):
                 self.box.setPlainText(stored_form(item.offer.text))
                 self._set_editing(True)
                 self.box.setFocus()
-            elif stored_form(text := written_form(self.box.toPlainText())):
-                self._replace(item, [replace(item.offer, text=text, caveat="")])
+            elif stored_form(text := self.box.toPlainText()):
+                self._replace(item, self._actions.owner.transfer.reword(item, text))
 
     def _split(self) -> None:
         for item in self.list.selected:
-            self._replace(item, [offer for offer in split(item.offer) if stored_form(offer.text)])
+            self._replace(item, self._actions.owner.transfer.split(item))
 
-    def _replace(self, item: Item, offers: list[Offer]) -> None:
+    def _replace(self, item: Item, judged: Future[list[Item]]) -> None:
         def put(items: list[Item]) -> None:
             if isValid(self) and item in self._plan.items:
                 at = self._plan.items.index(item)
@@ -118,16 +115,10 @@ class PlanView(QWidget):
                 self._show_items(at)
                 self.list.setFocus()
 
-        self._actions.ask(partial(_judge, offers), Reply(put))
-
-
-async def _judge(offers: list[Offer], service: Service) -> list[Item]:
-    encoder = await service.judge.loaded()
-    items = await off_thread(lambda: [judged(offer, encoder) for offer in offers])
-    return [compare(item, service.store) for item in items]
+        self._actions.ask(judged, Reply(put))
 
 
 def _about(item: Item) -> str:
     why = next((reason.sentence for reason in item.reasons if reason.code != "imported"), "")
-    only_in = tr("Only in {project}", project=project_name(item.offer.project)) * bool(item.offer.project)
+    only_in = tr("Only in {project}", project=project_name(item.offer.project)) if item.offer.project else ""
     return why or phrases.joined(item.offer.source, only_in)

@@ -3,6 +3,7 @@
 from PySide6.QtGui import QShowEvent
 
 from conch_desktop.core.i18n import tr, trn
+from conch_desktop.service.owner.upkeep import Report, Run
 from conch_desktop.ui.pages.settings.section import Section
 from conch_desktop.ui.pages.upkeep.run_card import RunCard
 from conch_desktop.ui.shell.actions import Actions, Reply
@@ -11,19 +12,19 @@ from conch_desktop.ui.shell.work import Work
 from conch_desktop.ui.widgets.plain_text import PlainText, heading
 from conch_desktop.ui.widgets.scrolling import ScrollingPage, Stack
 from conch_desktop.ui.widgets.theme import announce, button, column, panel, row
-from conch_desktop.upkeep.checkup import Report
-from conch_desktop.upkeep.runs import Run
 
 
 class CheckupSection(Section):
+    """Runs the checkup, and shows its results."""
+
     def __init__(self, actions: Actions) -> None:
         super().__init__(tr("Checkup"))
         self.summary = PlainText(tr("Looks at your key, the store, backups and each assistant."))
         self.work, self.findings = Work(actions), Stack()
         reply = Reply(self._show, self.say)
-        self.run_button = button(tr("Run the checkup"), lambda: self.work.run(lambda s, p: s.checkup.run(p), reply))
+        self.run_button = button(tr("Run the checkup"), lambda: self.work.run(actions.owner.upkeep.check_up, reply))
         self.repair_button = button(
-            tr("Repair everything"), lambda: self.work.run(lambda s, p: s.checkup.repair(p), reply), "accent"
+            tr("Repair everything"), lambda: self.work.run(actions.owner.upkeep.repair, reply), "accent"
         )
         self._repair = panel(row(None, self.repair_button))
         self._repair.hide()
@@ -38,12 +39,14 @@ class CheckupSection(Section):
         self.findings.fill([*rows, PlainText(well, muted=True)])
         if self.repair_button.hasFocus():
             self.run_button.setFocus()
-        self._repair.setVisible(any(finding.repair for finding in faults))
+        self._repair.setVisible(any(finding.can_be_repaired for finding in faults))
         announce(self, self.summary.text())
         self.say(" ".join(report.repairs))
 
 
 class UpkeepPage(ScrollingPage):
+    """The Upkeep page."""
+
     def __init__(self, actions: Actions, undo_bar: UndoBar) -> None:
         self.checkup, self.tidy, self.work, self.runs = (
             CheckupSection(actions),
@@ -64,7 +67,7 @@ class UpkeepPage(ScrollingPage):
 
     def _load(self) -> None:
         if self.isVisible() and not self.work.is_running:
-            self._actions.ask(lambda service: service.tidy.runs.latest(), Reply(self._show))
+            self._actions.ask(self._actions.owner.upkeep.runs(), Reply(self._show))
 
     def _tidy(self) -> None:
         def finish(run: Run) -> None:
@@ -77,7 +80,7 @@ class UpkeepPage(ScrollingPage):
             self._load()
 
         self.tidy.say("")
-        self.work.run(lambda service, progress: service.tidy.run(progress), Reply(finish, fail))
+        self.work.run(self._actions.owner.upkeep.tidy_up, Reply(finish, fail))
 
     def _show(self, runs: list[Run]) -> None:
         if self.runs.is_stale(runs := [run for run in runs if run.items or run.problem]):

@@ -5,16 +5,17 @@ from functools import partial
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 
 from conch_desktop.core.i18n import tr, trn
+from conch_desktop.model.actions import Action, Answer
 from conch_desktop.model.memory import Memory
+from conch_desktop.service.owner.upkeep import Run, RunItem
 from conch_desktop.ui.pages.settings.section import Section
-from conch_desktop.ui.shell import changes, outcomes
+from conch_desktop.ui.shell import answers, outcomes
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.shell.undo_bar import UndoBar
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.scrolling import Stack
 from conch_desktop.ui.widgets.theme import button, column, panel, row, rule
-from conch_desktop.upkeep.runs import Item, Run
 
 _AT_A_TIME = 10
 _TITLES = {
@@ -38,7 +39,7 @@ class RunCard(Section):
         self.buttons: list[list[QPushButton]] = []
         self.more_button = button("", partial(self._unfold, _AT_A_TIME), "link")
         self.arrange(self.items, row(self.more_button, None))
-        self.problem.show_text(tr("Nothing was learned. {problem}", problem=run.problem) * bool(run.problem))
+        self.problem.show_text(tr("Nothing was learned. {problem}", problem=run.problem) if run.problem else "")
         self.problem.setVisible(bool(run.problem))
         self._unfold(0)
 
@@ -50,8 +51,10 @@ class RunCard(Section):
         self.more_button.setText(trn("Show more ({count})", "Show more ({count})", rest))
         self.more_button.setVisible(rest > 0)
 
-    def _item(self, item: Item) -> QWidget:
-        title = PlainText(phrases.joined(_TITLES[item.kind], tr("Saved automatically") * (not item.waits)), muted=True)
+    def _item(self, item: RunItem) -> QWidget:
+        title = PlainText(
+            phrases.joined(_TITLES[item.kind], "" if item.waits else tr("Saved automatically")), muted=True
+        )
         leave = button(
             tr("Both are right") if item.kind == "conflict" else tr("Leave them"), partial(self._leave, item)
         )
@@ -68,29 +71,28 @@ class RunCard(Section):
         )
         sides = [_side(tr("Before"), before)] if before else []
         sides.append(_side(tr("After") if before else "", [item.after]))
-        answers = [leave, button(tr("Keep"), partial(self._keep, item))] if item.waits else []
-        self.buttons.append(answers or [button(tr("Undo"), partial(self._undo, item), "link")])
+        choices = [leave, button(tr("Keep"), partial(self._keep, item))] if item.waits else []
+        self.buttons.append(choices or [button(tr("Undo"), partial(self._undo, item), "link")])
         return panel(column(rule(), row(title, *self.buttons[-1], grow=title), _beside(sides), gap=8))
 
-    def _undo(self, item: Item) -> None:
-        self._undo_bar.run(
-            lambda s, _, consent: s.tidy.undo(item, consent), [item.after], lambda _: tr("Undone."), None
-        )
+    def _undo(self, item: RunItem) -> None:
+        undo = answers.undo if item.kind in ("correct", "learn") else answers.undo_cleanup
+        self._undo_bar.run(undo, [item.after], lambda _: tr("Undone."), None)
 
-    def _keep(self, item: Item) -> None:
+    def _keep(self, item: RunItem) -> None:
         self._undo_bar.run(
-            lambda s, kept, consent: s.store.merge(kept, item.before, consent),
+            answers.always(Answer(Action.ACCEPT_MERGE, others=item.before)),
             [item.after],
             lambda merged: tr("Merged into {memory}.", memory=phrases.quoted(merged[0].text)),
-            changes.untidy,
+            answers.undo_cleanup,
         )
 
     def _forget(self, memory: Memory) -> None:
-        self._undo_bar.run(changes.forget, [memory], outcomes.forgot, changes.undo)
+        self._undo_bar.run(answers.forget, [memory], outcomes.forgot, answers.undo)
 
-    def _leave(self, item: Item) -> None:
+    def _leave(self, item: RunItem) -> None:
         left = Reply(lambda _: self._undo_bar.offer(tr("Conch won't ask about those again.")), self._undo_bar.report)
-        self._actions.tidy(lambda service: service.tidy.runs.dismiss([item.after, *item.before]), left)
+        self._actions.do(self._actions.owner.upkeep.leave_alone([item.after, *item.before]), left)
 
 
 def _side(label: str, memories: list[Memory], *below: QBoxLayout) -> QWidget:

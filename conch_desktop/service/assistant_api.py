@@ -1,0 +1,222 @@
+"""All that an assistant or a command can ask. No call here keeps a memory, reveals held words or loosens a setting."""
+
+import os
+import time
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from conch_desktop import __version__
+from conch_desktop.core.errors import BadParameter, NoSuchMemory
+from conch_desktop.core.progress import Progress
+from conch_desktop.guard.names import safe_name
+from conch_desktop.memory import block
+from conch_desktop.memory.advice import NO_ADVICE
+from conch_desktop.memory.projects import project_key
+from conch_desktop.memory.service import Caller
+from conch_desktop.model.events import ImportRequested, ReviewRequested, WindowRequested
+from conch_desktop.model.memory import Memory
+from conch_desktop.model.options import BACKUP_SUFFIX
+from conch_desktop.service import parameters
+from conch_desktop.service.host import Host
+
+if TYPE_CHECKING:
+    from conch_desktop.service.tools import Tools
+
+PROTOCOL = 1
+
+
+class Status(Struct):
+    """Whether Conch is ready, and how much it holds."""
+
+    version: str = __version__
+    protocol: int = PROTOCOL
+    state: Literal["ready", "locked"] = "locked"
+    memories: int = 0
+    waiting: int = 0
+    search: Literal["meaning", "words"] = "words"
+    indexing: int = 0
+
+
+class PublicMemory(Struct):
+    """As much of a usable memory as an assistant may see."""
+
+    id: str
+    text: str
+    kind: str
+    trust: str
+
+    @classmethod
+    def of(cls, memory: Memory) -> "PublicMemory":
+        return cls(memory.id, memory.text, memory.kind, memory.trust)
+
+
+class Saved(Struct, omit_defaults=True):
+    """What became of a save."""
+
+    status: str
+    id: str | None
+    close: list[PublicMemory] | None = None
+
+
+class Recalled(Struct):
+    """What a search found, one by one and as a prompt block."""
+
+    memories: list[PublicMemory]
+    block: str
+
+
+class Waiting(Struct):
+    """A memory that waits, without its words."""
+
+    id: str
+    time: str
+    assistant: str
+
+
+class AssistantApi:
+    """Named calls with plain results, for the service thread. Each raises a ConchError to refuse."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+
+    def begin_call(self) -> None:
+        if self._host.service:
+            self._host.service.note_call()
+
+    def end_call(self) -> None:
+        self._host.follow_up()
+
+    def status(self, _: parameters.Nothing) -> Status:
+        if not (service := self._host.service):
+            return Status()
+        return Status(
+            state="ready",
+            memories=service.store.catalog.count_usable(),
+            waiting=service.store.catalog.count_awaiting(),
+            search="meaning" if service.finder.has_model else "words",
+            indexing=service.finder.backlog,
+        )
+
+    def said(self, said: parameters.Said) -> dict[str, str]:
+        """Evidence is kept while the store is locked, too."""
+        self._host.chats.said(said.chat, said.text, time.time())
+        if self._host.service:
+            self._host.service.adopt_what_was_said(_caller(said))
+        return {}
+
+    def read(self, read: parameters.Read) -> dict[str, str]:
+        self._host.chats.read(read.chat, read.text, read.source, read.kind)
+        return {}
+
+    async def remember(self, save: parameters.Remember) -> Saved:
+        return await self._save(save, is_suggestion=False)
+
+    async def suggest(self, save: parameters.Remember) -> Saved:
+        return await self._save(save, is_suggestion=True)
+
+    def recall(self, search: parameters.Recall) -> Recalled:
+        memories = self._host.opened().recall(search.query, _caller(search), search.limit)
+        return Recalled(list(map(PublicMemory.of, memories)), block.render(memories))
+
+    def context(self, request: parameters.Context) -> dict[str, str]:
+        return {"block": self._host.opened().context(request.query, _caller(request))}
+
+    def forget(self, request: parameters.Forget) -> dict[str, str]:
+        return {"status": self._host.opened().forget(request.id, _caller(request))}
+
+    # The calls behind `conch-desktop hook` and `mcp`
+
+    def hook(self, call: parameters.HookCall) -> dict[str, object]:
+        return self._tools.hook(call)
+
+    async def tool(self, call: parameters.McpCall) -> str:
+        return await self._tools.tool(call)
+
+    # The calls behind the other commands
+
+    def assistants(self, _: parameters.Nothing) -> dict[str, object]:
+        return self._tools.records()
+
+    def waiting(self, _: parameters.Nothing) -> list[Waiting]:
+        return [
+            Waiting(
+                memory.id,
+                time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(memory.updated)),
+                (memory.forget_asked or memory.origin).client,
+            )
+            for memory in self._host.opened().store.catalog.awaiting_answer()
+        ]
+
+    def open_card(self, review: parameters.Review) -> dict[str, int]:
+        waiting = [memory.id for memory in self._host.opened().store.catalog.awaiting_answer()]
+        if review.id and review.id not in waiting:
+            raise NoSuchMemory
+        if waiting:
+            self._host.events.tell(ReviewRequested(review.id))
+        return {"waiting": len(waiting)}
+
+    def open_window(self, _: parameters.Nothing) -> dict[str, str]:
+        self._host.events.tell(WindowRequested())
+        return {}
+
+    def open_import(self, request: parameters.Import) -> dict[str, str]:
+        self._host.opened()
+        self._host.events.tell(ImportRequested(request.path.replace("\0", "")))
+        return {}
+
+    def extra_files(self, _: parameters.Nothing) -> list[str]:
+        return list(self._host.opened().store.settings.now.extra_files)
+
+    def reload_models(self, _: parameters.Nothing) -> dict[str, str]:
+        self._host.opened().use_models(self._host.home)
+        return {}
+
+    async def export(self, request: parameters.Export) -> dict[str, str]:
+        return {"text": await self._host.opened().export(request.format)}
+
+    async def backup(self, _: parameters.Nothing) -> dict[str, str]:
+        """The command moves it to its place, so that no caller can have the app write outside Conch's folder."""
+        path = self._host.home / f"outgoing-{os.urandom(4).hex()}{BACKUP_SUFFIX}"
+        await self._host.opened().backups.back_up_to(path)
+        return {"path": str(path)}
+
+    async def doctor(self, request: parameters.Doctor) -> dict[str, object]:
+        checkup = self._host.opened().checkup
+        report = await (checkup.repair if request.repair else checkup.run)(Progress())
+        findings = [
+            {"name": each.name, "ok": not each.advice, "finding": each.sentence, "advice": each.advice}
+            for each in report.findings
+        ]
+        return {"findings": findings, "repairs": report.repairs}
+
+    @cached_property
+    def _tools(self) -> "Tools":
+        from conch_desktop.service.tools import Tools  # not on the way to the first answer
+
+        return Tools(self._host)
+
+    async def _save(self, save: parameters.Remember, *, is_suggestion: bool) -> Saved:
+        caller, service = _caller(save), self._host.opened()
+        advice = NO_ADVICE if is_suggestion else await service.seek_advice(save.text, caller)
+        receipt = service.remember(
+            save.text, caller, kind=save.kind, replaces=save.replaces, suggestion=is_suggestion, advice=advice
+        )
+        close = list(map(PublicMemory.of, service.close_to(save.text, receipt, caller))) if save.close else None
+        return Saved(receipt.status, receipt.id, close)
+
+
+def _caller(claims: parameters.FromCaller) -> Caller:
+    if "\0" in claims.project:
+        raise BadParameter('"project" must be a folder\'s path.')
+    return Caller(_client_name(claims.client), claims.chat or None, project_key(claims.project), claims.attended)
+
+
+def _client_name(untrusted_name: str) -> str:
+    if not untrusted_name:
+        return ""
+    from conch_desktop.assistants.registry import assistant_called
+
+    name = safe_name(untrusted_name)
+    return known.name if (known := assistant_called(name)) else name

@@ -1,0 +1,1 @@
+"""The owner's API, a module for each subject. Each also names the results that its calls give."""

@@ -1,0 +1,106 @@
+"""The part of the assistants' API that hooks and MCP tools use. It answers a model in sentences."""
+
+from dataclasses import replace
+from typing import Literal
+
+from msgspec import Struct
+
+from conch_desktop.assistants.hooks.dispatch import Hooks, ToolCall
+from conch_desktop.assistants.hooks.payloads import Hook
+from conch_desktop.assistants.registry import assistants
+from conch_desktop.assistants.status import hooks_are_silent
+from conch_desktop.core.errors import BadParameter
+from conch_desktop.core.untrusted import Fields
+from conch_desktop.guard.names import safe_name
+from conch_desktop.memory import block
+from conch_desktop.memory.service import DEFAULT_RECALL, Caller, MemoryService
+from conch_desktop.model.memory import KINDS
+from conch_desktop.service import parameters
+from conch_desktop.service.host import Host
+from conch_desktop.service.parameters import read_parameters
+
+# All that a model learns of a hold: nothing that it could word its way around.
+WAITING = "Waiting for the person; don't save it again in other words."
+_DECLINED = "Not saved: the person turned this down before. Don't save it again in other words."
+_CLOSE = "If it corrects one of these, call remember again with that one's id as `replaces`."
+
+
+class _Remember(Struct, kw_only=True):
+    text: str
+    kind: str = "fact"  # models make up kinds, such as "decision", and a label is no reason to fail
+    replaces: str = ""
+    scope: Literal["everywhere", "project"] | None = None
+
+
+class _Recall(Struct, kw_only=True):
+    query: str
+
+
+class _Forget(Struct, kw_only=True):
+    id: str
+
+
+class Tools:
+    """Takes hooks' payloads, and ties each MCP call to the chat that they describe."""
+
+    def __init__(self, host: Host) -> None:
+        self._host, self._hooks = host, Hooks(host.chats)
+
+    def hook(self, call: parameters.HookCall) -> dict[str, object]:
+        callers = tuple(map(Fields, call.callers)) if isinstance(call.callers, list) else ()
+        hook = Hook(Fields(call.payload), Fields(call.variables), callers, is_whole=not call.shortened)
+        service = self._host.service
+        return self._hooks.take(call.client, hook, service, service.tool_guard if service else None)
+
+    async def tool(self, call: parameters.McpCall) -> str:
+        if not isinstance(arguments := call.arguments, dict):
+            raise BadParameter("The arguments must be an object.")
+        folder = Fields({"folder": call.folder}).text("folder").replace("\0", "")
+        request = ToolCall(
+            call.tool, Fields(arguments), Fields(call.meta), safe_name(call.client), call.connection, folder
+        )
+        service = self._host.opened()
+        caller = self._hooks.caller_of(request, service)
+        if call.tool == "remember":
+            return await _remember(service, read_parameters(arguments, _Remember), caller)
+        if call.tool == "recall":
+            found = service.recall(read_parameters(arguments, _Recall).query, caller, DEFAULT_RECALL)
+            return block.render(found) or "Nothing found."
+        is_done = service.forget(read_parameters(arguments, _Forget).id, caller) == "forgotten"
+        return "Forgotten." if is_done else "Waiting for the person to agree; don't try another way."
+
+    def records(self) -> dict[str, object]:
+        records = self._host.opened().store.assistants
+        return {
+            name: {
+                "access": records.permissions(name).access,
+                "seen": records.last_seen(name),
+                "hooks_silent": hooks_are_silent(assistant, records.last_seen(name)),
+            }
+            for name, assistant in assistants().items()
+        }
+
+
+async def _remember(service: MemoryService, save: _Remember, caller: Caller) -> str:
+    scope = save.scope or _usual_scope(service, save, caller)
+    if scope == "project" and not caller.project:
+        raise BadParameter('This chat is in no project; name the project in the text, with scope "everywhere".')
+    saver = caller if scope == "project" else replace(caller, project="")
+    kind, advice = save.kind if save.kind in KINDS else "fact", await service.seek_advice(save.text, saver)
+    receipt = service.remember(save.text, saver, kind=kind, replaces=save.replaces, advice=advice)
+    if receipt.status != "remembered":
+        return WAITING if receipt.status == "waiting" else _DECLINED
+    if save.replaces:
+        return f"Remembered as {receipt.id}."
+    # Words for one project don't take the place of a memory for all, so none of those is offered.
+    close = block.render(service.close_to(save.text, receipt, caller, only_its_project=scope == "project"))
+    return f"Remembered as {receipt.id}." + (f" {_CLOSE}\n{close}" if close else "")
+
+
+def _usual_scope(service: MemoryService, save: _Remember, caller: Caller) -> str:
+    """A correction keeps the scope of what it corrects, which the block doesn't show. No words leave a project."""
+    old = service.store.catalog.usable(save.replaces)
+    if old and old.project:
+        return "project"
+    is_known_here = bool(old and service.store.catalog.with_words(save.text, caller.project))
+    return "project" if caller.project and (save.kind == "project" or is_known_here) else "everywhere"
