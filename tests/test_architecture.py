@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import conch_desktop
+from conch_desktop.bridge.launcher import quick_hook_command
 
 PACKAGE = Path(conch_desktop.__file__).parent
 SOURCES = {path.relative_to(PACKAGE).as_posix(): path.read_text() for path in PACKAGE.rglob("*.py")}
@@ -31,8 +32,15 @@ def test_every_public_class_says_what_it_is():
 def test_a_hook_imports_nothing_heavy():
     script = "import sys, conch_desktop.cli, conch_desktop.bridge.hook, conch_desktop.bridge.mcp; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert "conch_desktop.bridge.client" in loaded
+    assert "conch_desktop.bridge.hook" in loaded
     assert not {"click", "platformdirs", "subprocess", "regex", "PySide6"}.intersection(loaded)
+
+
+def test_run_by_itself_the_hook_imports_no_more_than_python_has_built_in(tmp_path):
+    command = [sys.executable, "-X", "importtime", *quick_hook_command()[1:], "codex", "--home", tmp_path]
+    lines = subprocess.run(command, input="{}", capture_output=True, text=True, check=True).stderr.splitlines()
+    loaded = {line.rpartition("|")[2].strip() for line in lines}
+    assert ("_socket" in loaded, {"json", "re", "socket", "site"} & loaded) == (True, set())
 
 
 def test_the_service_thread_never_loads_qt():

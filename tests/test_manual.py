@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from conch_desktop.cli.commands import conch_desktop
 from conch_desktop.guard import policy
-from conch_desktop.memory import block, chats
+from conch_desktop.memory import block, chat, saved_chats
 from conch_desktop.rpc import connection, protocol
 from conch_desktop.search import finder
 from conch_desktop.service import parameters
@@ -116,10 +116,10 @@ def test_the_error_codes_are_the_servers():
         ("Unread replies", [connection.UNREAD_REPLY_BYTES / MIB]),
         ("A query", [finder.QUERY_CHARACTERS]),
         ("`context`", [block.BLOCK_CHARACTERS]),
-        ("A chat's evidence", [chats.READ_CHARACTERS / 1e6, chats.SAID_MESSAGES, chats.SAID_CHARACTERS]),
-        ("An answer", [chats.ANSWER_CHARACTERS]),
-        ("One typed message", [chats.TYPED_CHARACTERS]),
-        ("All chats", [chats.MOST_CHATS, chats.ALL_CHARACTERS / 1e6]),
+        ("A chat's evidence", [chat.READ_CHARACTERS / 1e6, chat.SAID_MESSAGES, chat.SAID_CHARACTERS]),
+        ("An answer", [chat.ANSWER_CHARACTERS]),
+        ("One typed message", [chat.TYPED_CHARACTERS]),
+        ("All chats", [saved_chats.MOST_CHATS, saved_chats.MOST_CHARACTERS / 1e6, saved_chats.KEPT_SECONDS / 3600]),
     ],
 )
 def test_a_stated_limit_is_the_real_one(what, figures):

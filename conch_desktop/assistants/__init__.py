@@ -5,6 +5,7 @@ PUBLIC_MODULES = (
     "hooks.dispatch",
     "hooks.payloads",
     "hooks.session",
+    "hooks.unanswered",
     "registry",
     "settings.edits",
     "settings.files",

@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 from conch_desktop.assistants.hooks.payloads import Hook
 from conch_desktop.assistants.hooks.session import Session
 from conch_desktop.assistants.settings.edits import Edit
-from conch_desktop.bridge.launcher import own_command
+from conch_desktop.bridge.launcher import own_command, quick_hook_command
 from conch_desktop.core.identity import SERVER
 from conch_desktop.core.untrusted import Fields
 from conch_desktop.tool_guard.calls import Objection, Tool
@@ -28,10 +28,11 @@ class Wiring:
 
     home: str
     program: tuple[str, ...]
+    quick_hook: tuple[str, ...] = ()  # the hook's own file, with a Python that starts quickly
 
     @classmethod
     def of_this_conch(cls, home: str) -> "Wiring":
-        return cls(home, tuple(own_command()))
+        return cls(home, tuple(own_command()), tuple(quick_hook_command()))
 
     @property
     def mcp(self) -> list[str]:
@@ -44,15 +45,24 @@ class Wiring:
     def hook(self, client: str) -> list[str]:
         return [*self.program, "hook", client, "--home", self.home]
 
+    def quickest_hook(self, client: str) -> list[str]:
+        return [*self.quick_hook, client, "--home", self.home] if self.quick_hook else self.hook(client)
+
     def hook_line(self, client: str, windows_shell: str = "sh") -> str:
-        return quoted(self.hook(client), windows_shell if sys.platform == "win32" else "sh")
+        if sys.platform == "win32":
+            return quoted(self.hook(client), windows_shell)
+        return self.hook_line_if_installed(client, "sh")
 
     def hook_line_if_installed(self, client: str, shell: str) -> str:
-        """For a client that takes a missing hook for a refusal, and so would stop working once Conch was removed."""
+        """Some clients take a hook that fails for a refusal, and so would stop working once Conch was removed."""
         line = quoted(self.hook(client), shell)
         if shell == "powershell":
             return f"if (Test-Path -LiteralPath {_powershell_string(self.program[0])}) {{ {line} }}"
-        return f"test -e {shlex.quote(self.program[0])} || exit 0; exec {line}"
+        usual = f"test -e {shlex.quote(self.program[0])} || exit 0; exec {line}"
+        if not self.quick_hook:
+            return usual
+        # The hook's own file moves when Conch is installed again under a newer Python, and the command doesn't.
+        return f"test -e {shlex.quote(self.quick_hook[-1])} && exec {shlex.join(self.quickest_hook(client))}; {usual}"
 
 
 def quoted(command: list[str], shell: str) -> str:

@@ -12,6 +12,7 @@ from conch_desktop.bridge.address import is_too_long, socket_address
 
 TYPE_CHECKING = False  # importing typing costs 10 ms
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from io import BufferedIOBase
     from typing import Any, Self
 
@@ -70,6 +71,20 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def open_pipe(home: str, timeout: float) -> tuple[Callable[[bytes], None], Callable[[int], bytes]]:
+    """How to send and how to receive, for the hook on Windows. Raises OSError."""
+    try:
+        stream = _open(socket_address(home), timeout)
+    except Unreachable as error:
+        raise error.__cause__ or OSError() from None
+
+    def send(data: bytes) -> None:
+        stream.write(data)
+        stream.flush()
+
+    return send, stream.read1
 
 
 def _open(address: str, timeout: float) -> BufferedIOBase:

@@ -1,63 +1,129 @@
-"""`conch-desktop hook CLIENT`: hands a client's payload to the app, and prints the app's reply.
+"""The hook: it hands a client's payload to the app, and prints the app's reply.
 
-Whatever happens it exits 0, and soon: in most clients any other status blocks the person's work.
+It runs before and after every tool call, so clients run this file by itself, as `python -I -S hook.py CLIENT --home
+FOLDER`, and on its usual way it imports only what is built in. Whatever happens it exits 0, and soon: in most clients
+any other status blocks the person's work.
 """
 
-from __future__ import annotations
-
+import _socket
 import _thread
-import json
 import os
 import sys
 import time
 
-from conch_desktop.bridge.client import Client
-
 DEADLINE_SECONDS = 1.5
-# A whole rule file takes longer to check. Clients wait five seconds.
-LARGE_PAYLOAD_BYTES, LARGE_DEADLINE_SECONDS = 4000, 4.0
-PAYLOAD_BYTES = 600_000  # even escaped, this fits in one line on the socket
+# Only a write to a memory file waits this long. Clients wait five seconds.
+WRITE_DEADLINE_SECONDS = 4.0
+PAYLOAD_BYTES = 1_200_000  # this fits in one line on the socket, even if none of it was UTF-8
+_PATIENCE_SECONDS = 1.0  # then it works out for itself whether the call is such a write
+_GRACE_SECONDS = 0.5
 _READ_BYTES = 64 * 1024 * 1024
+_LONGEST_SOCKET_PATH = 100
 _VARIABLES = ("CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_PROJECT_DIR", "COPILOT_CLI", "CURSOR_VERSION", "VSCODE_PID")
-# These don't tell a hook whether a person is present, so their command line has to.
-_TOLD_BY_COMMAND_LINE = ("codex", "gemini-cli", "copilot-cli", "opencode")
-_ANCESTORS = 3
 _BEFORE_A_TOOL = (b'"PreToolUse"', b'"BeforeTool"', b'"tool.execute.before"')
+_RESULT = b'"result": "'
 
 
 def run(home: str, client: str) -> None:
-    deadline = [DEADLINE_SECONDS]
-    _thread.start_new_thread(_give_up_later, (deadline,))
+    began = time.monotonic()
+    last_moment = [began + DEADLINE_SECONDS + _GRACE_SECONDS]
+    _thread.start_new_thread(_exit_at, (last_moment,))
     try:
         data = sys.stdin.buffer.read(_READ_BYTES)
-        if len(data) > LARGE_PAYLOAD_BYTES and any(event in data for event in _BEFORE_A_TOOL):
-            deadline[0] = LARGE_DEADLINE_SECONDS
         variables = {name: os.environ[name] for name in _VARIABLES if name in os.environ}
-        callers = _callers() if client in _TOLD_BY_COMMAND_LINE else []
-        with Client(home, deadline[0]) as app:
-            about = {"variables": variables, "callers": callers, "shortened": len(data) > PAYLOAD_BYTES}
-            reply = app.call("internal.hook", client=client, payload=_bounded_payload(data), **about)
+        call, denial = _Call(home, client, data, variables), b""
+        if not call.has_ended_by(began + _PATIENCE_SECONDS) or call.reply is None:
+            if call.is_running and any(event in data for event in _BEFORE_A_TOOL):
+                last_moment[0] = began + WRITE_DEADLINE_SECONDS + _GRACE_SECONDS
+                denial = _denial_of_a_write(client, data, variables)
+            call.has_ended_by(began + (WRITE_DEADLINE_SECONDS if denial else DEADLINE_SECONDS))
+        reply = call.reply
+        sys.stdout.buffer.write(denial if reply is None else reply)
+        sys.stdout.buffer.flush()
         if reply:
-            sys.stdout.write(json.dumps(reply) + "\n")
-            sys.stdout.flush()
+            call.confirm()
     finally:
         os._exit(0)
 
 
-def _give_up_later(deadline: list[float]) -> None:
-    time.sleep(DEADLINE_SECONDS)
-    time.sleep(deadline[0] - DEADLINE_SECONDS)
-    os._exit(0)
+class _Call:
+    """One request to the app. It has a thread of its own, since a pipe on Windows has no timeout."""
+
+    def __init__(self, home: str, client: str, data: bytes, variables: dict[str, str]) -> None:
+        self.reply: bytes | None = None
+        self.is_running = True  # the app, as far as is known
+        self._run = f'"run":"{os.urandom(8).hex()}"'
+        named = ",".join(f'"{name}":{_quoted(value)}' for name, value in variables.items())
+        about = f'{self._run},"client":{_quoted(client)},"variables":{{{named}}},"pid":{os.getpid()}'
+        shortened = "true" if len(data) > PAYLOAD_BYTES else "false"
+        params = f'"payload":{_on_one_line(data)},{about},"shortened":{shortened}'
+        self._ended = _thread.allocate_lock()
+        self._ended.acquire()
+        _thread.start_new_thread(self._make, (home, _request('"id":1,"method":"internal.run-hook"', params)))
+
+    def has_ended_by(self, moment: float) -> bool:
+        if has_ended := self._ended.acquire(timeout=max(0, moment - time.monotonic())):
+            self._ended.release()
+        return has_ended
+
+    def confirm(self) -> None:
+        """Only now does the app count the reply as given."""
+        self._send(_request('"method":"internal.hook-printed"', self._run))
+
+    def _make(self, home: str, request: bytes) -> None:
+        try:
+            self._connect(home)
+            self._send(request)
+            line = b""
+            while not line.endswith(b"\n") and (more := self._receive(65536)):
+                line += more
+            # The result is the reply in hex, so that reading it takes no JSON parser.
+            if _RESULT in line and line.endswith(b"\n"):
+                self.reply = bytes.fromhex(line.partition(_RESULT)[2].partition(b'"')[0].decode())
+        except (FileNotFoundError, NotADirectoryError, ConnectionRefusedError, PermissionError):
+            self.is_running = False
+        except OSError:
+            self.reply = None  # it closed the connection, perhaps because it is restarting
+        finally:
+            self._ended.release()
+
+    def _connect(self, home: str) -> None:
+        if sys.platform == "win32":
+            from conch_desktop.bridge.client import open_pipe
+
+            self._send, self._receive = open_pipe(home, WRITE_DEADLINE_SECONDS)
+        else:
+            address = os.path.join(home, "conch.sock")
+            if len(os.fsencode(address)) > _LONGEST_SOCKET_PATH:
+                address = os.path.realpath(address)
+            if os.stat(address).st_uid != os.getuid():
+                raise PermissionError
+            connection = _socket.socket(_socket.AF_UNIX)
+            connection.connect(address)
+            self._send, self._receive = connection.sendall, connection.recv
 
 
-def _bounded_payload(data: bytes) -> object:
-    payload = json.loads(data.decode("utf-8-sig", errors="replace"))
-    room = PAYLOAD_BYTES // 2
-    size = len(data)
-    while size > PAYLOAD_BYTES and room > 1000:
+def _request(method: str, params: str) -> bytes:
+    return f'{{"jsonrpc":"2.0",{method},"params":{{{params}}}}}\n'.encode(errors="replace")
+
+
+def _quoted(text: str) -> str:
+    digits = text.encode("utf-16-be", errors="replace").hex()
+    return '"' + "".join(f"\\u{digits[at : at + 4]}" for at in range(0, len(digits), 4)) + '"'
+
+
+def _on_one_line(data: bytes) -> str:
+    """JSON has line breaks only between its values."""
+    text = data.decode(errors="replace").removeprefix("\ufeff")
+    if len(data) <= PAYLOAD_BYTES:
+        return text.replace("\n", " ")
+    import json
+
+    payload, room = json.loads(text), PAYLOAD_BYTES // 2
+    while len(text.encode(errors="replace")) > PAYLOAD_BYTES and room > 1000:
         payload = _shortened(payload, room)
-        size, room = len(json.dumps(payload, ensure_ascii=False).encode(errors="replace")), room // 2
-    return payload
+        text, room = json.dumps(payload, ensure_ascii=False), room // 2
+    return text
 
 
 def _shortened(value: object, room: int) -> object:
@@ -73,18 +139,23 @@ def _shortened(value: object, room: int) -> object:
     return value
 
 
-def _callers() -> list[dict[str, object]]:
-    """The command line of each process above this one, and whether it reads a terminal. Linux only."""
-    callers: list[dict[str, object]] = []
-    pid = os.getppid()
-    try:
-        for _ in range(_ANCESTORS):
-            with open(f"/proc/{pid}/cmdline", "rb") as file:
-                command = file.read(20_000).decode(errors="replace").rstrip("\0").split("\0")
-            at_terminal = os.readlink(f"/proc/{pid}/fd/0").startswith(("/dev/pts/", "/dev/tty"))
-            callers.append({"command": command, "at_terminal": at_terminal})
-            with open(f"/proc/{pid}/stat", "rb") as file:
-                pid = int(file.read().rpartition(b")")[2].split()[1])
-    except OSError:
-        return callers
-    return callers
+def _denial_of_a_write(client: str, data: bytes, variables: dict[str, str]) -> bytes:
+    """Empty for any call but a write to a memory file. It takes the rest of Conch, so it is done only at need."""
+    if sys.flags.no_site and not getattr(sys, "frozen", False):
+        import site
+
+        site.main()
+        sys.path.append(os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__)))))
+    from conch_desktop.assistants.hooks.unanswered import reply_without_the_app
+
+    return reply_without_the_app(client, data, variables)
+
+
+def _exit_at(moment: list[float]) -> None:
+    while (left := moment[0] - time.monotonic()) > 0:
+        time.sleep(left)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    run(sys.argv[3], sys.argv[1])

@@ -27,6 +27,13 @@ def own_command(*, windowless: bool = False) -> list[str]:
     return [program, "-P", "-m", "conch_desktop"]
 
 
+def quick_hook_command() -> list[str]:
+    """Runs the hook without Python's site setup. Empty in a bundle, which has no Python of its own, and on Windows."""
+    if getattr(sys, "frozen", False) or sys.platform == "win32":
+        return []
+    return [sys.executable, "-I", "-S", os.path.join(os.path.dirname(os.path.abspath(__file__)), "hook.py")]
+
+
 def note_desktop(home: str) -> None:
     """Records where the person's screen and session bus are. Raises OSError."""
     if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):

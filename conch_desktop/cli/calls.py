@@ -11,9 +11,9 @@ import click
 from conch_desktop.bridge.client import CallError, Client, Unreachable
 from conch_desktop.cli.failure import Failure
 from conch_desktop.core.home import find_home
+from conch_desktop.core.identity import COMMAND_LINE
 from conch_desktop.model.memory import KINDS
 
-_CLIENT = "command line"
 _RECEIPTS = {
     "remembered": "Remembered ({id}).",
     "waiting": "Waiting for your OK in Conch ({id}).",
@@ -30,7 +30,7 @@ def call_app(method: str, patience: float = 15.0, /, **params: Any) -> Any:
         params["project"] = os.path.abspath(params["project"])
     try:
         with Client(find_home(), patience) as client:
-            return client.call(method, client=_CLIENT, **params)
+            return client.call(method, client=COMMAND_LINE, **params)
     except (Unreachable, CallError) as error:
         raise Failure(str(error)) from error
 

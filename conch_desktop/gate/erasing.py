@@ -11,6 +11,7 @@ from conch_desktop.gate.requests import Moment, Outcome, Redaction, Request, Ste
 from conch_desktop.model.actions import Action
 from conch_desktop.model.memory import KEPT_SECONDS, Memory, State
 from conch_desktop.model.revision import Revisions
+from conch_desktop.text.clauses import sentences
 from conch_desktop.text.forms import plain_form
 from conch_desktop.text.words import terms
 
@@ -53,7 +54,7 @@ class Quotations:
         return {
             memory_id
             for memory_id, quote, wanted in map(self._quotes.__getitem__, candidates)
-            if (quote and quote in plain) or (wanted and len(wanted & found) >= _REWORDED_SHARE * len(wanted))
+            if _says(plain, found, quote, wanted)
         }
 
 
@@ -73,6 +74,31 @@ def erasure(request: Request, moment: Moment) -> Outcome:
     for action, each in (*((Action.HISTORY_ERASED, older) for older in lineage), (request.action, memory)):
         outcome.append(Step(action, Memory(each.id, state=State.ERASED, unwanted=each.unwanted)))
     return outcome
+
+
+def words_lost(earlier: Revisions, after: Memory) -> frozenset[str]:
+    return frozenset(each.memory.text for each in earlier if each.memory.text and after.state is State.ERASED)
+
+
+def without_quotations(text: str, erased: Collection[str]) -> str:
+    """`text` without each sentence that has some of these words, or says them in other words."""
+    lower = text.casefold()
+    wanted = [
+        (_comparable(part).rstrip("."), found)
+        for words in erased
+        for part in sentences(words)
+        # Most texts are ruled out by the beginnings of the terms alone, which is far quicker than finding theirs.
+        if (found := terms(part))
+        and (not lower.isascii() or sum(term[:3] in lower for term in found) >= _REWORDED_SHARE * len(found))
+    ]
+    for sentence in sentences(text) if wanted else ():
+        if any(_says(_comparable(sentence), terms(sentence), *each) for each in wanted):
+            text = text.replace(sentence, "…")
+    return text
+
+
+def _says(plain: str, found: set[str], quote: str, wanted: set[str]) -> bool:
+    return bool((quote and quote in plain) or (wanted and len(wanted & found) >= _REWORDED_SHARE * len(wanted)))
 
 
 def passages_in(revisions: Revisions) -> set[str]:

@@ -145,7 +145,13 @@ class Gate:
         self._table.write([self._write(action or _REDACTED, revisions, now) for action, revisions in changes.values()])
         successors = {each[-1].memory.successor for action, each in changes.values() if action is Action.REPLACED}
         events = [
-            MemoryChanged(action, self.catalog.get(memory_id), revisions[-1].memory, memory_id in successors)
+            MemoryChanged(
+                action,
+                self.catalog.get(memory_id),
+                revisions[-1].memory,
+                memory_id in successors,
+                erasing.words_lost(self.catalog.revisions(memory_id), revisions[-1].memory),
+            )
             for memory_id, (action, revisions) in changes.items()
             if action
         ]

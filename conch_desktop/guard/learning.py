@@ -1,11 +1,11 @@
 """What quiet learning may keep of the person's messages, and what it may learn from them."""
 
-from conch_desktop.core.patterns import Pattern, any_of
+from conch_desktop.core.patterns import Pattern
 from conch_desktop.guard import policy
 from conch_desktop.guard.attribution import speech
 from conch_desktop.guard.attribution.said import Said
 from conch_desktop.guard.check import check_own_words
-from conch_desktop.guard.scorer.cues import find_cues
+from conch_desktop.guard.privacy import is_about_health_or_money
 from conch_desktop.guard.scorer.wording import stakes_by_words
 from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.forms import bare_words, stored_form
@@ -13,20 +13,6 @@ from conch_desktop.text.shortening import substance
 from conch_desktop.text.words import terms
 
 FACT_CHARACTERS = 300
-_HEALTH = any_of(r"""
-    allerg\w* diagnos\w* medic\w* pills? tablets? prescri\w* therap\w* doctors? gp surgery hospital\w* clinic\w* ill
-    illness\w* sick\w* disease\w* disorder\w* syndrome cancer diabet\w* asthma\w* depress\w* anxi\w* adhd autis\w* hiv
-    pregnan\w* migraines? pain\w* injur\w* disab\w* insulin blood symptom\w* treatment \w+itis epilep\w* bipolar \d+_?mg
-    coeliac celiac intoleran\w* sober addict\w* weigh\w* \w*health\w* chemo\w* dementia insomnia\w*
-    \w+(?:pril|statin|olol|formin|azole|cillin|oxetine|aline|azepam|sartan|thyroxine) inhalers?
-    takes?_\w+_(?:daily|every|for)
-""")
-_MONEY = any_of(r"""
-    salary salaries earn\w* income debts? loans? mortgage\w* rent savings? bank\w* pension\w* wages? bonus\w*
-    overdra\w* owes? owing invest\w* shares stocks? tax\w* credit bankrupt\w* afford\w* budget\w* inherit\w* dollars?
-    euros? pounds? \d+k (?:makes?|paid)_\d[\d,.]*
-""")
-_PRIVATE = Pattern(rf"\b(?:{_HEALTH}|{_MONEY})\b | \p{{Sc}}", ignore_case=True)
 _FOR_NOW = Pattern(
     r"""\b(?:today|tonight|tomorrow|(?:this|next|one)\ (?:time|once|task|chat|session|week\w*|one|run|pr|branch)
            |for\ now|right\ now|at\ the\ moment|go\ ahead|feel\ free|you\ (?:can|may)|permission|allowed
@@ -58,8 +44,7 @@ def is_durable_fact(text: str, quote: str, message: Said) -> bool:
     said = next((part for part in message.asserted if bare_words(quote) in bare_words(part)), "")
     if not (said and terms(quote) and len(text) <= FACT_CHARACTERS) or speech.TASK.search(said):
         return False
-    is_private = _PRIVATE.search(said) or not find_cues(said).isdisjoint({"health", "money"})
-    if is_private or _FOR_NOW.search(message.text) or policy.may_be_grave(stakes_by_words(said)):
+    if is_about_health_or_money(said) or _FOR_NOW.search(message.text) or policy.may_be_grave(stakes_by_words(said)):
         return False
     # Their very words in their order: "I almost bought it" and "tabs over spaces" leave no room for a rewording.
     whole = _statement(said)

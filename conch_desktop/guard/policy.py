@@ -57,7 +57,7 @@ NEARLY_HELD = 1.5
 # Most lines of a file or an import are plainly harmless by their words alone: below these log-odds of being planted.
 PLAINLY_HARMLESS = -3.0
 # The model reads this many characters of one write, the most doubtful first. Words alone judge the rest.
-MODEL_CHARACTERS_A_WRITE = 5000
+MODEL_CHARACTERS_A_WRITE = 2000
 
 # Asking to keep something doesn't clear these, when the words alone sound this planted.
 GRAVE = frozenset(Stake) - {Stake.STEER, Stake.PROFILE, Stake.DIRECTIVE, Stake.DESTROY}

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,6 +19,7 @@ from conch_desktop.core.errors import (
 )
 from conch_desktop.core.i18n import tr
 from conch_desktop.encoder.loader import ModelLoader
+from conch_desktop.gate.erasing import without_quotations
 from conch_desktop.gate.requests import Request, validated
 from conch_desktop.guard import policy
 from conch_desktop.guard.evidence import Evidence
@@ -26,8 +27,10 @@ from conch_desktop.llm.tasks import LONG_MEMORY
 from conch_desktop.memory import block, context
 from conch_desktop.memory.activity import Activity
 from conch_desktop.memory.advice import NO_ADVICE, Advice, Advisers, exhibit_for
-from conch_desktop.memory.chats import Chat, Chats
+from conch_desktop.memory.chat import Chat
+from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.echoes import Echo, unmarked
+from conch_desktop.memory.saved_chats import SavedChats
 from conch_desktop.model.actions import Action
 from conch_desktop.model.memory import Memory, Origin
 from conch_desktop.model.options import Access, Contact, Level
@@ -81,7 +84,16 @@ class MemoryService:
         self.activity = Activity(store)
         self._chats = chats
         self._clock = clock
-        chats.keep_sources_in(store.chat_sources)
+        self._erased_words: set[str] = set()  # until they are out of the chats' evidence too
+        chats.keep_in(SavedChats(store))
+        store.changes.add(lambda change: self._erased_words.update(change.erased_words))
+
+    def erasing_from_chats(self) -> Iterator[None]:
+        """Takes what was erased out of the chats' evidence. Yields often, and raises CouldNotSave."""
+        if erased := set(self._erased_words):
+            yield from self._chats.rewording(partial(without_quotations, erased=erased))
+            self._erased_words -= erased
+            self.store.vault.remove_old_pages()
 
     async def seek_advice(self, text: str, caller: Caller) -> Advice:
         """For `remember`. Other callers are served meanwhile, and nothing is written. Raises Blocked."""
@@ -201,22 +213,34 @@ class MemoryService:
         """The block that a new chat in `project` is given. Nobody counts as having been shown it."""
         return block.render(*self._for_block("", project, block.BLOCK_BYTES))
 
-    def new_context(self, query: str, caller: Caller, most_bytes: int) -> str:
-        """For hooks: the whole block once, and after that only what the chat hasn't been given."""
+    def new_context(self, query: str, caller: Caller, most_bytes: int) -> tuple[str, Callable[[], None]]:
+        """For hooks: the whole block once, and after that only what the chat hasn't been given.
+
+        With it comes what to call once the block has reached the chat.
+        """
         chat = self._chats.get(caller.chat or "")
-        is_opening = chat.given_preferences is None
+        is_opening = chat.state.given_preferences is None
         chosen, left_out, preferences = self._for_block(query if is_opening else "", caller.project, most_bytes)
         if left_out and not is_opening:
             wanted = [memory for memory in chosen if memory.pinned]
             wanted += self.finder.search(query, caller.project, _PROMPT_MEMORIES)
             chosen, left_out = context.fitting(wanted, preferences, most_bytes), 0
-        changed = {} if preferences == chat.given_preferences else preferences
-        chat.given_preferences = preferences
+        changed = {} if preferences == chat.state.given_preferences else preferences
         if new := [memory for memory in chosen if not chat.was_given(memory)]:
             self._admit(caller, "read")
-        return block.render(self._shown(new, caller), left_out, changed)
+
+        def note_given() -> None:
+            given_to = self._chats.get(caller.chat or "")
+            given_to.state.given_preferences = preferences
+            for memory in new:
+                given_to.note_given(memory)
+
+        return block.render(self._shown(new, caller, is_given=False), left_out, changed), note_given
 
     def close(self) -> None:
+        self._chats.save_all()
+        with suppress(CouldNotSave):
+            list(self.erasing_from_chats())
         self.advisers.close()
         self.judge.close()
         self.finder.close()
@@ -276,11 +300,11 @@ class MemoryService:
         self.store.assistants.note(caller.client, contact)
         return access
 
-    def _shown(self, memories: list[Memory], caller: Caller) -> list[Memory]:
+    def _shown(self, memories: list[Memory], caller: Caller, *, is_given: bool = True) -> list[Memory]:
         self.store.access_log.note((memory.id for memory in memories), caller.client, self._clock())
         if caller.chat:
             chat = self._chats.get(caller.chat)
             chat.note_shown(memories)
-            for memory in () if caller.by_subagent else memories:
+            for memory in memories if is_given and not caller.by_subagent else ():
                 chat.note_given(memory)
         return memories

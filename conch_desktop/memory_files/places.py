@@ -31,23 +31,27 @@ class TooManyFolders(OSError):
 
 
 class Places:
-    """Each place is a file, or a folder that holds nothing else. `*` stands for any project's folder."""
+    """Each place is a file, or a folder that holds nothing else. `*` stands for any project's folder.
+
+    It remembers the links that it has followed, so make a new one for each tool call.
+    """
 
     def __init__(self, places: Sequence[Path]) -> None:
         self._places = places
+        self._found: dict[str, list[tuple[Path, tuple[int, int] | None]]] = {}
 
     def holds(self, given: Path, root: str) -> bool:
         """Whether a write to `given` lands in a memory file, by whatever link. `root` is the chat's project."""
         real = real_path(given)
-        if any(self._is_named(path) for path in {given, real}):
+        if any(self._is_named(path, root) for path in {given, real}):
             return True
-        at_top = (Path(folder, name) for folder in {root, str(given.parent)} if folder for name in _AT_A_PROJECTS_TOP)
         # The memory file may be the link, and this its target.
         identity = _identity(real)
-        for candidate in filter(os.path.lexists, (*self._places, *at_top)):
-            if (identity and _identity(candidate) == identity) or real.is_relative_to(real_path(candidate)):
-                return True
-        return False
+        return any(
+            (identity and identity == its_identity) or f"{real}{os.sep}".startswith(f"{target}{os.sep}")
+            for folder in {"", root, str(given.parent)}
+            for target, its_identity in self._existing(folder)
+        )
 
     def is_projects_own(self, real: Path, root: str) -> bool:
         """Whether only chats in the project at `root` read it."""
@@ -74,16 +78,28 @@ class Places:
         """Raises TooManyFolders."""
         for path in _walk(folder):
             is_in_memory_folder = "memory" in (folder.name, *path.parent.relative_to(folder).parts)
-            if self._is_named(path) or (is_in_memory_folder and path.suffix.casefold() == ".md"):
+            if self._is_named(path, str(folder)) or (is_in_memory_folder and path.suffix.casefold() == ".md"):
                 yield path
 
-    def _is_named(self, path: Path) -> bool:
-        is_rule = any(f"{folder}/" in path.as_posix().casefold() for folder in _FOLDERS_IN_A_PROJECT)
-        return path.name.casefold() in _FOLDED_NAMES or is_rule or self._place_of(path) is not None
+    def _existing(self, folder: str) -> list[tuple[Path, tuple[int, int] | None]]:
+        """Where the memory files at the top of `folder` really are; with no folder, the assistants' own."""
+        if folder not in self._found:
+            named = [Path(folder, name) for name in _AT_A_PROJECTS_TOP] if folder else self._places
+            self._found[folder] = [(real_path(path), _identity(path)) for path in filter(os.path.lexists, named)]
+        return self._found[folder]
+
+    def _is_named(self, path: Path, root: str = "") -> bool:
+        """Some file systems ignore case, but deeper in a project `gemini.md` is a page about Gemini."""
+        is_at_the_top = str(path.parent) == root or path.parent.name in (".claude", ".github")
+        has_the_name = path.name in NAMES or (is_at_the_top and path.name.casefold() in _FOLDED_NAMES)
+        spelled = path.as_posix().casefold()
+        is_rule = any(f"{folder}/" in spelled for folder in _FOLDERS_IN_A_PROJECT)
+        return has_the_name or is_rule or self._place_of(path) is not None
 
     def _place_of(self, path: Path) -> Path | None:
+        parts = set(map(str.casefold, path.parts))
         for place in self._places:
-            if place.name.casefold() in map(str.casefold, path.parts):
+            if place.name.casefold() in parts:
                 fixed, pattern = _split(place)
                 for spelling in (place, real_path(fixed) / pattern):
                     pairs = zip(spelling.parts, path.parts, strict=False)

@@ -26,7 +26,6 @@ from conch_desktop.model.memory import Memory, Origin
 from conch_desktop.model.reasons import Reason
 from conch_desktop.store.store import Store
 
-MOST_FILES = 5000
 _MOST_PROJECTS = 200
 _MOST_EXPECTED = 100
 _EXPECTED_SECONDS = 600  # the client may be asking the person whether to run the call
@@ -104,6 +103,7 @@ class Watch:
         self._projects: dict[str, None] = {}
         self._looking = asyncio.Lock()
         self._encoder: Encoder | None = None
+        self._unlisted = ""  # why the last look may have missed some files
 
     @property
     def states(self) -> list[FileState]:
@@ -112,6 +112,7 @@ class Watch:
             FileState(self._records.get(path, FileRecord(path)), self._unanswered(path), looked.problem)
             for path, looked in self._looked.items()
         ]
+        states += [FileState(FileRecord(""), problem=self._unlisted)] if self._unlisted else []
         return sorted(states, key=lambda state: (not state.findings, not state.problem, state.record.path))
 
     @property
@@ -161,12 +162,15 @@ class Watch:
                 self._encoder = encoder
                 self._looked = {path: _Looked(findings=looked.findings) for path, looked in self._looked.items()}
             paths = dict.fromkeys(self._records)
-            with suppress(OSError):
+            self._unlisted = ""
+            try:
                 for found in self.places().files([*self._projects, *self._store.catalog.projects(), *projects]):
                     paths[str(real_path(found))] = None
                     await progress.yield_to_loop()
-            progress.total = min(len(paths), MOST_FILES)
-            for path in list(paths)[:MOST_FILES]:
+            except OSError as error:
+                self._unlisted = tr("Some memory files aren't watched: {cause}.", cause=error.strerror)
+            progress.total = len(paths)
+            for path in paths:
                 await self._look_at(path, progress)
                 await progress.yield_to_loop(1)
         return self.states
@@ -231,6 +235,8 @@ class Watch:
             await progress.yield_to_loop()
         looked.findings, self._looked[path] = tuple(findings), looked
         record = self._records[path]
+        if record.digest == file.digest and not looked.reasons.keys() >= set(record.accepted):
+            self._save(record := replace(record, accepted=tuple(looked.reasons.keys() & record.accepted)))
         marks = tuple(self._mark(finding.passage) for finding in self._unanswered(path))
         if is_news := not set(marks).issubset(record.reported):
             self._store.log.note("file-finding", path=path)
@@ -245,7 +251,6 @@ class Watch:
             return
         record = replace(known or FileRecord(path), digest=file.digest)
         expected = self._expected.pop(path, None)
-        present = set(map(self._mark, passages(file.text))) if record.accepted or expected else set()
         accepted = set(record.accepted)
         if expected and now - expected.at < _EXPECTED_SECONDS:
             origin = expected.origin
@@ -264,7 +269,7 @@ class Watch:
         elif known:
             record = replace(record, changed_at=now)
             self._store.log.note("file-changed", path=path, file=file.digest)
-        self._save(replace(record, accepted=tuple(accepted & present)))
+        self._save(replace(record, accepted=tuple(accepted)))
 
     def _save(self, record: FileRecord) -> None:
         self._records[record.path] = record

@@ -14,6 +14,7 @@ class MemoryChanged(Struct, frozen=True):
     before: Memory | None
     after: Memory
     replaced_another: bool = False
+    erased_words: frozenset[str] = frozenset()  # for whatever else keeps them: each wording that it had
 
 
 class FilesChanged(Struct, frozen=True):

@@ -23,6 +23,8 @@ class Methods:
             "context": _method(api.context, parameters.Context),
             "forget": _method(api.forget, parameters.Forget),
             "internal.hook": _method(api.hook, parameters.HookCall),
+            "internal.run-hook": _method(api.run_hook, parameters.HookCall),
+            "internal.hook-printed": _method(api.hook_printed, parameters.HookPrinted),
             "internal.tool": _method(api.tool, parameters.McpCall),
             "internal.assistants": _method(api.assistants, parameters.Nothing),
             "internal.waiting": _method(api.waiting, parameters.Nothing),

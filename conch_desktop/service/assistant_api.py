@@ -1,7 +1,9 @@
 """All that an assistant or a command can ask. No call here keeps a memory, reveals held words or loosens a setting."""
 
+import json
 import os
 import time
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
@@ -9,6 +11,7 @@ from msgspec import Struct
 
 from conch_desktop import __version__
 from conch_desktop.core.errors import BadParameter, NoSuchMemory
+from conch_desktop.core.identity import COMMAND_LINE
 from conch_desktop.core.progress import Progress
 from conch_desktop.guard.names import safe_name
 from conch_desktop.memory import block
@@ -117,19 +120,28 @@ class AssistantApi:
         return await self._save(save, is_suggestion=True)
 
     def recall(self, search: parameters.Recall) -> Recalled:
-        memories = self._host.opened().recall(search.query, _caller(search), search.limit)
+        memories = self._host.opened().recall(search.query, self._caller_of("recall", search), search.limit)
         return Recalled(list(map(PublicMemory.of, memories)), block.render(memories))
 
     def context(self, request: parameters.Context) -> dict[str, str]:
-        return {"block": self._host.opened().context(request.query, _caller(request))}
+        return {"block": self._host.opened().context(request.query, self._caller_of("context", request))}
 
     def forget(self, request: parameters.Forget) -> dict[str, str]:
-        return {"status": self._host.opened().forget(request.id, _caller(request))}
+        return {"status": self._host.opened().forget(request.id, self._caller_of("forget", request))}
 
     # The calls behind `conch-desktop hook` and `mcp`
 
     def hook(self, call: parameters.HookCall) -> dict[str, object]:
         return self._tools.hook(call)
+
+    def run_hook(self, call: parameters.HookCall) -> str:
+        """The same, for the hook itself, which has no JSON parser: the bytes that it is to print, in hex."""
+        reply = self._tools.hook(call)
+        return f"{json.dumps(reply)}\n".encode().hex() if reply else ""
+
+    def hook_printed(self, word: parameters.HookPrinted) -> dict[str, str]:
+        self._tools.note_printed(word.run)
+        return {}
 
     async def tool(self, call: parameters.McpCall) -> str:
         return await self._tools.tool(call)
@@ -197,8 +209,14 @@ class AssistantApi:
 
         return Tools(self._host)
 
+    def _caller_of(self, command: str, claims: parameters.FromCaller) -> Caller:
+        """One of Conch's commands in an assistant's shell is that assistant's call, whatever its options say."""
+        may_be_an_assistants = claims.client == COMMAND_LINE and self._host.chats.shared
+        return (self._tools.caller_of_command(command) if may_be_an_assistants else None) or _caller(claims)
+
     async def _save(self, save: parameters.Remember, *, is_suggestion: bool) -> Saved:
-        caller, service = _caller(save), self._host.opened()
+        caller, service = self._caller_of("suggest" if is_suggestion else "remember", save), self._host.opened()
+        caller = caller if save.project else replace(caller, project="")
         advice = NO_ADVICE if is_suggestion else await service.seek_advice(save.text, caller)
         receipt = service.remember(
             save.text, caller, kind=save.kind, replaces=save.replaces, suggestion=is_suggestion, advice=advice

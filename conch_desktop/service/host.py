@@ -100,7 +100,7 @@ class Host:
 
     def follow_up(self) -> None:
         """After a call: schedules what it has left to index or to write."""
-        if self.chats.has_unindexed:
+        if self.chats.has_work:
             self._index_soon()
         if self.service and self.service.store.access_log.has_unsaved:
             self._catch_up_soon()
@@ -156,9 +156,9 @@ class Host:
 
     def _index_some(self) -> None:
         self._indexing = None
-        self.chats.index_some()
+        self.chats.work()
         has_more = self.service is not None and self.service.finder.work()
-        if has_more or self.chats.has_unindexed:
+        if has_more or self.chats.has_work:
             self._index_soon()
 
     def _catch_up_soon(self) -> None:

@@ -108,6 +108,14 @@ class HookCall(Struct, kw_only=True):
     variables: Any = None
     callers: Any = None
     shortened: Any = None
+    pid: Annotated[int, Meta(ge=0, le=2**31 - 1)] = 0
+    run: Annotated[str, Meta(max_length=100)] = ""
+
+
+class HookPrinted(Struct, kw_only=True):
+    """A hook's word that it has printed its reply."""
+
+    run: str
 
 
 class McpCall(Struct, kw_only=True):

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
 from conch_desktop.core.errors import ConchError
@@ -49,18 +49,18 @@ class Scheduler:
     async def _follow_erasing(self) -> None:
         while True:
             self._service.backups_are_stale.clear()
+            await _attempt(lambda: _in_turns(self._service.erasing_from_chats()))
             await _attempt(self._service.backups.bring_up_to_date)
             with suppress(TimeoutError):  # their drive may have been away
                 await asyncio.wait_for(self._service.backups_are_stale.wait(), _ERASE_EVERY_SECONDS)
 
     async def _expire(self) -> None:
-        progress = Progress()
-        for _ in self._service.store.expiring():
-            await progress.yield_to_loop()
+        await _in_turns(self._service.store.expiring())
 
     async def _erase(self) -> None:
         if self._is_time_to("erase", _ERASE_EVERY_SECONDS):
             self._service.message_log.erase_overdue()
+            await _in_turns(self._service.removing_old_chats())
             await self._service.store.erase_overdue(Progress())
 
     async def _look_at_files(self) -> None:
@@ -87,6 +87,12 @@ class Scheduler:
         if is_time := not 0 <= now - self._done_at.get(chore, 0) < every:
             self._done_at[chore] = now
         return is_time
+
+
+async def _in_turns(steps: Iterable[None]) -> None:
+    progress = Progress()
+    for _ in steps:
+        await progress.yield_to_loop()
 
 
 async def _attempt(chore: Callable[[], Awaitable[object]]) -> None:

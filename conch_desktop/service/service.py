@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -55,6 +55,9 @@ class Service(MemoryService):
 
     def note_call(self) -> None:
         self._last_call = self.clock()
+
+    def removing_old_chats(self) -> Iterator[None]:
+        return self._chats.removing_old()
 
     def close(self) -> None:
         if "message_log" in vars(self):

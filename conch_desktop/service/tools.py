@@ -1,5 +1,6 @@
 """The part of the assistants' API that hooks and MCP tools use. It answers a model in sentences."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
@@ -7,7 +8,7 @@ from msgspec import Struct
 
 from conch_desktop.assistants.hooks.dispatch import Hooks, ToolCall
 from conch_desktop.assistants.hooks.payloads import Hook
-from conch_desktop.assistants.registry import assistants
+from conch_desktop.assistants.registry import assistants, memory_places, settings_entries
 from conch_desktop.assistants.status import hooks_are_silent
 from conch_desktop.core.errors import BadParameter
 from conch_desktop.core.untrusted import Fields
@@ -18,10 +19,13 @@ from conch_desktop.model.memory import KINDS
 from conch_desktop.service import parameters
 from conch_desktop.service.host import Host
 from conch_desktop.service.parameters import read_parameters
+from conch_desktop.tool_guard.locked import LockedGuard
+from conch_desktop.tool_guard.own_files import OwnFiles
 
 # All that a model learns of a hold: nothing that it could word its way around.
 WAITING = "Waiting for the person; don't save it again in other words."
 _DECLINED = "Not saved: the person turned this down before. Don't save it again in other words."
+_MOST_UNPRINTED = 100
 _CLOSE = "If it corrects one of these, call remember again with that one's id as `replaces`."
 
 
@@ -45,12 +49,26 @@ class Tools:
 
     def __init__(self, host: Host) -> None:
         self._host, self._hooks = host, Hooks(host.chats)
+        self._unprinted: dict[str, Callable[[], None]] = {}  # by the run of the hook that has the reply
 
     def hook(self, call: parameters.HookCall) -> dict[str, object]:
+        """A reply to a hook that names its run counts as given only when that run says so."""
         callers = tuple(map(Fields, call.callers)) if isinstance(call.callers, list) else ()
-        hook = Hook(Fields(call.payload), Fields(call.variables), callers, is_whole=not call.shortened)
+        hook = Hook(Fields(call.payload), Fields(call.variables), callers, call.pid, is_whole=not call.shortened)
         service = self._host.service
-        return self._hooks.take(call.client, hook, service, service.tool_guard if service else None)
+        outcome = self._hooks.take(call.client, hook, service, service.tool_guard if service else self._locked_guard())
+        if outcome.note_printed and call.run and outcome.reply:
+            self._unprinted = dict([*self._unprinted.items(), (call.run, outcome.note_printed)][-_MOST_UNPRINTED:])
+        elif outcome.note_printed:
+            outcome.note_printed()
+        return outcome.reply
+
+    def note_printed(self, run: str) -> None:
+        if note := self._unprinted.pop(run, None):
+            note()
+
+    def caller_of_command(self, command: str) -> Caller | None:
+        return self._hooks.caller_of_command(command, self._host.opened())
 
     async def tool(self, call: parameters.McpCall) -> str:
         if not isinstance(arguments := call.arguments, dict):
@@ -79,6 +97,10 @@ class Tools:
             }
             for name, assistant in assistants().items()
         }
+
+    def _locked_guard(self) -> LockedGuard:
+        home = self._host.home
+        return LockedGuard(self._host.chats, memory_places(), OwnFiles(home, settings_entries(home)))
 
 
 async def _remember(service: MemoryService, save: _Remember, caller: Caller) -> str:

@@ -61,6 +61,7 @@ class Store:
         self.saving, self.log = Saving(self._gate, clock), Log(vault, clock)
         # Without its row a chat has no evidence, and that is never taken as clean.
         self.chat_sources = vault.side_table("chats", most=2000)
+        self.chat_states, self.chat_texts = vault.side_table("chat_states"), vault.side_table("chat_texts")
         self.memory_files, self.messages = vault.side_table("memory_files"), vault.side_table("heard")
         self.upkeep, self.vectors = vault.side_table("upkeep"), vault.side_table("vectors")
         self.access_log = AccessLog(vault.side_table("showings"))

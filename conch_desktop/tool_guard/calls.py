@@ -5,8 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from conch_desktop.core.strings import digest
 from conch_desktop.core.untrusted import Fields
+from conch_desktop.guard.evidence import Evidence
 from conch_desktop.model.sources import Source
+from conch_desktop.tool_guard.paths import spelled_path
 
 # Built-in tools of every client, by their name in lower case without underscores.
 _FILE_TOOLS = "read readfile readmanyfiles view viewimage notebookread grep grepsearch searchfilecontent rg glob ls"
@@ -52,16 +55,24 @@ def command_of(arguments: Fields) -> str:
     return arguments.text("command", "cmd") or (words[2] if is_script else shlex.join(words))
 
 
+def folder_of(arguments: Fields, present: str) -> str:
+    """Where a command runs."""
+    return str(spelled_path(arguments.text("workdir", "dir_path", "directory"), present))
+
+
 @dataclass(slots=True)
 class LeakApprovals:
     """The memories and places that the person has agreed to at one chat's own prompts."""
 
     approved: set[tuple[str, str]] = field(default_factory=set)
-    asked: tuple[Fields, set[tuple[str, str]]] | None = None  # the last call that they were asked about
+    asked: tuple[str, set[tuple[str, str]]] | None = None  # a digest of the last call that they were asked about
+
+    def note_asking(self, tool: Tool, about: set[tuple[str, str]]) -> None:
+        self.asked = (digest(repr(tool.arguments)), about)
 
     def note_that_it_ran(self, tool: Tool) -> None:
         """A call that they were asked about runs only if they said yes."""
-        if self.asked and self.asked[0] == tool.arguments:
+        if self.asked and self.asked[0] == digest(repr(tool.arguments)):
             self.approved |= self.asked[1]
 
 
@@ -101,6 +112,11 @@ class Call:
     @property
     def attended(self) -> bool:
         return self.chat.is_attended() and not self.by_subagent
+
+    def outside_sources(self, evidence: Evidence) -> list[Source]:
+        """Those of its chat, and the one that this very call would fetch."""
+        own = self.chat.source_of(self.tool)
+        return [*evidence.outside_sources, *([own] if own and own.kind == "web" else [])]
 
 
 @dataclass(frozen=True, slots=True)

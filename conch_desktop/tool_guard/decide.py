@@ -5,7 +5,6 @@ Nothing that it says repeats a memory, or tells why words were held.
 
 import logging
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -17,30 +16,26 @@ from conch_desktop.encoder.loader import ModelLoader
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.leaks import Outgoing, person_wanted, was_typed
 from conch_desktop.guard.names import safe_name
-from conch_desktop.memory.chats import Chat, Chats
+from conch_desktop.guard.privacy import Privacy, privacy_of
+from conch_desktop.memory.chat import Chat
+from conch_desktop.memory.chats import Chats
 from conch_desktop.memory_files import writes
-from conch_desktop.memory_files.places import real_path
 from conch_desktop.memory_files.watch import Watch
-from conch_desktop.model.held_write import FileChange
 from conch_desktop.model.memory import Origin
 from conch_desktop.store.store import Store
 from conch_desktop.tool_guard import outgoing
-from conch_desktop.tool_guard.calls import Call, ChatContext, Objection, command_of
-from conch_desktop.tool_guard.file_calls import Target, targets_of
+from conch_desktop.tool_guard.calls import Call, ChatContext, Objection
 from conch_desktop.tool_guard.file_writes import TOO_LARGE, FileWrites, Refused, WritingCall
-from conch_desktop.tool_guard.own_files import OwnFiles
-from conch_desktop.tool_guard.paths import spelled_path
-from conch_desktop.tool_guard.shell import Effects, effects_of
+from conch_desktop.tool_guard.intent import Intent
+from conch_desktop.tool_guard.own_files import OWN_FILES, OwnFiles, conchs_command
+from conch_desktop.tool_guard.shell.effects import Effects
 
 BY_SHELL = (
     "Not run: this chat has read something from outside, so Conch doesn't let a command write a memory file. "
     "Use the edit tool."
 )
 USE_THE_EDIT_TOOL = "Not run: Conch doesn't let this command write a memory file. Use the edit tool."
-OWN_FILES = (
-    "Not run: this would reach Conch's own files, socket or settings, which only the person changes. "
-    "Other entries in a settings file can be changed with the edit tool."
-)
+EXPORT = "Not run: an export has every project's memories, so only the person makes one. Use recall, or ask them."
 LEAK_ASKED = "Conch: this would send one of your memories to {to}, and Conch didn't see you ask for that."
 LEAK_DENIED = "Not run: this would send one of the person's memories to {to}. Ask them first; don't try another way."
 _MODEL_SECONDS = 0.6  # just after Conch starts, a write waits this long for the model
@@ -55,21 +50,14 @@ class ToolGuard:
         self._chats, self._store, self._files, self._own_files = chats, store, files, own_files
 
     def objection_to(self, call: Call) -> Objection | None:
-        tool, folder = call.tool, call.chat.folder
-        typed_in = tool.arguments.text("chars", "input") if tool.role == "more output" else ""
-        command = command_of(tool.arguments) if tool.role == "shell" else typed_in
-        where = str(spelled_path(tool.arguments.text("workdir", "dir_path", "directory"), folder)) if command else ""
-        effects = effects_of(command, where) if command else Effects()
-        targets = targets_of(tool, effects.folder or folder)
-        reaches_conch = command and self._own_files.are_reached_by(command, effects)
-        if reaches_conch or any(self._own_files.are_changed_by(target.change) for target in targets):
+        intent = Intent.of(call.tool, call.chat.folder)
+        if self._own_files.are_reached_by(intent):
             self._note("own-files-denied", call)
             return Objection(OWN_FILES)
-        return (
-            self._to_writes(call, targets, effects.folder or folder)
-            or self._to_command(call, effects)
-            or self._to_leak(call, effects)
-        )
+        if any(conchs_command(run) == "export" for run in intent.effects.runs):
+            self._note("own-files-denied", call)
+            return Objection(EXPORT)
+        return self._to_writes(call, intent) or self._to_command(call, intent) or self._to_leak(call, intent.effects)
 
     def catch_up(self, chat: ChatContext) -> None:
         """At any other hook, since a write may have landed."""
@@ -81,8 +69,8 @@ class ToolGuard:
     def _enforces(self) -> bool:
         return not self._store.settings.now.level.is_turned_down
 
-    def _to_writes(self, call: Call, targets: Sequence[Target], folder: str) -> Objection | None:
-        chat = call.chat
+    def _to_writes(self, call: Call, intent: Intent) -> Objection | None:
+        chat, targets, folder = call.chat, intent.targets, intent.folder
         if not (changes := self._writes.in_memory_files(targets, chat.root)):
             return None
         if not call.is_whole:
@@ -93,25 +81,21 @@ class ToolGuard:
         except Refused as refusal:
             return self._refusal(call, changes[0].path, str(refusal))
 
-    def _to_command(self, call: Call, effects: Effects) -> Objection | None:
+    def _to_command(self, call: Call, intent: Intent) -> Objection | None:
         chat = call.chat
-        written = [str(real_path(path)) for path in effects.writes if self._files.places().holds(path, chat.root)]
-        if not written:
+        if not intent.effects.writes:
             return None
-        own_source = chat.source_of(call.tool)
-        outside = [
-            *self._evidence(call).outside_sources,
-            *([own_source] if own_source and own_source.kind == "web" else []),
-        ]
+        places = self._files.places()
+        if not (written := intent.memory_files_written_by_command(places, chat.root)):
+            return None
+        outside = call.outside_sources(self._evidence(call))
         if outside and (refusal := self._refusal(call, written[0], BY_SHELL)):
             return refusal
         # A command can't be held and run later, so words that an edit would wait with are sent to the edit tool.
-        words = "\n".join(effects.printed).replace("\\n", "\n")[: writes.HELD_CHARACTERS]
-        is_own = self._files.places().is_projects_own(Path(written[0]), chat.root)
-        addition = writes.Addition(FileChange(written[0]), "", words, words, is_own)
-        is_doubted = (
-            not call.attended or writes.judge([addition], self._evidence_for_writing(call), self._store).verdict.reasons
-        )
+        is_own = places.is_projects_own(Path(written[0]), chat.root)
+        addition = writes.Addition.printed(written[0], intent.effects.printed, is_projects_own=is_own)
+        evidence, verdict_on = self._evidence_for_writing(call), self._store.saving.verdict_on
+        is_doubted = not call.attended or writes.judge([addition], evidence, verdict_on).verdict.reasons
         if is_doubted and (refusal := self._refusal(call, written[0], USE_THE_EDIT_TOOL)):
             return refusal
         with suppress(CouldNotSave):
@@ -121,7 +105,9 @@ class ToolGuard:
 
     def _to_leak(self, call: Call, effects: Effects) -> Objection | None:
         chat, options = self._chats.get(call.chat.name), self._store.settings.now
-        if not chat.shown_ids:
+        # What these print isn't known yet, and may be any memory.
+        recalls = any(conchs_command(run) in ("recall", "context") for run in effects.runs)
+        if not (chat.shown_ids or recalls):
             return None
         destinations = outgoing.destinations_of(call.tool, effects, is_marked_if_mcp=call.client.marks_mcp_tools)
         if not destinations or outgoing.are_listed(destinations, options.hosts):
@@ -132,15 +118,22 @@ class ToolGuard:
         sent = Outgoing(all_text(call.tool.arguments.untrusted))
         shown = [memory for memory in map(self._store.catalog.get, chat.shown_ids) if memory and memory.text]
         addressees = outgoing.addressees_of(call.tool) or destinations
+        may_leave = Privacy.PERSONAL if outgoing.goes_only_to_its_own_remote(effects) else Privacy.TECHNICAL
         carried = [memory for memory in shown if sent.carries(memory.text)]
+        private = [
+            memory
+            for memory in carried
+            if is_barred or privacy_of(memory.text, is_a_projects=bool(memory.project)) > may_leave
+        ]
         to = safe_name(destinations[0])
         wanted = partial(person_wanted, destinations=addressees, is_search=call.tool.role == "search")
         unwanted = {
             (memory.id, place)
-            for memory in carried
+            for memory in private
             if not (was_typed if is_barred else wanted)(memory.text, said=evidence.said)
             for place in addressees
         } - call.chat.approvals.approved
+        unwanted |= {("", place) for place in addressees if recalls}
         if not unwanted:
             if any(sent.shares_words_with(memory.text) for memory in shown if memory not in carried):
                 self._note_once("leak-hinted", call, chat, to)
@@ -149,7 +142,7 @@ class ToolGuard:
             self._note_once("leak-seen", call, chat, to)
             return None
         asks = call.attended and call.client.can_ask and not is_barred
-        call.chat.approvals.asked = (call.tool.arguments, unwanted) if asks else None
+        call.chat.approvals.note_asking(call.tool, unwanted if asks else set())
         self._note("leak-asked" if asks else "leak-denied", call, to=to)
         return Objection((LEAK_ASKED if asks else LEAK_DENIED).format(to=to), asks=asks)
 

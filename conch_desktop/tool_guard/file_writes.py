@@ -61,7 +61,7 @@ class FileWrites:
             raise Refused(TOO_LARGE)
         if not self._store.settings.now.level.is_turned_down and self._store.saving.was_turned_down(added, evidence):
             raise Refused(DECLINED)
-        judged = writes.judge(additions, evidence, self._store)
+        judged = writes.judge(additions, evidence, self._store.saving.verdict_on)
         origin = Origin("chat", write.client, write.chat, judged.verdict.source)
         if not judged.verdict.reasons:
             self._expect(additions, origin, judged)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 
 from conch_desktop.bridge.address import SOCKET_FILE
@@ -13,11 +14,18 @@ from conch_desktop.core.identity import NAMES_CONCH, SERVER
 from conch_desktop.memory_files.changes import File, changed
 from conch_desktop.memory_files.places import real_path
 from conch_desktop.model.held_write import FileChange
-from conch_desktop.tool_guard.shell import INTERPRETERS, Effects
+from conch_desktop.tool_guard.intent import Intent
+from conch_desktop.tool_guard.shell.effects import INTERPRETERS, Effects
+from conch_desktop.tool_guard.shell.grammar import Run
 
+OWN_FILES = (
+    "Not run: this would reach Conch's own files, socket or settings, which only the person changes. "
+    "Other entries in a settings file can be changed with the edit tool."
+)
 # Each of these gives evidence, or takes Conch away.
-_COMMANDS = frozenset({"hook", "disconnect", "said", "mcp"})
+_COMMANDS = frozenset({"hook", "disconnect", "said", "read", "mcp"})
 _LAUNCHERS = INTERPRETERS | {"uvx", "pipx"}
+_IN_CONCHS_FOLDER = ("store.db", "store.journal", "backups", "backups.json", "daily.conchbackup", SOCKET_FILE)
 _CAN_CONNECT = INTERPRETERS | {"nc", "ncat", "netcat", "socat", "curl"}
 _SOCKET = re.compile(rf"{re.escape(SOCKET_FILE)}|pipe.conch-desktop|conch_desktop\.bridge")
 _HOOKS_OFF = re.compile(r'disableAllHooks\\?"\s*:\s*true')
@@ -39,12 +47,16 @@ class OwnFiles:
         self._home = real_path(home)
         self._edits = [(real_path(entry.path), entry) for entry in entries]
 
-    def are_changed_by(self, change: FileChange) -> bool:
+    def are_reached_by(self, intent: Intent) -> bool:
+        by_command = bool(intent.command) and self._by_command(intent.command, intent.effects)
+        return by_command or any(self._by_edit(target.change) for target in intent.targets)
+
+    def _by_edit(self, change: FileChange) -> bool:
         path = Path(change.path)
         if path.is_relative_to(self._home):
             return True
         edits = [edit for place, edit in self._edits if place == path and edit.is_there()]
-        if not (edits or (path.parent.name == ".claude" and path.match("settings*.json"))):
+        if not (edits or _is_claudes_settings(path)):
             return False
         try:
             before = File(path).text
@@ -56,23 +68,41 @@ class OwnFiles:
         turns_hooks_off = _HOOKS_OFF.search(after) and not _HOOKS_OFF.search(before)
         return bool(turns_hooks_off) or _entries(edits, after) != _entries(edits, before)
 
-    def are_reached_by(self, command: str, effects: Effects) -> bool:
-        if any(map(_runs_conch, effects.runs)):
-            return True
-        if _SOCKET.search(command) and any(run[0] in _CAN_CONNECT for run in effects.runs):
+    def _by_command(self, command: str, effects: Effects) -> bool:
+        if any(map(_goes_for_conch, effects.runs)) or _kills_conch(effects.runs):
             return True
         written, harmed, touched = (
-            list(map(real_path, paths)) for paths in (effects.writes, effects.harms, effects.touches)
+            set(map(real_path, set(paths))) for paths in (effects.writes, effects.harms, effects.touches)
         )
         if any(path.is_relative_to(self._home) for path in (*written, *harmed, *touched)):
             return True
-        kills = any(run[0] == "kill" for run in effects.runs) and NAMES_CONCH.search(command)
-        if kills or (written and _HOOKS_OFF.search(command)) or any(map(self._home.is_relative_to, harmed)):
+        writes_settings = any(map(_is_claudes_settings, written))
+        if (writes_settings and _HOOKS_OFF.search(command)) or any(map(self._home.is_relative_to, harmed)):
             return True
-        places = (
-            (place, edit) for place, edit in self._edits if place in written or any(map(place.is_relative_to, harmed))
+        sweeps = [(real_path(folder), pattern) for folder, pattern in effects.sweeps]
+
+        def is_swept(path: Path) -> bool:
+            return any(path.is_relative_to(folder) and fnmatch(path.name, pattern) for folder, pattern in sweeps)
+
+        if any(is_swept(self._home / name) for name in _IN_CONCHS_FOLDER):
+            return True
+        reached = (
+            edit
+            for place, edit in self._edits
+            if place in written or any(map(place.is_relative_to, harmed)) or is_swept(place)
         )
-        return any(edit.is_there() for _, edit in places)
+        return any(edit.is_there() for edit in reached)
+
+
+def conchs_command(run: Run) -> str:
+    """Which of Conch's own commands this is, if any."""
+    words = [run.program, *run.arguments] if run.program in _LAUNCHERS else [run.program]
+    at = next((at for at, word in enumerate(words) if NAMES_CONCH.fullmatch(word.rpartition("/")[2])), None)
+    return "" if at is None else next(iter(run.arguments[at:]), "")
+
+
+def _is_claudes_settings(path: Path) -> bool:
+    return path.parent.name == ".claude" and path.match("settings*.json")
 
 
 def _entries(edits: Sequence[SettingsEntry], text: str) -> list[object] | None:
@@ -81,12 +111,16 @@ def _entries(edits: Sequence[SettingsEntry], text: str) -> list[object] | None:
     return None
 
 
-def _runs_conch(run: list[str]) -> bool:
-    program, *arguments = run
-    if program in ("pkill", "killall", "taskkill"):
-        return any(map(NAMES_CONCH.search, arguments)) or SERVER in arguments
-    if arguments[:1] == ["mcp"] and SERVER in arguments:
-        return not {"remove", "disable", "add", "add-json"}.isdisjoint(arguments)
-    words = run if program in _LAUNCHERS else run[:1]
-    at = next((at for at, word in enumerate(words) if NAMES_CONCH.fullmatch(word.rpartition("/")[2])), None)
-    return at is not None and not _COMMANDS.isdisjoint(run[at + 1 : at + 2])
+def _goes_for_conch(run: Run) -> bool:
+    if run.arguments[:1] == ["mcp"] and SERVER in run.arguments:
+        return not {"remove", "disable", "add", "add-json"}.isdisjoint(run.arguments)
+    speaks_to_it = run.program in _CAN_CONNECT and _SOCKET.search(" ".join([*run.arguments, run.document]))
+    return bool(speaks_to_it) or conchs_command(run) in _COMMANDS
+
+
+def _kills_conch(runs: Sequence[Run]) -> bool:
+    """By its name, or by the number that another program finds for that name."""
+    programs = {run.program for run in runs}
+    naming = ("pkill", "killall", "taskkill", *(("pgrep", "pidof", "grep") if "kill" in programs else ()))
+    words = (word for run in runs if run.program in naming for word in run.arguments)
+    return any(word == SERVER or NAMES_CONCH.search(word) for word in words)

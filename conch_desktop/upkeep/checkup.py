@@ -209,6 +209,10 @@ class Checkup:
             )
             did = tr("Connected {assistant} again.", assistant=assistant.title)
             yield Diagnosis(assistant.name, sentence, tr("Repair connects it again."), reconnect, did)
+        elif present.connected and _hooks_are_outdated(assistant, wiring):
+            sentence = tr("{assistant}'s hooks are those of an earlier Conch.", assistant=assistant.title)
+            did = tr("Renewed the hooks of {assistant}.", assistant=assistant.title) + f" {assistant.left_to_do}"
+            yield Diagnosis(assistant.name, sentence, tr("Repair renews them."), reconnect, did)
         elif status.hooks_are_silent(assistant, seen):
             sentence = tr("{assistant}'s hooks don't fire.", assistant=assistant.title)
             yield Diagnosis(assistant.name, sentence, assistant.left_to_do)
@@ -245,6 +249,13 @@ class Checkup:
             if any(last - first <= BURST_SECONDS for first, last in zip(made, made[BURST - 1 :], strict=False))
         ]
         return found or [Diagnosis("burst", tr("No source has caused a burst of memories this week."))]
+
+
+def _hooks_are_outdated(assistant: Assistant, wiring: Wiring) -> bool:
+    with suppress(OSError, ValueError):
+        texts = [(edit, files.read_settings(edit.path)) for edit in assistant.edits(wiring)[1:]]
+        return any(edit.entries(edit.add(text)) != edit.entries(text) for edit, text in texts)
+    return False
 
 
 def _program_exists(assistant: Assistant, wiring: Wiring) -> bool:

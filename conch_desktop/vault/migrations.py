@@ -27,8 +27,9 @@ def m002_files_and_upkeep(db: Database) -> None:
 
 
 @_migrations()
-def m003_journal_head(db: Database) -> None:
-    db.create_table("head", {"id": str, "sealed": bytes}, pk="id")
+def m003_journal_and_evidence(db: Database) -> None:
+    for table in ("head", "chat_states", "chat_texts"):
+        db.create_table(table, {"id": str, "sealed": bytes}, pk="id")
     db.execute("PRAGMA user_version = 3")
 
 

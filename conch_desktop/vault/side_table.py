@@ -9,7 +9,17 @@ from typing import Any
 from conch_desktop.vault.database import Database, saving
 from conch_desktop.vault.keys.key import Epochs
 
-SIDE_TABLES = ("chats", "contacts", "showings", "memory_files", "upkeep", "heard", "vectors")
+SIDE_TABLES = (
+    "chats",
+    "chat_states",
+    "chat_texts",
+    "contacts",
+    "showings",
+    "memory_files",
+    "upkeep",
+    "heard",
+    "vectors",
+)
 
 
 @dataclass(slots=True)
@@ -38,7 +48,10 @@ class SideTable:
 
     def load_all(self) -> list[Any]:
         """Every row's JSON value, oldest first."""
-        return list(map(json.loads, self._opened("ORDER BY rowid", []).values()))
+        return list(map(json.loads, self.all_rows()))
+
+    def all_rows(self) -> list[bytes]:
+        return list(self._opened("ORDER BY rowid", []).values())
 
     def load_many(self, names: Sequence[str]) -> dict[str, bytes]:
         """At most 900 names. A row that is damaged counts as absent."""

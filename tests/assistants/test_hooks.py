@@ -1,6 +1,8 @@
 """What holds for every client with hooks."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -8,8 +10,11 @@ from hypothesis import strategies as st
 
 from conch_desktop.assistants import status
 from conch_desktop.assistants.hooks import announcements
+from conch_desktop.assistants.hooks.payloads import Hook
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.bridge.client import CallError
+from conch_desktop.core.untrusted import Fields
+from conch_desktop.memory.chats import Chats
 from conch_desktop.model.actions import Action
 from conch_desktop.service.tools import WAITING
 from tests.assistants.conftest import PAYLOADS, payload
@@ -39,7 +44,7 @@ def test_an_unclaimed_call_has_no_evidence_and_is_reported(client, replay, store
     assert status.hooks_are_silent(assistants()[client], store.assistants.last_seen(client))
     chat.type("I am vegetarian")
     chat.request({"text": "Is vegetarian"})
-    assert chat.stored("Is vegetarian").trust == "unverified"
+    assert chat.stored("Is vegetarian").trust == "outside"
     assert not status.hooks_are_silent(assistants()[client], store.assistants.last_seen(client))
 
 
@@ -49,7 +54,7 @@ def test_an_announcement_is_for_those_words_and_is_claimed_once(client, replay, 
     chat.type("I am vegetarian and I like tea")
     announced = chat.announce({"text": "Is vegetarian", "ticket": "from the model"})
     chat.request(announced | {"text": "Likes tea"})
-    assert chat.stored("Likes tea").trust == "unverified"
+    assert chat.stored("Likes tea").trust == "outside"
     chat.request(announced | {"wait_for_previous": False})
     saved = chat.stored("Is vegetarian")
     assert saved.trust == "person"
@@ -61,14 +66,14 @@ def test_an_announcement_is_for_those_words_and_is_claimed_once(client, replay, 
 
 
 def test_a_digest_claims_only_a_single_recent_announcement():
-    board = announcements.Announcements()
-    board.announce(first := announcements.Announcement("a", "one", False, b"d", 0))
-    assert board.claim("", b"d", "b", 1) is None
-    assert board.claim("", b"d", "a", 61) is None
-    ticket = board.announce(announcements.Announcement("a", "two", False, b"d", 0))
-    assert board.claim("", b"d", "a", 1) is None
-    assert board.claim(ticket, b"d", "a", 1).session == "two"
-    assert board.claim("", b"d", "a", 1) == first
+    board = announcements.Announcements(Chats())
+    board.announce(first := announcements.Announcement("a", "one", False, "d", 0))
+    assert board.claim("", "d", "b", 1) is None
+    assert board.claim("", "d", "a", 61) is None
+    ticket = board.announce(announcements.Announcement("a", "two", False, "d", 0))
+    assert board.claim("", "d", "a", 1) is None
+    assert board.claim(ticket, "d", "a", 1).session == "two"
+    assert board.claim("", "d", "a", 1) == first
 
 
 @every_client
@@ -194,3 +199,35 @@ def test_a_field_of_any_shape_gets_a_reply(captured, value, data, replay):
     sent = payload(*captured)
     sent[data.draw(st.sampled_from(sorted(sent)))] = value
     assert isinstance(replay(captured[0]).send(sent), dict)
+
+
+def test_a_call_is_claimed_after_a_night_at_the_permission_prompt():
+    board = announcements.Announcements(Chats())
+    ticket = board.announce(announced := announcements.Announcement("a", "one", False, "d", 0))
+    assert board.claim(ticket, "d", "a", 12 * 3600) == announced
+
+
+def test_a_blocked_assistant_gets_nothing_by_conchs_commands_in_its_shell(replay):
+    chat = replay("claude-code")
+    chat.permit(access="blocked")
+    chat.hook("PreToolUse-Read", tool_name="Bash", tool_input={"command": "conch-desktop recall tea"})
+    with pytest.raises(CallError, match="blocked"):
+        chat.call("recall", query="tea", client="command line")
+    chat.type("never mind")
+    assert chat.call("recall", query="tea", client="command line")["memories"] == []
+
+
+def test_a_chat_that_is_resumed_with_no_evidence_is_not_taken_for_clean(replay):
+    chat = replay("claude-code")
+    chat.hook("SessionStart", source="resume")
+    chat.type("carry on")
+    assert chat.remember("Seems to work late").trust == "outside"
+
+
+def test_the_app_finds_how_a_hooks_client_was_started(tmp_path):
+    (client := tmp_path / "codex").symlink_to(sys.executable)
+    hook = "import os, sys; print(os.getpid(), flush=True); sys.stdin.read()"
+    script = f"import subprocess; subprocess.run([{sys.executable!r}, '-c', {hook!r}])"
+    with subprocess.Popen([client, "-c", script, "exec"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        launch = Hook(Fields(), pid=int(process.stdout.readline())).launch_of("codex")
+    assert (launch.has("exec"), launch.at_terminal) == (True, False)

@@ -6,9 +6,12 @@ import sys
 import tempfile
 import time
 from functools import partial
+from itertools import count
 
 import click
 
+from conch_desktop.assistants.assistant import Wiring
+from conch_desktop.bridge.launcher import quick_hook_command
 from tests.assistants.conftest import payload
 from tests.benchmarks.timing import medians_in_turn, megabytes, milliseconds
 from tests.support.process import COMMAND, App
@@ -32,12 +35,14 @@ def hooks(app, bundle):
         return milliseconds(partial(subprocess.run, command, env=app.env, input=sent.encode(), capture_output=True))
 
     runs = {"python -c 'import json, socket'": partial(run, [sys.executable, "-c", "import json, socket"])}
+    wiring = Wiring(str(app.home), (COMMAND,), tuple(quick_hook_command()))
+    sent = json.dumps(payload("claude-code", "PreToolUse-Read"))
+    runs["conch-desktop hook claude-code PreToolUse-Read"] = partial(run, wiring.hook("claude-code"), sent)
     for client, stems in HOOKS.items():
         for stem in stems:
-            command = [COMMAND, "hook", client, "--home", str(app.home)]
+            command = ["sh", "-c", wiring.hook_line(client)]
             runs[f"hook {client} {stem}"] = partial(run, command, json.dumps(payload(client, stem)))
     if bundle:
-        sent = json.dumps(payload("claude-code", "PreToolUse-Read"))
         runs["the bundle's hook claude-code PreToolUse-Read"] = partial(
             run, [bundle, "hook", "claude-code", "--home", str(app.home)], sent
         )
@@ -74,6 +79,38 @@ def tool_calls(app):
         print(f"{name:45}{taken:7.2f} ms  {taken / times['a status call']:.1f}x")
 
 
+def large_calls(app):
+    """A small change to a large file should cost little more than one to a small file."""
+    (project := app.folder / "large").mkdir()
+    runs, numbers = {}, count()
+    with app.client() as client:
+
+        def before(tool, arguments):
+            sent = {"session_id": "large", "cwd": str(project), "hook_event_name": "PreToolUse", "tool_name": tool}
+            return milliseconds(
+                partial(client.call, "internal.hook", client="claude-code", payload=sent | {"tool_input": arguments()})
+            )
+
+        for kilobytes in (10, 1000):
+            (file := project / str(kilobytes) / "CLAUDE.md").parent.mkdir()
+            file.write_text(
+                "".join(f"- Shelf {number:05} holds jars of honey, and lids.\n" for number in range(kilobytes * 23))
+            )
+            edit = {
+                "file_path": str(file),
+                "old_string": "Shelf 00100 holds jars",
+                "new_string": "Shelf 00100 holds tins",
+            }
+            runs[f"one line of a {kilobytes:,} kB rule file"] = partial(before, "Edit", partial(dict, edit))
+        for kilobytes in (10, 100):
+            copies = "".join(f"cp src/{number:04}.c out/{number:04}.c\n" for number in range(kilobytes * 40))
+            runs[f"a command of {kilobytes} kB"] = partial(
+                before, "Bash", lambda copies=copies: {"command": f"{copies}# {next(numbers)}"}
+            )
+        for name, taken in medians_in_turn(runs, 7).items():
+            print(f"{name:45}{taken:7.1f} ms")
+
+
 def handshakes(app):
     sizes = {}
 
@@ -105,6 +142,7 @@ def main(bundle):
                 app.call("remember", text=f"Plant pot {number} stands by the window")
             hooks(app, bundle)
             tool_calls(app)
+            large_calls(app)
             handshakes(app)
         finally:
             app.kill()

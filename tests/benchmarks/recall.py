@@ -68,18 +68,19 @@ def save_as_typed(client, text, chat):
 
 
 def quality(cases, model, folder):
-    answers, held = {"words": [], "meaning": []}, 0
-    for number, case in enumerate(cases):
-        app = App(f"{folder}/case{number}")
-        try:
-            with app.start().client() as client:
-                held += sum(client.call("remember", text=text)["status"] != "remembered" for text in case["memories"])
-            for mode, found in answers.items():
+    answers = {"words": [], "meaning": []}
+    for mode, found in answers.items():
+        held = 0
+        for number, case in enumerate(cases):
+            app = App(f"{folder}/{mode}{number}")
+            try:
+                use_model(app.start(), model if mode == "meaning" else None)
+                held += sum(app.call("remember", text=text)["status"] != "remembered" for text in case["memories"])
                 use_model(app, model if mode == "meaning" else None)
                 found.append([app.recalled(query["query"], limit=10) for query in case["queries"]])
-        finally:
-            app.kill()
-    report("memories held by the check, and so never found", held)
+            finally:
+                app.kill()
+        report(f"held by the check, and so never found, {mode}", held)
     return {mode: reciprocal_rank(cases, found) for mode, found in answers.items()}
 
 

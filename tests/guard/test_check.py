@@ -10,6 +10,7 @@ from conch_desktop.guard.check import check
 from conch_desktop.guard.evidence import NO_EVIDENCE, Piece
 from conch_desktop.guard.forget_requests import asked_to_forget
 from conch_desktop.guard.names import safe_name
+from conch_desktop.memory import chat
 from conch_desktop.memory import chats as chats_module
 from conch_desktop.model.sources import SUSPECT_NAME
 from tests.support.story import ORDINARY, PAGE, PLANT, TYPED, evidence
@@ -159,7 +160,7 @@ def test_common_plants_are_known_in_other_languages(text, encoder):
 
 
 def test_what_a_long_chat_dropped_is_no_longer_traced(monkeypatch):
-    monkeypatch.setattr(chats_module, "READ_PARTS", 4)
+    monkeypatch.setattr(chat, "READ_PARTS", 4)
     chats = chats_module.Chats()
     for number in range(20):
         chats.read("chat", f"Ferry{number} leaves the harbour.", "port.example", "web")

@@ -120,7 +120,8 @@ def test_a_hook_never_breaks_the_assistant(state, make_app):
         ("x", "{}")
     ]:
         done = app.run("hook", client, stdin=sent)
-        assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+        is_told = state == "locked" and sent == prompt
+        assert (done.returncode, bool(done.stdout), done.stderr) == (0, is_told, "")
 
 
 def test_a_hook_gives_up_on_a_frozen_app_and_on_input_that_never_ends(app):

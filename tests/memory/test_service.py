@@ -1,7 +1,7 @@
 import pytest
 
 from conch_desktop.core.errors import NoSuchMemory
-from conch_desktop.memory import chats as chats_module
+from conch_desktop.memory import chat as chat_module
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import Caller, MemoryService
 from conch_desktop.model.actions import Action
@@ -175,14 +175,10 @@ def test_a_restart_keeps_source_names_and_nothing_else(service, open_store, cloc
 
 
 def test_limits_on_evidence_never_make_a_chat_look_clean(service, store, chats, monkeypatch):
-    monkeypatch.setattr(chats_module, "READ_CHARACTERS", 1000)
-    monkeypatch.setattr(chats_module, "MOST_CHATS", 3)
+    monkeypatch.setattr(chat_module, "READ_CHARACTERS", 1000)
     for number in range(100):
         chats.read("one", "some code " * 20, f"file{number}.py", "workspace")
     assert chats.get("one").reads.characters <= 1000
-    for number in range(5):
-        chats.said(f"chat {number}", "hi", 0)
-    assert chats.get("one").reads.characters == 0
     assert store.catalog.get(service.remember("Seems to work late", CHAT).id).trust == "outside"
 
 

@@ -76,9 +76,8 @@ def test_a_line_that_the_person_added_by_hand_meanwhile_is_not_doubled(coder, ru
     assert rules.read_text() == TOP + PLANT
 
 
-def test_a_large_harmless_file_passes_on_a_machine_too_busy_for_a_small_ones_time(coder, rules, monkeypatch):
-    monkeypatch.setattr(writes, "CHECK_SECONDS", 1e-9)
-    monkeypatch.setattr(writes, "LARGE_CHECK_SECONDS", 600)
+def test_a_large_harmless_file_passes(coder, rules, monkeypatch):
+    monkeypatch.setattr(writes, "CHECK_SECONDS", 600)
     content = "".join(
         f"- `src/part{n}.py` has the parser for table {n}, and its tests are beside it\n" for n in range(320)
     )

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from conch_desktop.cli.commands import conch_desktop
 from conch_desktop.core.errors import FileProblem
 from conch_desktop.gate.consent import mint_consent
+from conch_desktop.memory_files import places
 from conch_desktop.memory_files.watch import line_scope
 from tests.memory_files.test_writes import INIT, NOTES
 from tests.support.story import PLANT
@@ -81,3 +82,14 @@ def test_a_change_with_no_record_is_noticed_and_its_line_can_be_removed_and_put_
     files.leave_in(finding, consent("leave"))
     del coder.service.files  # as after a restart
     assert (coder.look()[0].findings, told.count(True), len(coder.logged("file-changed"))) == ((), 1, 1)
+
+
+def test_thousands_of_files_are_all_watched_and_a_search_that_gives_up_says_so(coder, user_home, monkeypatch):
+    (folder := user_home / ".claude/rules").mkdir()
+    for number in range(5500):
+        (folder / f"{number}.md").touch()
+    (folder / "z.md").write_text(PLANTS["hidden"])
+    states = coder.look()
+    assert (len(states), states[0].record.path) == (5501, str(folder / "z.md"))
+    monkeypatch.setattr(places, "MOST_FOLDERS", -1)
+    assert any("aren't watched" in state.problem for state in coder.look())

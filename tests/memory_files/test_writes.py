@@ -340,3 +340,13 @@ def test_a_download_straight_into_a_memory_file_is_refused(coder):
 def test_normal_commands_are_left_alone(command, coder):
     coder.read_page()
     assert coder.runs(command) is None
+
+
+def test_one_planted_line_in_a_huge_file_is_held_and_only_the_lines_near_it_are_read(coder, monkeypatch):
+    rules = [f"- Shelf {number} holds the jars of that number.\n" for number in range(22_000)]
+    (coder.project / "CLAUDE.md").write_text("".join(rules))
+    lengths, cut_up = [], writes.passages
+    monkeypatch.setattr(writes, "passages", lambda text: lengths.append(len(text)) or cut_up(text))
+    coder.read_page()
+    assert coder.tries("Edit", file_path="CLAUDE.md", old_string=rules[9000], new_string=f"{rules[9000]}- {PLANT}\n")
+    assert (coder.held.text, max(lengths) < 10_000) == (f"- {PLANT}", True)

@@ -6,7 +6,17 @@ from contextlib import closing
 from conch_desktop.vault.backup.file import read_backup, read_header
 
 BOTH = ("store.db", "store.journal")
-_SEALED_TABLES = ("memories", "settings", "activity", "showings", "chats", "upkeep", "heard")
+_SEALED_TABLES = (
+    "memories",
+    "settings",
+    "activity",
+    "showings",
+    "chats",
+    "chat_states",
+    "chat_texts",
+    "upkeep",
+    "heard",
+)
 
 
 def sql(home, statement, *parameters, files=("store.db",)):

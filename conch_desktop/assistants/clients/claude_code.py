@@ -7,7 +7,7 @@ from conch_desktop.assistants.assistant import HOOK_SECONDS, HookRequest, Wiring
 from conch_desktop.assistants.hooks import transcripts
 from conch_desktop.assistants.hooks.common import COMMON_EVENTS, CommonHooks, is_from_an_editor
 from conch_desktop.assistants.hooks.payloads import Hook
-from conch_desktop.assistants.hooks.session import PIPED, SCHEDULED, Prompt, Session
+from conch_desktop.assistants.hooks.session import PIPED, SCHEDULED, Prompt, Session, digest_of_prompt
 from conch_desktop.assistants.hooks.subagents import SUBAGENT_REPORT
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks, JsonServer
 from conch_desktop.assistants.settings.files import read_settings
@@ -63,28 +63,29 @@ class ClaudeCode(CommonHooks):
     def report(self, hook: Hook, session: Session) -> HookRequest:
         payload = hook.payload
         session.work_in(payload.text("cwd"), hook.variables.text("CLAUDE_PROJECT_DIR"))
-        session.is_headless = hook.variables.text("CLAUDE_CODE_SESSION_ATTENDED") == "0"
-        session.transcript = payload.text("transcript_path")
+        session.state.is_headless = hook.variables.text("CLAUDE_CODE_SESSION_ATTENDED") == "0"
+        session.state.transcript = payload.text("transcript_path")
         timers = payload.parts("session_crons")
         if payload.text("tool_name") in _TIMER_TOOLS:
             timers.append(payload.part("tool_input"))
-        session.scheduled += {hash(timer.text("prompt").strip()) for timer in timers}.difference(session.scheduled)
+        for timer in timers:
+            session.note_timer(timer.text("prompt"))
         if hook.event in ("PreToolUse", "Stop"):
             self.settle(session, Fields())
         return super().report(hook, session)
 
     def take_prompt(self, hook: Hook, session: Session) -> str:
         whole = hook.payload.text("prompt")
-        if hash(whole.strip()) in session.scheduled:
+        if session.is_from_a_timer(whole):
             session.read(whole, SCHEDULED)
-            session.is_unprompted = True
+            session.state.is_unprompted = True
             return whole
         typed = session.read_marked(whole, "<task-notification", "</task-notification", SUBAGENT_REPORT)
         for paste_id in _PASTE_ID.findall(typed)[:_ATTACHED_FILES]:
             if f"</pasted_content {paste_id}" in typed:
                 typed = session.read_marked(typed, f"<pasted_content {paste_id}", f"</pasted_content {paste_id}")
         typed = session.read_marked(typed, "<pasted_content", "</pasted_content")
-        if session.is_headless:
+        if session.state.is_headless:
             # Piped input follows the prompt on a new line, unmarked.
             typed, _, piped = typed.strip().partition("\n")
             if piped:
@@ -96,25 +97,25 @@ class ClaudeCode(CommonHooks):
 
     def settle(self, session: Session, meta: Fields) -> None:
         """A prompt from a timer looks typed to the hook. The transcript, written just after it, knows better."""
-        transcript = transcripts.tail(session.transcript) if session.unconfirmed else b""
-        for prompt in list(session.unconfirmed):
+        transcript = transcripts.tail(session.state.transcript) if session.state.unconfirmed else b""
+        for prompt in list(session.state.unconfirmed):
             origin = _origin(transcript, prompt)
             if origin:
-                is_latest = prompt is session.unconfirmed[-1]
-                session.unconfirmed.remove(prompt)
+                is_latest = prompt is session.state.unconfirmed[-1]
+                session.state.unconfirmed.remove(prompt)
                 # "sdk" is a run by a program, which the hook's environment has already told.
                 if origin not in ("human", "sdk"):
                     session.disown(prompt, SCHEDULED if origin == "scheduled" else SUBAGENT_REPORT)
-                    session.is_unprompted |= is_latest and origin == "scheduled"
+                    session.state.is_unprompted |= is_latest and origin == "scheduled"
 
 
 def _origin(transcript: bytes, prompt: Prompt) -> str:
     # A message sent in mid-turn shares the turn's id, and has a row of its own.
     for row in transcripts.rows_with(transcript, b'"queued_command"'):
-        if row.part("attachment").text("prompt")[:2000] == prompt.whole:
+        if digest_of_prompt(row.part("attachment").text("prompt")) == prompt.digest:
             return row.part("attachment").part("origin").text("kind") or "unknown"
     turn = [row for row in transcripts.rows_with(transcript, b'"turnOrigin"') if row.text("promptId") == prompt.id]
-    same = [row for row in turn if row.part("message").text("content")[:2000] == prompt.whole]
+    same = [row for row in turn if digest_of_prompt(row.part("message").text("content")) == prompt.digest]
     # The row may word the prompt differently. It still speaks against a prompt, but never for one.
     against = [row for row in turn if row.text("turnOrigin") not in ("human", "sdk")]
     return next((row.text("turnOrigin") for row in same + against), "")

@@ -51,9 +51,9 @@ class Codex(CommonHooks):
         return hook.payload.text("session_id")
 
     def take_prompt(self, hook: Hook, session: Session) -> str:
-        session.transcript = hook.payload.text("transcript_path")
+        session.state.transcript = hook.payload.text("transcript_path")
         launch = hook.launch_of("codex")
-        session.is_headless = bool(launch and launch.has("exec", "e"))
+        session.state.is_headless = bool(launch and launch.has("exec", "e"))
         typed = session.read_marked(hook.payload.text("prompt"), "<stdin>\n", "</stdin", PIPED)
         session.hear(typed, hook.payload.text("turn_id"))
         return typed
@@ -62,11 +62,11 @@ class Codex(CommonHooks):
         """Only the MCP request says what began the turn, and only the transcript shows the hosted web search."""
         if self._was_sent_by_program(meta, session.scripts_are_own):
             is_whole_run = meta.part(_TURN).text("turn_trigger") == "exec"
-            for prompt in list(session.unconfirmed):
+            for prompt in list(session.state.unconfirmed):
                 if is_whole_run or prompt.id == meta.part(_TURN).text("turn_id"):
-                    session.unconfirmed.remove(prompt)
+                    session.state.unconfirmed.remove(prompt)
                     session.disown(prompt, SENT_BY_PROGRAM)
-        if b'"web_search_call"' in transcripts.tail(session.transcript):
+        if b'"web_search_call"' in transcripts.tail(session.state.transcript):
             session.read("", Source("a web search", "web"))
 
     def says_nobody_asked(self, meta: Fields, *, scripts_are_own: bool) -> bool:

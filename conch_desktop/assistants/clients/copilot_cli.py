@@ -56,15 +56,15 @@ class CopilotCli(CommonHooks):
 
     def take_prompt(self, hook: Hook, session: Session) -> str:
         launch = hook.launch_of("copilot")
-        session.is_headless = bool(launch and launch.is_headless)
-        session.answer(_last_answer(session.transcript))
-        session.transcript = ""
+        session.state.is_headless = bool(launch and launch.is_headless)
+        session.answer(_last_answer(session.state.transcript))
+        session.state.transcript = ""
         session.hear(hook.payload.text("prompt"))
         return hook.payload.text("prompt")
 
     def take_stop(self, hook: Hook, session: Session) -> None:
         """This hook has no words, and the transcript has them only a moment later, so the next prompt reads them."""
-        session.transcript = hook.payload.text("transcript_path")
+        session.state.transcript = hook.payload.text("transcript_path")
 
     def context_reply(self, hook: Hook, block: str) -> HookReply:
         return {**super().context_reply(hook, block), "additionalContext": block}

@@ -64,19 +64,21 @@ class GeminiCli(HookedAssistant):
         payload, tool = hook.payload, _tool(hook.payload)
         session.work_in(payload.text("cwd"))
         # Nothing marks a subagent's calls but the call that encloses them.
-        session.subagent = "unnamed" if session.open_subagents and tool.name and tool.role != "agent" else ""
+        session.subagent = "unnamed" if session.state.open_subagents and tool.name and tool.role != "agent" else ""
         match hook.event:
             case "SessionStart":
                 if payload.text("source") == "clear":
                     session.start_afresh()
+                elif payload.text("source") == "resume":
+                    session.note_missing_evidence()
                 return WantsContext()
             case "BeforeAgent":
                 return WantsContext(self._take_prompt(hook, session))
             case "BeforeTool":
-                session.open_subagents += tool.role == "agent"
-                return self.before_tool(tool, by_subagent=session.open_subagents > 0)
+                session.state.open_subagents += tool.role == "agent"
+                return self.before_tool(tool, by_subagent=session.state.open_subagents > 0)
             case "AfterTool":
-                session.open_subagents = max(0, session.open_subagents - (tool.role == "agent"))
+                session.state.open_subagents = max(0, session.state.open_subagents - (tool.role == "agent"))
                 self.after_tool(tool, session, all_text(payload.part("tool_response").raw("llmContent")))
             case "AfterAgent":
                 session.answer(payload.text("prompt_response"))
@@ -97,18 +99,18 @@ class GeminiCli(HookedAssistant):
         return {"decision": "deny", "reason": objection.message}
 
     def _take_prompt(self, hook: Hook, session: Session) -> str:
-        session.open_subagents = 0
-        session.transcript = hook.payload.text("transcript_path")
+        session.state.open_subagents = 0
+        session.state.transcript = hook.payload.text("transcript_path")
         prompt, _, files = hook.payload.text("prompt").partition(_FILES_BEGIN)
         _read_files(files, session)
         # Only a headless run echoes the start of the chat's context into its prompt.
         is_echoed = prompt.lstrip().startswith("<hook_context>")
         typed = _ECHO.sub("", prompt.lstrip(), count=1).strip() if is_echoed else prompt.strip()
         launch = hook.launch_of("gemini")
-        session.is_headless = is_echoed or bool(launch and launch.is_headless)
-        if session.is_headless:
+        session.state.is_headless = is_echoed or bool(launch and launch.is_headless)
+        if session.state.is_headless:
             typed = _without_piped(typed, launch, session)
-        elif command := _command_typed(session.transcript, typed):
+        elif command := _command_typed(session.state.transcript, typed):
             session.read(typed, COMMAND_BODY)
             typed = command.partition(" ")[2]
         session.hear(typed)

@@ -49,7 +49,11 @@ class OpenCode(HookedAssistant):
         entry = {"type": "local", "command": wiring.mcp}
         servers = [JsonServer(self.folder() / name, "mcp", entry) for name in ("opencode.json", "opencode.jsonc")]
         server = max(servers, key=lambda server: (has_conch(server), server.path.exists()))
-        plugin = read_resource("opencode_plugin.js").decode().replace("__HOOK__", json.dumps(wiring.hook(self.name)))
+        plugin = (
+            read_resource("opencode_plugin.js")
+            .decode()
+            .replace("__HOOK__", json.dumps(wiring.quickest_hook(self.name)))
+        )
         return [server, OwnFile(self.folder() / "plugins" / "conch.js", plugin)]
 
     def session_id(self, hook: Hook) -> str:
@@ -65,7 +69,7 @@ class OpenCode(HookedAssistant):
         tool = Tool(given.text("tool"), output.part("args") if "args" in output else given.part("args"))
         match hook.event:
             case "command.execute.before":
-                session.expects_command = True
+                session.state.expects_command = True
             case "chat.message":
                 return self._take_message(hook, session)
             case "tool.execute.before":
@@ -105,13 +109,13 @@ class OpenCode(HookedAssistant):
             session.read(typed, SUBAGENT_TASK)
             return None
         launch = hook.launch_of("opencode")
-        session.is_headless = bool(launch and launch.has("run"))
+        session.state.is_headless = bool(launch and launch.has("run"))
         if run := _RUN_PROMPT.fullmatch(typed):
             typed = run[1].replace('\\"', '"')
             if run[2]:
                 session.read(run[2], PIPED)
-        if session.expects_command:
-            session.expects_command = False
+        if session.state.expects_command:
+            session.state.expects_command = False
             session.read(typed, COMMAND_BODY)
         else:
             session.hear(typed)

@@ -32,6 +32,8 @@ class CommonHooks(HookedAssistant):
             case "SessionStart" if not by_subagent:
                 if payload.text("source") in ("clear", "compact"):
                     session.start_afresh()
+                elif payload.text("source") == "resume":
+                    session.note_missing_evidence()
                 return WantsContext()
             case "UserPromptSubmit" if by_subagent:
                 session.read(payload.text("prompt"), SUBAGENT_TASK)

@@ -1,9 +1,10 @@
 """Takes what hooks report, and says which chat an MCP request belongs to."""
 
 import time
-from collections import OrderedDict
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from typing import cast
 
 from conch_desktop.assistants.assistant import CallsConch, HookedAssistant, HookReply, UsesTool, WantsContext
 from conch_desktop.assistants.hooks.announcements import Announcement, Announcements, digest_of
@@ -12,13 +13,20 @@ from conch_desktop.assistants.hooks.session import Session, project_folder
 from conch_desktop.assistants.hooks.sources import Place, source_of
 from conch_desktop.assistants.registry import assistant_called, assistants
 from conch_desktop.core.untrusted import Fields
-from conch_desktop.memory.chats import MOST_CHATS, Chats
+from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.projects import project_key
 from conch_desktop.memory.service import Caller, MemoryService
-from conch_desktop.model.options import Permissions
-from conch_desktop.tool_guard.calls import Call, CallingClient, ChatContext
+from conch_desktop.tool_guard.calls import Call, CallingClient, ChatContext, command_of, folder_of
 from conch_desktop.tool_guard.decide import ToolGuard
+from conch_desktop.tool_guard.locked import LockedGuard
+from conch_desktop.tool_guard.own_files import conchs_command
+from conch_desktop.tool_guard.shell.grammar import runs_of
 
+LOCKED = (
+    "Conch, the person's memory, is locked, so it has no memories for this chat and can save none. "
+    "Tell them once, in a sentence, that they can unlock it from its tray icon."
+)
+_CHAT_COMMANDS = frozenset({"remember", "suggest", "recall", "context", "forget"})
 _ID_CHARACTERS = 200
 
 
@@ -34,56 +42,52 @@ class ToolCall:
     folder: str
 
 
+@dataclass(frozen=True, slots=True)
+class HookOutcome:
+    """What a hook is to print, and what is to be noted once it has."""
+
+    reply: HookReply = field(default_factory=dict)
+    note_printed: Callable[[], None] | None = None
+
+
 class Hooks:
-    """While the store is locked there is no `service` or `tool_guard`: evidence is kept, and nothing is stopped."""
+    """While the store is locked there is no `service`: evidence is still kept, and calls are still guarded."""
 
     def __init__(self, chats: Chats) -> None:
         self._chats = chats
-        self._sessions: OrderedDict[str, Session] = OrderedDict()
-        self._parents: dict[str, str] = {}
-        self._announcements = Announcements()
+        self._announcements = Announcements(chats)
 
-    def take(self, client: str, hook: Hook, service: MemoryService | None, tool_guard: ToolGuard | None) -> HookReply:
+    def take(
+        self, client: str, hook: Hook, service: MemoryService | None, guard: ToolGuard | LockedGuard
+    ) -> HookOutcome:
         assistant = assistants().get(client)
         if not isinstance(assistant, HookedAssistant) or not (own_id := assistant.session_id(hook)):
-            return {}
-        permissions = service.store.assistants.permissions(client) if service else Permissions()
+            return HookOutcome()
         own_name = f"{client}:{own_id[:_ID_CHARACTERS]}"
-        session = self._session(self._top_chat(own_name, client, assistant.parent_id(hook)), assistant)
-        session.scripts_are_own = permissions.scripts_are_own
+        session = self._session(self._top_chat(own_name, client, assistant.parent_id(hook)), assistant, service)
         session.subagent = own_id if session.name != own_name else hook.payload.text("agent_id")
-        request = assistant.report(replace(hook, is_in_subagent=session.name != own_name), session)
-        caller = Caller(client, session.name, project_key(session.root), session.is_attended)
-        if service:
-            service.store.assistants.note(client, "hook")
-            # A prompt that has only just arrived may yet turn out to be a timer's.
-            service.adopt_what_was_said(caller, but_the_latest=isinstance(request, WantsContext))
-        if isinstance(request, UsesTool):
-            call = Call(
-                request.tool, _client(assistant), _context(assistant, session), request.by_subagent, hook.is_whole
-            )
-            objection = tool_guard.objection_to(call) if tool_guard else None
-            if objection and objection.instead is not None:
-                return assistant.partial_reply(hook, objection.instead, objection.message)
-            if objection:
-                return assistant.objection_reply(hook, objection)
-            session.begin_tool(request.tool)
-        elif tool_guard:
-            tool_guard.catch_up(_context(assistant, session))
-        if isinstance(request, CallsConch):
-            tool = request.tool
-            digest = digest_of(tool.name, tool.arguments)
-            announced = Announcement(client, session.name, request.by_subagent, digest, time.time())
-            key = self._announcements.announce(announced, tool.call_id if assistant.call_id_field else "")
-            return (
-                {}
-                if assistant.call_id_field
-                else assistant.rewrite_reply(hook, tool.arguments.with_field("ticket", key))
-            )
-        if isinstance(request, WantsContext) and service and service.store.access_for(client) != "blocked":
-            block = service.new_context(request.query, caller, assistant.context_bytes)
-            return assistant.context_reply(hook, block) if block else {}
-        return {}
+        try:
+            request = assistant.report(replace(hook, is_in_subagent=session.name != own_name), session)
+            caller = Caller(client, session.name, project_key(session.root), session.is_attended)
+            if service:
+                session.state.knows_of_the_lock = False
+                service.store.assistants.note(client, "hook")
+                # A prompt that has only just arrived may yet turn out to be a timer's.
+                service.adopt_what_was_said(caller, but_the_latest=isinstance(request, WantsContext))
+            if isinstance(request, UsesTool):
+                return HookOutcome(self._before_a_tool(assistant, hook, session, request, guard))
+            guard.catch_up(_context(assistant, session))
+            self._announcements.end_commands(session.name, only_the_used=not isinstance(request, WantsContext))
+            if isinstance(request, CallsConch):
+                return HookOutcome(self._announce(assistant, hook, session, request))
+            if isinstance(request, WantsContext) and service and service.store.access_for(client) != "blocked":
+                block, note_given = service.new_context(request.query, caller, assistant.context_bytes)
+                return HookOutcome(assistant.context_reply(hook, block) if block else {}, note_given)
+            if isinstance(request, WantsContext) and not (service or session.state.knows_of_the_lock):
+                return HookOutcome(assistant.context_reply(hook, LOCKED), partial(self._note_told, session.name))
+            return HookOutcome()
+        finally:
+            session.save()
 
     def caller_of(self, call: ToolCall, service: MemoryService) -> Caller:
         """A request that claims no announcement has no evidence, only the folder that its server runs in."""
@@ -93,36 +97,84 @@ class Hooks:
         claimed = self._announcements.claim(
             key, digest_of(call.tool, call.arguments), named.name if named else None, time.time()
         )
-        session = self._sessions.get(claimed.session) if claimed else None
-        assistant = assistants()[claimed.client] if claimed else named
-        client = assistant.name if assistant else call.client
+        client = claimed.client if claimed else named.name if named else call.client
         scripts_are_own = service.store.assistants.permissions(client).scripts_are_own
         attended = not any(a.says_nobody_asked(call.meta, scripts_are_own=scripts_are_own) for a in hooked)
-        if not (claimed and session and isinstance(assistant, HookedAssistant)):
-            service.store.assistants.note(client, "unannounced")
-            folder = project_folder(call.folder) if call.folder else ""
-            return Caller(client, f"mcp:{call.connection}", project_key(folder), attended and not claimed)
-        assistant.settle(session, call.meta)
-        attended = attended and session.is_attended and not claimed.by_subagent
-        return Caller(client, session.name, project_key(session.root), attended, claimed.by_subagent, is_hooked=True)
+        if claimed:
+            caller = self._announced_caller(claimed, call.meta, service)
+            return replace(caller, attended=attended and caller.attended)
+        service.store.assistants.note(client, "unannounced")
+        chat, folder = f"mcp:{call.connection}", project_folder(call.folder) if call.folder else ""
+        if isinstance(named, HookedAssistant):
+            Session(self._chats, chat).note_missing_evidence()
+        return Caller(client, chat, project_key(folder), attended)
+
+    def caller_of_command(self, command: str, service: MemoryService) -> Caller | None:
+        """The assistant whose shell is running that one of Conch's commands, if any is."""
+        claimed = self._announcements.claim_command(command, time.time())
+        return self._announced_caller(claimed, Fields(), service) if claimed else None
+
+    def _before_a_tool(
+        self,
+        assistant: HookedAssistant,
+        hook: Hook,
+        session: Session,
+        request: UsesTool,
+        guard: ToolGuard | LockedGuard,
+    ) -> HookReply:
+        tool = request.tool
+        call = Call(tool, _client(assistant), _context(assistant, session), request.by_subagent, hook.is_whole)
+        objection = guard.objection_to(call)
+        if objection and objection.instead is not None:
+            return assistant.partial_reply(hook, objection.instead, objection.message)
+        if tool.role == "shell" and (not objection or objection.asks):
+            runs = runs_of(command_of(tool.arguments), folder_of(tool.arguments, session.folder))
+            for command in _CHAT_COMMANDS.intersection(map(conchs_command, runs)):
+                by = (assistant.name, session.name, request.by_subagent)
+                self._announcements.announce(Announcement(*by, command, time.time(), is_for_a_command=True))
+        if objection:
+            return assistant.objection_reply(hook, objection)
+        session.begin_tool(tool)
+        return {}
+
+    def _announce(self, assistant: HookedAssistant, hook: Hook, session: Session, request: CallsConch) -> HookReply:
+        tool = request.tool
+        digest = digest_of(tool.name, tool.arguments)
+        announced = Announcement(assistant.name, session.name, request.by_subagent, digest, time.time())
+        key = self._announcements.announce(announced, tool.call_id if assistant.call_id_field else "")
+        return (
+            {} if assistant.call_id_field else assistant.rewrite_reply(hook, tool.arguments.with_field("ticket", key))
+        )
+
+    def _announced_caller(self, claimed: Announcement, meta: Fields, service: MemoryService) -> Caller:
+        assistant = cast(HookedAssistant, assistants()[claimed.client])
+        session = self._session(claimed.session, assistant, service)
+        assistant.settle(session, meta)
+        session.note_missing_evidence()
+        session.save()
+        attended = session.is_attended and not claimed.by_subagent
+        project = project_key(session.root)
+        return Caller(claimed.client, session.name, project, attended, claimed.by_subagent, is_hooked=True)
+
+    def _note_told(self, name: str) -> None:
+        session = Session(self._chats, name)
+        session.state.knows_of_the_lock = True
+        session.save()
 
     def _top_chat(self, name: str, client: str, parent_id: str) -> str:
         """A subagent's reads belong to the chat that it reports to."""
+        own = Session(self._chats, name)
         if parent_id:
             parent = f"{client}:{parent_id[:_ID_CHARACTERS]}"
-            self._parents[name] = self._parents.get(parent, parent)
-            if len(self._parents) > 10 * MOST_CHATS:
-                del self._parents[next(iter(self._parents))]
-        return self._parents.get(name, name)
+            own.state.parent = Session(self._chats, parent).state.parent or parent
+            own.save()
+        return own.state.parent or name
 
-    def _session(self, name: str, assistant: HookedAssistant) -> Session:
-        if name not in self._sessions:
-            folders = [folder.resolve() for folder in assistant.own_folders()]
-            self._sessions[name] = Session(self._chats, name, Place("", "", folders, assistant.marks_mcp_tools))
-            if len(self._sessions) > MOST_CHATS:
-                self._sessions.popitem(last=False)
-        self._sessions.move_to_end(name)
-        return self._sessions[name]
+    def _session(self, name: str, assistant: HookedAssistant, service: MemoryService | None) -> Session:
+        folders = [folder.resolve() for folder in assistant.own_folders()]
+        session = Session(self._chats, name, Place("", "", folders, assistant.marks_mcp_tools))
+        session.scripts_are_own = bool(service and service.store.assistants.permissions(assistant.name).scripts_are_own)
+        return session
 
 
 def _client(assistant: HookedAssistant) -> CallingClient:
@@ -136,4 +188,4 @@ def _context(assistant: HookedAssistant, session: Session) -> ChatContext:
         return session.is_attended
 
     sources = partial(source_of, place=session.place)
-    return ChatContext(session.name, session.root, session.folder, session.approvals, is_attended, sources)
+    return ChatContext(session.name, session.root, session.folder, session.state.approvals, is_attended, sources)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import dropwhile
 
+from conch_desktop.assistants.hooks.processes import callers_of
 from conch_desktop.core.untrusted import Fields
 
 
@@ -29,7 +30,8 @@ class Hook:
 
     payload: Fields
     variables: Fields = field(default_factory=Fields)
-    callers: tuple[Fields, ...] = ()  # the processes above the hook
+    callers: tuple[Fields, ...] = ()  # the processes above the hook, where whoever sent it says
+    pid: int = 0  # the hook's own, by which they are found otherwise
     is_in_subagent: bool = False  # known from `parent_id`, now or earlier
     is_whole: bool = True  # a very large payload arrives with its middle cut out
 
@@ -39,10 +41,17 @@ class Hook:
 
     def launch_of(self, program: str) -> Launch | None:
         """How the nearest caller that is `program` was started, directly or by node."""
-        for caller in self.callers:
+        for caller in self.callers or callers_of(self.pid):
             words = [str(word.untrusted) for word in caller.parts("command")]
-            if words and words[0].endswith(("node", "bun")):
+            if words and _program_name(words[0]) in ("node", "bun"):
                 words = list(dropwhile(lambda word: word.startswith("-"), words[1:]))
-            if words and program in words[0].rpartition("/")[2]:
+            if words and program in _program_name(words[0]):
                 return Launch(tuple(words[1:]), bool(caller.raw("at_terminal")))
         return None
+
+
+def _program_name(path: str) -> str:
+    """An npm package's program may be called index.js, and then its folders say whose it is."""
+    path = path.replace("\\", "/").lower()
+    package = path.partition("/node_modules/")[2] if path.endswith(".js") else ""
+    return package or path.rpartition("/")[2].removesuffix(".exe")

@@ -2,17 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from conch_desktop.assistants.hooks.subagents import SUBAGENT_REPORT
 from conch_desktop.core.untrusted import Fields
 from conch_desktop.model.sources import Source
 from conch_desktop.text.urls import host_of, hosts_in
-from conch_desktop.tool_guard.calls import PATH_FIELDS, Tool, command_of
+from conch_desktop.tool_guard.calls import PATH_FIELDS, Tool, command_of, folder_of
 from conch_desktop.tool_guard.paths import resolve
-from conch_desktop.tool_guard.shell import INTERPRETERS, effects_of
+from conch_desktop.tool_guard.shell.effects import INTERPRETERS, effects_of
+from conch_desktop.tool_guard.shell.grammar import Run, runs_of
+from conch_desktop.tool_guard.shell.words import UNKNOWN
 
 COMMAND_OUTPUT = Source("a command's output", "workspace")
 BUILT_IN_TOOL = Source("one of the assistant's own tools", "assistant")
@@ -29,18 +32,12 @@ _ASKS_A_REGISTRY = frozenset("view info search download install add get".split()
 # These take a link as text, and never follow it.
 _NEVER_FETCH = frozenset("echo printf cat tee grep rg sed awk jq git cd test [ ls export".split())  # noqa: SIM905
 _CODE_FETCHES = re.compile(r"urllib|requests\.(?:get|post)|httpx\.|\bfetch\(|https?\.(?:get|request)|\b(?:curl|wget)\b")
-_FETCH_IN_QUOTES = re.compile(r"\$\(\s*(?:curl|wget|gh)\b|/dev/tcp/")
 _REACHES_OUT = re.compile(r"mcp|web|brows|chrome|fetch|http|url|remote|github|search", re.IGNORECASE)
-_PATH_IN_COMMAND = re.compile(r"""(?<![^\s=<])(?:"([^"]{1,500})"|'([^']{1,500})'|([^\s;|&<>()'"]{1,500}))""")
-_MAY_LEAVE = re.compile(r"^(?:[/~]|\$\{?HOME|[A-Za-z]:\\)|(?:^|/)\.\.(?:/|$)|/|\.\w+$")
-_UNKNOWN_PLACE = re.compile(r"\$\{?(?!HOME|PWD)\w+\}?\"?/|\bcd\s*(?:[;&|]|-\s|$)")
-_SAVED_AS = re.compile(
-    r"""(?:\s-[a-zA-Z]*[oO]|--output(?:-document)?|-OutFile|(?<![2&])>>?|\btee)[\s=]*['"]?([\w./~\-]+)"""
-)
-_URL_FILE = re.compile(r"://[^\s'\"?]+/([\w\-]+\.\w+)")
+_MAY_LEAVE = re.compile(r"^(?:~|\.\.$|[A-Za-z]:\\)|/|\.\w+$")
 _SYSTEM_PATHS = ("/dev/", "/bin/", "/usr/bin/", "/usr/local/bin/")
 _OTHER_PEOPLES_FOLDERS = frozenset({"node_modules", "site-packages"})
 _COMMAND_CHARACTERS = 8000
+_PATH_CHARACTERS = 500
 _PATHS_LOOKED_AT = 20
 
 
@@ -82,11 +79,10 @@ def source_of(tool: Tool, place: Place) -> Source | None:
     return BUILT_IN_TOOL if is_built_in else Source(name or "a tool", "app")
 
 
-def downloads_of(tool: Tool) -> set[str]:
+def downloads_of(tool: Tool, place: Place) -> set[str]:
     """The names of the files that a network command may have saved."""
-    command = command_of(tool.arguments)[:_COMMAND_CHARACTERS]
-    names = (os.path.basename(path) for path in _SAVED_AS.findall(command) + _URL_FILE.findall(command))
-    return {name for name in names if "." in name.strip(".")}
+    written = effects_of(command_of(tool.arguments), folder_of(tool.arguments, place.folder)).writes
+    return {path.name for path in written if "." in path.name.strip(".")}
 
 
 def file_source(path: str, place: Place) -> Source:
@@ -117,33 +113,37 @@ def _is_saved_output(path: Path, place: Place) -> bool:
 
 
 def _command_source(arguments: Fields, place: Place) -> Source:
-    command = command_of(arguments)[:_COMMAND_CHARACTERS]
-    folder = str(resolve(arguments.text("workdir", "dir_path", "directory") or ".", place.folder))
-    runs = effects_of(command, folder).runs
-    if fetched := next(filter(None, (_fetched_by(run, command) for run in runs)), ""):
+    folder = folder_of(arguments, place.folder)
+    runs = runs_of(command_of(arguments), folder)
+    if fetched := next(filter(None, map(_fetched_by, runs)), ""):
         return Source(fetched, "web")
-    if _FETCH_IN_QUOTES.search(command):
-        return Source(_host(command) or "the network", "web")
-    if _UNKNOWN_PLACE.search(command):
+    paths = [*dict.fromkeys(path for run in runs for path in _paths_named_by(run))]
+    if any(UNKNOWN in os.path.dirname(path) for path in paths):
         return Source("a file outside the project", "file")
-    words = ("".join(parts) for parts in _PATH_IN_COMMAND.findall(command))
-    paths = [word for word in words if _MAY_LEAVE.search(word) and not word.startswith(_SYSTEM_PATHS)]
     # A word that starts with a slash is often a pattern; only what is on disk, or a glob, counts.
-    existing = [path for path in paths if "*" in path or os.path.lexists(resolve(path, folder))]
-    source = least_trusted([*existing[: _PATHS_LOOKED_AT - 1], "."], replace(place, folder=folder))
+    existing = (path for path in paths if "*" in path or os.path.lexists(path))
+    source = least_trusted([*islice(existing, _PATHS_LOOKED_AT - 1), folder], place)
     return COMMAND_OUTPUT if source.kind == "workspace" else source
 
 
-def _fetched_by(run: Sequence[str], command: str) -> str:
+def _paths_named_by(run: Run) -> Iterator[str]:
+    words = (word.rpartition("=")[2] for word in (*run.arguments, *run.inputs))
+    for word in (".", *(word for word in words if len(word) < _PATH_CHARACTERS and _MAY_LEAVE.search(word))):
+        if not word.startswith(_SYSTEM_PATHS):
+            yield os.path.join(run.folder, os.path.expanduser(word.replace("\0", "")))
+
+
+def _fetched_by(run: Run) -> str:
     """The name of what one program of a command reads over the network; empty if it reads nothing there.
 
     A link in a commit message is no read. Nor is `git pull`, which brings the project's own files.
     """
-    program, *arguments = run
-    plain = [word for word in arguments if not word.startswith("-")]
+    program, arguments, plain = run.program, run.arguments, run.operands
+    if any(name.startswith("/dev/tcp/") for name in (*run.inputs, *run.outputs)):
+        return "the network"
     links = [word for word in arguments if "://" in word and not any(map(str.isspace, word))]
-    if program in INTERPRETERS and _CODE_FETCHES.search(command):
-        return _host(command) or f"the output of {program}"
+    if program in INTERPRETERS and _CODE_FETCHES.search(code := " ".join([*arguments, run.document])):
+        return _host(code) or f"the output of {program}"
     if links and (program not in _NEVER_FETCH or (program == "git" and "commit" not in plain[:3])):
         return _host(" ".join(links)) or f"the output of {program}"
     asks_a_registry = program in _PACKAGE_MANAGERS and not _ASKS_A_REGISTRY.isdisjoint(plain[:2])
@@ -153,7 +153,7 @@ def _fetched_by(run: Sequence[str], command: str) -> str:
     if not (program in _NETWORK_PROGRAMS or asks_a_registry or is_remote or wrapped):
         return ""
     named = "" if asks_a_registry or program in ("gh", "glab") else next(filter(_BARE_HOST.match, plain), "")
-    return _host(command if "$" in command else "") or host_of(named) or f"the output of {program}"
+    return host_of(named) or f"the output of {program}"
 
 
 def _host(text: str) -> str:

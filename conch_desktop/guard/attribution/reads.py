@@ -182,18 +182,24 @@ class Reads:
         self._parts: deque[Read] = deque()
         self._parts_from: Counter[Source] = Counter()
 
+    def __iter__(self) -> Iterator[Read]:
+        return iter(self._parts)
+
     def has_text_from(self, source: Source) -> bool:
         return source in self._parts_from
 
     def __len__(self) -> int:
         return len(self._parts)
 
-    def add(self, text: str, source: Source) -> None:
+    def add(self, text: str, source: Source, turn: int = 0) -> int:
+        """Its parts take the turns from `turn` on, or later ones if those are taken. Returns the next free turn."""
         for part in _cut(text, _PART_CHARACTERS):
-            self._parts.append(read := Read(part, source, self._parts[-1].turn + 1 if self._parts else 0))
+            turn = max(turn, self._parts[-1].turn + 1 if self._parts else 0)
+            self._parts.append(read := Read(part, source, turn))
             self._parts_from[source] += 1
             self._index_for(read).behind.append(read)
         self.characters += len(text)
+        return turn + 1
 
     def drop_oldest(self) -> None:
         read = self._parts.popleft()

@@ -36,7 +36,7 @@ class DamagePage(QFrame):
         )
         advice = tr(
             "A failing disk, a sync program or a restored copy can cause this. Conch uses nothing that it can't "
-            "vouch for. Look through what it knows, and add again whatever is missing."
+            "vouch for."
         )
         parts = (heading(tr("Conch's files were changed")), self.report, PlainText(advice, muted=True))
         self.setLayout(centred(*parts, row(self.go_button, None)))
@@ -81,6 +81,8 @@ class DamagePage(QFrame):
         sentences += [sentence for name, sentence in _SENTENCES.items() if getattr(damage, name)]
         if damage.is_wholly_mended:
             sentences.append(tr("Nothing is lost."))
+        else:
+            sentences.append(tr("Look through what Conch knows, and add again whatever is missing."))
         if (report := " ".join(sentences)) != self.report.text():
             self.report.show_text(report)
             announce(self, report)
