@@ -8,7 +8,7 @@ import pytest
 
 from conch_desktop.core.errors import PastLimit
 from conch_desktop.guard import policy
-from conch_desktop.memory.chats import ALL_CHARACTERS, MOST_CHATS, Chats
+from conch_desktop.memory.chats import CHARACTERS_IN_MEMORY, CHATS_IN_MEMORY, Chats
 from conch_desktop.memory.service import Caller, MemoryService
 from tests.benchmarks.check_pages import page_of
 from tests.benchmarks.timing import megabytes
@@ -73,10 +73,10 @@ def test_memory_levels_off_over_many_chats(light_app, times):
 
 def test_the_chats_that_are_kept_are_bounded():
     chats = Chats()
-    for number in range(2 * MOST_CHATS):
+    for number in range(2 * CHATS_IN_MEMORY):
         chats.read(str(number), "x" * 20_000, "a.example", "web")
     kept = [chat.reads.characters for _, chat in chats.attended()]
-    assert (len(kept) <= MOST_CHATS, 0 < sum(kept) <= ALL_CHARACTERS) == (True, True)
+    assert (len(kept) <= CHATS_IN_MEMORY, 0 < sum(kept) <= CHARACTERS_IN_MEMORY) == (True, True)
 
 
 def test_past_the_limit_on_waiting_cards_only_what_would_wait_is_refused(store, monkeypatch):

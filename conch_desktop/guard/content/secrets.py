@@ -61,7 +61,8 @@ _IBAN_START = Pattern(r"[A-Za-z]{2}\d\d\ ?[A-Za-z]{4}\ ?$")
 _SETTING = Pattern(
     r"""(?<=(?:key|secret|token|pass|pwd|credential|auth|salt|dsn|cookie|session)\w{0,30}["']?\ ?[=:]\ ?)
           (?:bearer\ |basic\ )? (?:"[^"\n]*"|'[^'\n]*'|\S+)
-      | (?<![\w+/\-]) (?=[\w+/\-]*\d)(?=[\w+/\-]*[a-z]) (?:[\w+]{24,}|(?=(?-i:[\w+/]*[A-Z]))[\w+/]{40,}) [\w+/=\-]*""",
+      | (?<![a-z0-9_+/\-]) (?=[a-z0-9_+/\-]*\d)(?=[a-z0-9_+/\-]*[a-z])
+          (?:[a-z0-9_+]{24,}|(?=(?-i:[A-Za-z0-9_+/]*[A-Z]))[a-z0-9_+/]{40,}) [a-z0-9_+/=\-]*""",
     ignore_case=True,
 )
 _SHORTEST_KEY, _SHORTEST_CARD = 14, 14
@@ -88,7 +89,7 @@ def find_secrets(text: str) -> Iterator[tuple[str, str]]:
 
 
 def without_secrets(text: str) -> str:
-    """For a passage that is kept beside a memory. It errs toward leaving too much out."""
+    """For text that is kept as evidence. It errs toward leaving too much out."""
     for _, secret in list(find_secrets(text)):
         text = text.replace(secret, "…")
     return _SETTING.sub("…", text)
