@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import cast
 
-from conch_desktop.rpc.peers import is_this_user
+from conch_desktop.rpc.peers import is_this_user, process_of
 from conch_desktop.rpc.protocol import LINE_BYTES, PAST_LIMIT, PendingReply, error_line
 
 MOST_CONNECTIONS = 512
@@ -15,7 +15,7 @@ IDLE_SECONDS = 600.0  # between requests
 UNREAD_REPLY_BYTES = 8 * 1024 * 1024
 _TOO_LONG = error_line(None, PAST_LIMIT, f"A line can have at most {LINE_BYTES // 2**20} MiB.")
 
-Answerer = Callable[[bytes], PendingReply]
+Answerer = Callable[[bytes, int], PendingReply]  # given a line, and the id of the process that sent it
 
 
 class Connection(asyncio.Protocol):
@@ -41,6 +41,7 @@ class Connection(asyncio.Protocol):
             self._transport.close()
         else:
             self._open.add(self)
+            self._process = process_of(transport.get_extra_info("socket"))
             self._transport.set_write_buffer_limits(UNREAD_REPLY_BYTES)
             self._close_in(LINE_SECONDS)
 
@@ -82,7 +83,7 @@ class Connection(asyncio.Protocol):
         self._next_turn = None
         if self._unanswered and not (self._is_backed_up or self._awaited):
             line = self._unanswered[0]
-            reply = _TOO_LONG if line is None else self._answer(line)
+            reply = _TOO_LONG if line is None else self._answer(line, self._process)
             if isinstance(reply, bytes):
                 self._reply(reply)
             else:

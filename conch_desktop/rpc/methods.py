@@ -2,6 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 
+from msgspec.structs import replace
+
 from conch_desktop.rpc import protocol
 from conch_desktop.service import parameters
 from conch_desktop.service.assistant_api import AssistantApi
@@ -13,6 +15,7 @@ class Methods:
 
     def __init__(self, api: AssistantApi) -> None:
         self._api = api
+        self._process = 0  # the one whose line is being answered
         self.table: dict[str, protocol.Method] = {
             "status": _method(api.status, parameters.Nothing),
             "said": _method(api.said, parameters.Said),
@@ -23,7 +26,7 @@ class Methods:
             "context": _method(api.context, parameters.Context),
             "forget": _method(api.forget, parameters.Forget),
             "internal.hook": _method(api.hook, parameters.HookCall),
-            "internal.run-hook": _method(api.run_hook, parameters.HookCall),
+            "internal.run-hook": _method(self._run_hook, parameters.HookCall),
             "internal.hook-printed": _method(api.hook_printed, parameters.HookPrinted),
             "internal.tool": _method(api.tool, parameters.McpCall),
             "internal.assistants": _method(api.assistants, parameters.Nothing),
@@ -38,13 +41,17 @@ class Methods:
             "internal.doctor": _method(api.doctor, parameters.Doctor),
         }
 
-    def answer(self, line: bytes) -> protocol.PendingReply:
+    def answer(self, line: bytes, process: int) -> protocol.PendingReply:
+        self._process = process
         self._api.begin_call()
         reply = protocol.answer(line, self.table)
         if not isinstance(reply, bytes):
             return self._answer_later(reply)
         self._api.end_call()
         return reply
+
+    def _run_hook(self, call: parameters.HookCall) -> str:
+        return self._api.run_hook(replace(call, pid=self._process or call.pid))
 
     async def _answer_later(self, reply: Awaitable[bytes]) -> bytes:
         try:

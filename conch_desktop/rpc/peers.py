@@ -22,3 +22,10 @@ def is_this_user(peer: socket.socket | None) -> bool:
         return False
     # The user id is the second field of both ucred and xucred.
     return bool(struct.unpack_from("II", credentials)[1] == os.getuid())
+
+
+def process_of(peer: socket.socket | None) -> int:
+    """Its id as Conch sees it, or 0. Only on Linux can that differ from the id that the process knows: in a sandbox."""
+    if sys.platform == "linux" and peer is not None:
+        return int(struct.unpack_from("I", peer.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0])
+    return 0

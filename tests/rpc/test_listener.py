@@ -22,7 +22,7 @@ def serve(tmp_path):
             writer.write(sent)
             return reader, writer
 
-        with closing(Listener(str(tmp_path), lambda line: line + b"\n")) as listener:
+        with closing(Listener(str(tmp_path), lambda line, _: line + b"\n")) as listener:
             await listener.accept()
             await asyncio.wait_for(scenario(connect), PATIENCE)
         for writer in writers:

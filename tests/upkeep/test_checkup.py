@@ -1,4 +1,6 @@
 import asyncio
+import json
+import shlex
 import sqlite3
 from contextlib import closing
 
@@ -74,3 +76,13 @@ def test_the_canaries_notice_a_search_that_ignores_projects(healthy, monkeypatch
     in_scope = Index._in_scope
     monkeypatch.setattr(Index, "_in_scope", lambda index, _: in_scope(index, None))
     assert faults(healthy)[0] == ["canaries"]
+
+
+def test_the_hooks_of_an_earlier_release_are_renewed(healthy):
+    hooks = assistants()["codex"].folder() / "hooks.json"
+    renewed, wiring = hooks.read_text(), Wiring.of_this_conch(str(healthy.home))
+    lines = (json.dumps(line) for line in (wiring.hook_line("codex"), shlex.join(wiring.hook("codex"))))
+    hooks.write_text(renewed.replace(*lines))
+    assert faults(healthy)[0] == ["codex"]
+    left, (repair,) = faults(healthy, "repair")
+    assert (left, "trust" in repair, hooks.read_text()) == ([], True, renewed)

@@ -80,6 +80,7 @@ def test_a_keyring_that_keeps_nothing_or_is_switched_off_is_no_home_for_a_key(co
 
 def test_a_services_key_is_kept_there_until_it_is_discarded(collection):
     setting = keep_secret("a key")
+    discard_secret({"key": "another, which is sealed with its setting"})
     assert ("a key" not in setting.values(), secret_of(setting)) == (True, "a key")
     discard_secret(setting)
     with pytest.raises(ConchError, match="couldn't get the key"):
