@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -86,6 +87,8 @@ def _run_alone(home: Path, passphrase: str | None, background: bool) -> bool:
     gc.disable()  # starting makes many objects that all stay, and collecting among them is wasted time
     from conch_desktop.service.unlocker import begin_unlocking
 
+    # Qt's binding can abort the process if it starts up while another thread is importing, so it comes first.
+    import_module("conch_desktop.ui.shell.events")
     running = release_stamp()
     key = begin_unlocking(home, passphrase)  # meanwhile the rest is imported
     from conch_desktop.app.parts import Conch
