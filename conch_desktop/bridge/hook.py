@@ -1,8 +1,7 @@
 """The hook: it hands a client's payload to the app, and prints the app's reply.
 
-It runs before and after every tool call, so clients run this file by itself, as `python -I -S hook.py CLIENT --home
-FOLDER`, and on its usual way it imports only what is built in. Whatever happens it exits 0, and soon: in most clients
-any other status blocks the person's work.
+It runs before and after every tool call, so on its usual way it imports only what is built into Python. Whatever
+happens it exits 0, and soon: in most clients any other status blocks the person's work.
 """
 
 import _socket
@@ -155,7 +154,3 @@ def _exit_at(moment: list[float]) -> None:
     while (left := moment[0] - time.monotonic()) > 0:
         time.sleep(left)
     os._exit(0)
-
-
-if __name__ == "__main__":
-    run(sys.argv[3], sys.argv[1])

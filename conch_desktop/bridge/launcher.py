@@ -31,7 +31,7 @@ def quick_hook_command() -> list[str]:
     """Runs the hook without Python's site setup. Empty in a bundle, which has no Python of its own, and on Windows."""
     if getattr(sys, "frozen", False) or sys.platform == "win32":
         return []
-    return [sys.executable, "-I", "-S", os.path.join(os.path.dirname(os.path.abspath(__file__)), "hook.py")]
+    return [sys.executable, "-I", "-S", os.path.join(os.path.dirname(os.path.abspath(__file__)), "quick_hook.py")]
 
 
 def note_desktop(home: str) -> None:

@@ -27,8 +27,8 @@ def chat_with(page):
     chats = Chats()
     chats.read("chat", page, "long.example", "web")
     took = 0
-    while chats.has_unindexed:
-        took += milliseconds(chats.index_some)
+    while chats.has_work:
+        took += milliseconds(chats.work)
     return chats, took
 
 

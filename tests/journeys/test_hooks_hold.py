@@ -91,7 +91,9 @@ def test_with_no_answer_only_a_write_to_a_memory_file_is_denied_and_with_conch_c
 
 def test_once_conch_is_uninstalled_its_hook_line_does_nothing(make_app, tmp_path):
     chat = HookedChat(make_app())
-    gone = Wiring(str(tmp_path), (str(tmp_path / "conch-desktop"),), (*quick_hook_command()[:-1], "/gone/hook.py"))
+    gone = Wiring(
+        str(tmp_path), (str(tmp_path / "conch-desktop"),), (*quick_hook_command()[:-1], "/gone/quick_hook.py")
+    )
     chat.line = gone.hook_line("claude-code")
     assert chat.objection("Write", file_path="CLAUDE.md", content=story.PLANT) is None
 
