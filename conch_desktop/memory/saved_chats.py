@@ -14,7 +14,7 @@ from conch_desktop.store.store import Store
 
 KEPT_SECONDS = 48 * 3600  # after a chat's last event
 MOST_CHATS, MOST_CHARACTERS = 5000, 100_000_000
-_TEXTS_AT_ONCE = 4
+_TEXTS_AT_ONCE = 1  # looking for the secrets in one takes some milliseconds
 _ROWS_AT_ONCE = 500
 _SHARED = "shared"
 
@@ -46,7 +46,7 @@ class SavedChats:
         return chat
 
     def save_some(self, name: str, chat: Chat) -> bool:
-        """A few milliseconds' worth. True when all of it is saved."""
+        """Its row, and one more of its texts. True when all of it is saved."""
         texts = chat.texts()
         new = list(islice((key for key in texts if key not in chat.saved_keys), _TEXTS_AT_ONCE))
         gone = chat.saved_keys.difference(texts)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
@@ -13,9 +14,13 @@ from statistics import mean, median, quantiles
 
 import click
 
+from conch_desktop.model.memory import Memory, new_id
 from conch_desktop.search.models import choose
+from conch_desktop.store.store import Store
 from conch_desktop.text.words import STOP_WORDS
+from conch_desktop.vault.keys.unlock import unlock
 from tests.benchmarks.timing import medians_in_turn, megabytes, milliseconds
+from tests.support.answers import import_memories
 from tests.support.desk import Desk
 from tests.support.isolation import environment
 from tests.support.process import App
@@ -108,6 +113,7 @@ def launch(app, query):
 
 def scale(app, texts, queries, model, sizes, peer):
     firsts, stored = {}, 0
+    os.environ["DBUS_SESSION_BUS_ADDRESS"] = app.env["DBUS_SESSION_BUS_ADDRESS"]  # its key is in the desk's keyring
 
     def report_growth(name, size, value, peer_value):
         first = (
@@ -120,11 +126,12 @@ def scale(app, texts, queries, model, sizes, peer):
             report("  beside the first size" if name == "remember" else f"  beside {PEER_SIZE:,}", value / first, "x")
 
     for size in sizes:
-        use_model(app, None)  # with it, the check of a memory with no evidence takes several times as long
-        with app.client() as client:
-            for text in islice(texts, size - stored - TIMED_SAVES):
-                client.call("remember", text=text)
-        use_model(app, model)
+        app.stop()  # an import is far quicker than saving each, and holds none
+        with closing(Store(app.home, unlock(app.home, None))) as store:
+            for start in range(stored, size - TIMED_SAVES, 1000):
+                some = islice(texts, min(1000, size - TIMED_SAVES - start))
+                import_memories(store, [Memory(new_id(), text) for text in some])
+        use_model(app.start("--background"), model)
         with app.client() as client:
             saves = [save_as_typed(client, next(texts), f"{size}-{number // 20}") for number in range(TIMED_SAVES)]
         report_growth("remember", size, median(saves), peer.get("remember"))

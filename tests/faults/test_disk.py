@@ -113,7 +113,7 @@ def test_no_changed_word_is_recalled_and_every_loss_is_reported(light_app, times
 
     true = recalled()
     app.stop()
-    sound = shutil.copytree(app.home, tmp_path / "sound", ignore=shutil.ignore_patterns("backups*"))
+    sound = shutil.copytree(app.home, tmp_path / "sound", ignore=shutil.ignore_patterns("backups"))
     data = (sound / "store.db").read_bytes()
     places = chance.sample([place for place, byte in enumerate(data) if byte], times(8, 1000))
     for harm in (*places, *["swapped", "deleted", "rolled back"] * times(1, 10)):
