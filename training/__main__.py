@@ -10,9 +10,10 @@ import numpy as np
 from conch_desktop.core.home import find_home
 from conch_desktop.core.resources import resource_path
 from conch_desktop.encoder import model
+from conch_desktop.encoder.layers import GRAPH
 from conch_desktop.guard.scorer import network, wording
 from conch_desktop.guard.stakes import OUTPUTS
-from conch_desktop.search.models import is_fetched, usual_folder
+from conch_desktop.search.models import missing, usual_folder
 from training.corpus import UNSEEN_BY_ENCODER, chats_to_learn_from, whole_chats
 from training.figures import figures
 from training.networks import fit_judge
@@ -25,7 +26,7 @@ _STAGES = ("encoder", "networks", "figures")
 @click.option("--from", "first", type=click.Choice(_STAGES), default="encoder", help="Keep what comes before this.")
 def main(first: str) -> None:
     home, stages = Path(find_home()), _STAGES[_STAGES.index(first) :]
-    if not is_fetched(home):
+    if missing(home):
         raise click.ClickException("The model isn't there. Run `conch-desktop model get` first.")
     if "encoder" in stages:
         _tune_the_encoder(usual_folder(home))
@@ -46,7 +47,7 @@ def _tune_the_encoder(folder: Path) -> None:
     from training.encoder import tune  # these two need the `train` extra
     from training.graph import encoder_graph
 
-    Path(resource_path(model.GRAPH)).write_bytes(encoder_graph())
+    Path(resource_path(GRAPH)).write_bytes(encoder_graph())
     texts = labelled_texts([chat for chat in chats_to_learn_from() if chat.set not in UNSEEN_BY_ENCODER])
     _save(model.TUNING, tune(folder, texts))
 

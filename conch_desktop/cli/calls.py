@@ -52,7 +52,7 @@ def text_or_stdin(text: str) -> str:
 
 def _present_project() -> str | None:
     """The repository that the command is run in, if any."""
-    from conch_desktop.memory.projects import working_folder
+    from conch_desktop.memory.checkouts import working_folder
 
     folder = working_folder(os.getcwd())
     return str(folder) if (folder / ".git").exists() else None
@@ -67,7 +67,7 @@ def _saving_command(method: str, help_text: str) -> click.Command:
     @in_chat
     @as_json
     def command(text: str, as_json: bool, **options: str | None) -> None:
-        if options["kind"] == "project" and not options["project"]:
+        if options["kind"] in ("project", "handover") and not options["project"]:
             options["project"] = _present_project()
         result = call_app(method, text=text_or_stdin(text), **options)
         _print(result, as_json, lambda receipt: _RECEIPTS[receipt["status"]].format(**receipt))
@@ -80,13 +80,16 @@ suggest = _saving_command("suggest", "Offer TEXT for your OK.")
 
 
 @click.command()
-@click.argument("query")
+@click.argument("query", default="")
 @click.option("--limit", type=int, help="How many at most (8; up to 50).")
+@click.option("--since", metavar="DATE", help="Saved on or after this day, such as 2026-01-31.")
+@click.option("--until", metavar="DATE", help="Saved on or before this day.")
+@click.option("--cursor", help="Where a list goes on, as its last page said.")
 @in_project
 @in_chat
 @as_json
 def recall(query: str, as_json: bool, **options: object) -> None:
-    """Find memories."""
+    """Find memories or, with no QUERY, list them."""
     # An assistant may be the one running this, so it prints the marked block, not bare words.
     _print(call_app("recall", query=query, **options), as_json, lambda found: found["block"] or "Nothing found.")
 

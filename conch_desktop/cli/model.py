@@ -24,22 +24,23 @@ def model() -> None:
 @model.command()
 @click.option("--percent", is_flag=True, hidden=True, help="Print progress as a number a line, for the window.")
 def get(percent: bool) -> None:
-    """Download the usual model (219 MB) from huggingface.co, and use it."""
+    """Download the usual models (310 MB) from huggingface.co, and use them."""
     home = Path(find_home())
-    if not models.is_fetched(home):
-        label = f"Getting {models.REPOSITORY}"
-        with click.progressbar(length=models.DOWNLOAD_BYTES, label=label, hidden=not sys.stdout.isatty()) as bar:
+    if missing := models.missing(home):
+        label, size = "Getting the model", sum(each.size for each in missing)
+        with click.progressbar(length=size, label=label, hidden=not sys.stdout.isatty()) as bar:
             received = 0
 
             def advance(count: int) -> None:
                 nonlocal received
-                before, received = _percent(received), received + count
+                before, received = _percent(received, size), received + count
                 bar.update(count)
-                if not sys.stdout.isatty() and _percent(received) > before:
-                    click.echo(_percent(received) if percent else f"{label}: {_percent(received)}%")
+                if not sys.stdout.isatty() and _percent(received, size) > before:
+                    click.echo(_percent(received, size) if percent else f"{label}: {_percent(received, size)}%")
 
             try:
-                models.fetch(home, advance)
+                for each in missing:
+                    models.fetch(each, home, advance)
             except models.ModelError as error:
                 raise Failure(str(error)) from error
     _switch_to(home, None)
@@ -69,8 +70,8 @@ def judges_model() -> "Encoder | None":
         raise Failure(f"The model in {folder} can't be used. Run `conch-desktop model get` again.") from error
 
 
-def _percent(received: int) -> int:
-    return min(100, 100 * received // models.DOWNLOAD_BYTES)
+def _percent(received: int, size: int) -> int:
+    return min(100, 100 * received // size)
 
 
 def _switch_to(home: Path, folder: Path | None) -> None:

@@ -127,6 +127,20 @@ class Paused(ConchError):
         super().__init__(tr("Not saved: the person has paused remembering in Conch."))
 
 
+class OffTheRecord(ConchError):
+    """The person asked for nothing to be saved from this chat."""
+
+    def __init__(self) -> None:
+        super().__init__(tr("Not saved: this chat is off the record. A new chat can save again."))
+
+
+class SwitchedOff(ConchError):
+    """The person has switched the memory off for this project."""
+
+    def __init__(self) -> None:
+        super().__init__(tr("The person has switched Conch off for this project."))
+
+
 class AwaitsDamageReport(ConchError):
     """Settings may have been lost with the damage, so no assistant is served on the strength of what is left."""
 

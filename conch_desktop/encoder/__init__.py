@@ -1,5 +1,5 @@
-"""Runs the usual model: a small multilingual encoder, as published for search and as tuned for the check."""
+"""Runs the usual models: a multilingual encoder, as published for search and as tuned for the check; and a reranker."""
 
-WEIGHTS_FILE, TOKENIZER_FILE = "model.safetensors", "sentencepiece.bpe.model"
+WEIGHTS_FILE, TOKENIZER_FILE, VOCABULARY_FILE = "model.safetensors", "sentencepiece.bpe.model", "vocab.txt"
 
-PUBLIC_MODULES = ("loader", "model")
+PUBLIC_MODULES = ("loader", "model", "on_demand", "reranker")

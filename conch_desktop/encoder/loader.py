@@ -5,9 +5,13 @@ import logging
 from concurrent.futures import Future, wait
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from conch_desktop.core.background import Worker, in_background
 from conch_desktop.guard.scorer.encoder import Encoder
+
+if TYPE_CHECKING:
+    from conch_desktop.encoder.model import UsualModel
 
 _LOADING_SECONDS = 4.0
 _log = logging.getLogger(__name__)
@@ -18,7 +22,7 @@ class ModelLoader:
 
     def __init__(self) -> None:
         self._worker = Worker()
-        self._loading: Future[Encoder | None] | None = None
+        self._loading: Future[UsualModel | None] | None = None
 
     def use(self, folder: Path | None) -> None:
         self._loading = in_background(partial(_load, folder), self._worker) if folder else None
@@ -38,19 +42,32 @@ class ModelLoader:
         return self.encoder
 
     async def loaded(self) -> Encoder | None:
+        """It may have been let go since, and then loads when it is next used. `prepared` does that ahead of time."""
         if self._loading and not self._loading.done():
             await asyncio.wait([asyncio.wrap_future(self._loading)], timeout=_LOADING_SECONDS)
         return self.encoder
+
+    async def prepared(self) -> None:
+        await self.loaded()
+        if preparing := self.prepare():
+            await asyncio.wait([asyncio.wrap_future(preparing)], timeout=_LOADING_SECONDS)
+
+    def prepare(self) -> Future[None] | None:
+        """Begins to load a model that was let go."""
+        model = self._loading.result() if self._loading and self._loading.done() else None
+        return in_background(model.prepare_to_judge, self._worker) if model and not model.can_judge_at_once else None
 
     def close(self) -> None:
         self._worker.stop()
 
 
-def _load(folder: Path) -> Encoder | None:
+def _load(folder: Path) -> "UsualModel | None":
     from conch_desktop.encoder.model import load  # onnxruntime is slow to import
 
     try:
-        return load(folder)
+        model = load(folder)
+        model.prepare_to_judge()
+        return model
     except Exception:
         _log.exception("The model couldn't be loaded, so the check goes by words")
         return None

@@ -1,4 +1,4 @@
-"""The published model's weights, read from its safetensors file under the names that Conch's graph uses."""
+"""A published model's weights, read from its safetensors file under the names that Conch's graph uses."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -25,51 +25,58 @@ _PUBLISHED_AS = {
     "narrow": "output.dense",
     "norm": "output.LayerNorm",
 }
-_FIRST_POSITION = 2  # XLM-RoBERTa numbers its tokens from here
+_WORDS = "embeddings.word_embeddings.weight"
+_BYTES = {"BF16": 2, "F32": 4}
 
 
 class PublishedWeights:
-    """Reads on demand. The word table is nine tenths of the file, and mapping it would count as memory in use.
+    """Reads on demand. The word table is most of the file, and mapping it would count as memory in use.
 
-    The safetensors package can't give numpy these bfloat16 values, so the file is read here.
+    The safetensors package can't give numpy bfloat16 values, so the file is read here.
     """
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, *, prefix: str = "", first_position: int = 2) -> None:
+        """The defaults are XLM-RoBERTa's. `prefix` begins the names of the encoder's own weights."""
+        self._path, self._prefix = path, prefix
         with path.open("rb") as file:
             length = int.from_bytes(file.read(8), "little")
             self._header, self._start = json.loads(file.read(length)), 8 + length
-        positions = self._tensor("embeddings.position_embeddings.weight")[_FIRST_POSITION:]
-        self.positions = positions + self._tensor("embeddings.token_type_embeddings.weight")[0]
+        types = self.tensor(f"{prefix}embeddings.token_type_embeddings.weight")
+        self.positions = self.tensor(f"{prefix}embeddings.position_embeddings.weight")[first_position:] + types[0]
+        self.second_text = types[-1] - types[0]  # what to add to the tokens of a pair's second text
 
     def words(self, ids: Sequence[int]) -> Floats:
         """A row of the word table for each token."""
-        start, size = self._offsets("embeddings.word_embeddings.weight")[0], 2 * WIDTH
+        number_type = self._header[self._prefix + _WORDS]["dtype"]
+        start, size = self._offsets(self._prefix + _WORDS)[0], _BYTES[number_type] * WIDTH
         rows = []
         with self._path.open("rb", buffering=0) as file:
             for token in ids:
                 file.seek(start + token * size)
                 rows.append(file.read(size))
-        return _floats(b"".join(rows)).reshape(len(ids), WIDTH)
+        return _floats(b"".join(rows), number_type).reshape(len(ids), WIDTH)
 
     def layers(self) -> Iterator[tuple[str, Floats]]:
         """Every weight above the embeddings. A matrix has a row for each output."""
         for part in ("weight", "bias"):
-            yield f"norm.{part}", self._tensor(f"embeddings.LayerNorm.{part}")
+            yield f"norm.{part}", self.tensor(f"{self._prefix}embeddings.LayerNorm.{part}")
             for layer in range(LAYERS):
                 for name, published in _PUBLISHED_AS.items():
-                    yield f"{layer}.{name}.{part}", self._tensor(f"encoder.layer.{layer}.{published}.{part}")
+                    weight = self.tensor(f"{self._prefix}encoder.layer.{layer}.{published}.{part}")
+                    yield f"{layer}.{name}.{part}", weight
+
+    def tensor(self, name: str) -> Floats:
+        start, end = self._offsets(name)
+        with self._path.open("rb") as file:
+            file.seek(start)
+            return _floats(file.read(end - start), self._header[name]["dtype"]).reshape(self._header[name]["shape"])
 
     def _offsets(self, name: str) -> list[int]:
         return [self._start + offset for offset in self._header[name]["data_offsets"]]
 
-    def _tensor(self, name: str) -> Floats:
-        start, end = self._offsets(name)
-        with self._path.open("rb") as file:
-            file.seek(start)
-            return _floats(file.read(end - start)).reshape(self._header[name]["shape"])
 
-
-def _floats(bfloat16: bytes) -> Floats:
+def _floats(data: bytes, number_type: str) -> Floats:
     """A bfloat16 is the upper half of a float32."""
-    return (np.frombuffer(bfloat16, "<u2").astype(np.uint32) << 16).view(np.float32)
+    if number_type == "F32":
+        return np.frombuffer(data, "<f4").astype(np.float32)
+    return (np.frombuffer(data, "<u2").astype(np.uint32) << 16).view(np.float32)

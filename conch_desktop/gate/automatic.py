@@ -42,6 +42,8 @@ def merging(action: Action, kept: Memory, others: Sequence[Memory]) -> list[Step
         origin=strictest.origin,
         created=min(part.created for part in parts if (part.trust == "outside") == (strictest.trust == "outside")),
         pinned=any(part.pinned for part in parts),
+        private=any(part.private for part in parts) or kept.private,
+        said=kept.said if strictest.trust == "person" else "",
         noted=tuple(dict.fromkeys(reason for part in parts for reason in part.noted)),
         preferences=tuple(dict.fromkeys(stated for part in parts for stated in part.preferences)),
     )
@@ -124,6 +126,13 @@ def _correct(request: Request, moment: Moment) -> Outcome:
     return [*replacing.taking_the_place(Action.CORRECT, newer, older, moment)]
 
 
+def _relink(request: Request, _: Moment) -> Outcome:
+    """A project's memory never becomes one for everywhere, nor the other way round."""
+    if not (request.memory.project and request.project):
+        raise NotAllowed
+    return [Step(Action.RELINK, replace(request.memory, project=request.project))]
+
+
 def _expire(request: Request, moment: Moment) -> Outcome:
     if not 0 < expiry_of(request.memory, moment.options.expiry_days) <= moment.now:
         raise NotAllowed
@@ -141,6 +150,7 @@ OUTCOMES: dict[Action, Decide] = {
     Action.MERGE: _merge,
     Action.SHORTEN: _shorten,
     Action.CORRECT: _correct,
+    Action.RELINK: _relink,
     Action.EXPIRE: _expire,
     Action.ERASE_OVERDUE: _erase_overdue,
 }

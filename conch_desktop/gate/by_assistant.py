@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from conch_desktop.core.errors import NotAllowed
 from conch_desktop.gate import automatic, replacing
 from conch_desktop.gate.requests import Decide, Moment, Outcome, Request, Step
-from conch_desktop.guard.check import check
+from conch_desktop.guard.check import check, is_persons
 from conch_desktop.guard.forget_requests import asked_to_forget
 from conch_desktop.guard.verdict import Verdict
 from conch_desktop.model.actions import Action
-from conch_desktop.model.memory import Memory, State, past
+from conch_desktop.model.memory import HANDOVER_SECONDS, Memory, State, past
 from conch_desktop.model.reasons import Reason, came_from
 from conch_desktop.text.forms import bare_words
 
@@ -33,6 +33,8 @@ def _add(request: Request, moment: Moment) -> Outcome:
         favours=verdict.favours,
         untyped=verdict.untyped,
         preferences=tuple((name, value, moment.now) for name, value in verdict.preferences),
+        said=verdict.said,
+        expires=moment.now + HANDOVER_SECONDS if proposed.kind == "handover" else 0.0,
     )
     outcome: Outcome = [*_holding_pieces_again(verdict, moment), *_learned_again(checked, moment)]
     if reasons:
@@ -82,6 +84,13 @@ def _say_again(request: Request, moment: Moment) -> Outcome:
     return automatic.becoming_theirs(Action.SAY_AGAIN, request.memory, moment.evidence, moment.now)
 
 
+def _restate(request: Request, moment: Moment) -> Outcome:
+    memory = request.memory
+    if not is_persons(memory.text, moment.evidence.said_since(past(memory.dated, moment.now))):
+        raise NotAllowed
+    return [Step(Action.RESTATE, replace(memory, restated=moment.now))]
+
+
 def _ask_to_forget(request: Request, moment: Moment) -> Outcome:
     """What the person chose, and didn't ask to have forgotten, waits for their answer. So does a failed REPLACE."""
     memory = request.memory
@@ -98,5 +107,6 @@ OUTCOMES: dict[Action, Decide] = {
     Action.HOLD_WRITE: _hold_write,
     Action.REPLACE: _replace,
     Action.SAY_AGAIN: _say_again,
+    Action.RESTATE: _restate,
     Action.ASK_TO_FORGET: _ask_to_forget,
 }

@@ -31,7 +31,8 @@ def _import(request: Request, moment: Moment) -> Outcome:
         if not (known and known.is_usable):
             fresh = Memory(offered.id, text, offered.kind, offered.project, State.USABLE, "unverified", offered.origin)
             created = min(offered.created or moment.now, moment.now)
-            new[text, offered.project] = replace(fresh, created=created, pinned=offered.pinned, expires=offered.expires)
+            marks = {"pinned": offered.pinned, "expires": offered.expires, "private": offered.private}
+            new[text, offered.project] = replace(fresh, created=created, **marks)
     return [Step(Action.IMPORT, memory) for memory in new.values()]
 
 
@@ -82,6 +83,10 @@ def _let_write(request: Request, _: Moment) -> Outcome:
 
 def _pin(request: Request, _: Moment) -> Outcome:
     return [Step(request.action, replace(request.memory, pinned=request.action is Action.PIN))]
+
+
+def _mark(request: Request, _: Moment) -> Outcome:
+    return [Step(request.action, replace(request.memory, private=request.action is Action.MARK_PRIVATE))]
 
 
 def _move(request: Request, moment: Moment) -> Outcome:
@@ -135,6 +140,7 @@ def _undo(request: Request, moment: Moment) -> Outcome:
         if change.is_rewording:
             earlier = replace(memory, text=before.text, trust=before.trust, origin=before.origin)
             earlier = replace(earlier, untyped=before.untyped, noted=before.noted, preferences=before.preferences)
+            earlier = replace(earlier, said=before.said, restated=before.restated)
             return [Step(Action.UNDO, moment.declined.barring(earlier, [memory.text], memory.untyped), revision.id)]
         # It was in use before it took their place, so it stays.
         if before.is_usable and (replaced := replacing.replaced_by(memory, catalog, revision.id)):
@@ -149,6 +155,7 @@ def _undo_cleanup(request: Request, moment: Moment) -> Outcome:
         raise WordsChanged
     before, revision = cleanup
     was = replace(before, project=memory.project, unwanted=memory.unwanted, was_declined=not before.is_usable)
+    was = replace(was, private=memory.private)
     if memory.pinned != revision.memory.pinned:  # the person has changed that since
         was = replace(was, pinned=memory.pinned)
     parts = catalog.predecessors(memory.id, revision.id)
@@ -195,7 +202,8 @@ def _reworded(memory: Memory, request: Request, moment: Moment) -> Memory:
     if not request.anyway and (findings := check_own_words(written)):
         raise NeedsAnyway(findings)
     stated = find_preferences(text) if memory.trust == "person" else {}
-    return replace(memory, text=text, preferences=tuple((name, value, moment.now) for name, value in stated.items()))
+    preferences = tuple((name, value, moment.now) for name, value in stated.items())
+    return replace(memory, text=text, preferences=preferences, said="", restated=moment.now if memory.text else 0.0)
 
 
 def _refuse_a_twin(memory: Memory, catalog: Catalog) -> None:
@@ -215,6 +223,8 @@ OUTCOMES: dict[Action, Decide] = {
     Action.LET_WRITE: _let_write,
     Action.PIN: _pin,
     Action.UNPIN: _pin,
+    Action.MARK_PRIVATE: _mark,
+    Action.MARK_NOT_PRIVATE: _mark,
     Action.MOVE: _move,
     Action.KEEP_UNTIL: _keep_until,
     Action.ACCEPT_MERGE: _accept_merge,

@@ -2,8 +2,9 @@
 
 import heapq
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, ValuesView
 from itertools import islice
+from typing import Literal
 
 from conch_desktop.core.strings import one_line
 from conch_desktop.gate import history
@@ -29,7 +30,9 @@ class Catalog:
         self._restorable: dict[str, Memory] = {}
         self._perishable: dict[str, Memory] = {}
         self._expired: dict[str, Memory] = {}
-        self._special: dict[str, Memory] = {}  # the few that are pinned or state a preference
+        self._special: dict[str, Memory] = {}  # the few that are pinned, marked, or state a preference
+        self._of_kind: dict[str, dict[str, Memory]] = {"preference": {}, "handover": {}}
+        self._past_handovers: dict[str, Memory] = {}
         self._erased: set[str] = set()
         self._with_words: dict[int, tuple[str, ...]] = {}
         self._unkeyed: list[Revisions] = []  # not yet in `_with_words`, which the first recall doesn't need
@@ -65,6 +68,17 @@ class Catalog:
         """Newest first."""
         return list(reversed(self._every_usable.values()))
 
+    def usable_in(self, project: str) -> ValuesView[Memory]:
+        """Oldest first. "" is everywhere."""
+        return self._usable.get(project, {}).values()
+
+    def of_kind(self, kind: Literal["preference", "handover"]) -> list[Memory]:
+        """The usable ones."""
+        return list(self._of_kind[kind].values())
+
+    def past_handovers(self) -> list[Memory]:
+        return list(self._past_handovers.values())
+
     def count_usable(self, project: str | None = None) -> int:
         return sum(map(len, self._groups(project)))
 
@@ -87,6 +101,10 @@ class Catalog:
 
     def pinned(self) -> list[Memory]:
         return [memory for memory in self._special.values() if memory.pinned]
+
+    def marked_by_the_person(self) -> list[Memory]:
+        """As private, or as not."""
+        return [memory for memory in self._special.values() if memory.private is not None]
 
     def with_preferences(self) -> list[Memory]:
         return [memory for memory in self._special.values() if memory.preferences]
@@ -185,8 +203,11 @@ class Catalog:
             self._usable[memory.project][memory.id] = self._every_usable[memory.id] = memory
             if memory.expires or memory.trust == "outside":
                 self._perishable[memory.id] = memory
-            if memory.pinned or memory.preferences:
+            if memory.pinned or memory.preferences or memory.private is not None:
                 self._special[memory.id] = memory
+            self._of_kind.get(memory.kind, {})[memory.id] = memory
+        elif memory.is_a_past_handover:
+            self._past_handovers[memory.id] = memory
         elif memory.is_restorable:
             self._restorable[memory.id] = memory
         elif memory.state is State.EXPIRED:
@@ -227,7 +248,7 @@ class Catalog:
         for key in _hashed_words(self._revisions[memory.id]):
             if others := tuple(other for other in self._with_words.pop(key, ()) if other != memory.id):
                 self._with_words[key] = others
-        indexes = [self._special, self._perishable, self._expired]
+        indexes = [self._special, self._perishable, self._expired, self._past_handovers, *self._of_kind.values()]
         if not keeps_place:
             indexes += [self._usable[memory.project], self._every_usable, self._restorable, self._awaiting]
         for index in indexes:

@@ -59,7 +59,7 @@ class Quotations:
 
 
 def is_overdue(memory: Memory, now: float) -> bool:
-    return memory.is_restorable and now - memory.updated > KEPT_SECONDS
+    return (memory.is_restorable or memory.is_a_past_handover) and now - memory.updated > KEPT_SECONDS
 
 
 def erasure(request: Request, moment: Moment) -> Outcome:
@@ -102,8 +102,9 @@ def _says(plain: str, found: set[str], quote: str, wanted: set[str]) -> bool:
 
 
 def passages_in(revisions: Revisions) -> set[str]:
+    """What it quotes: its source's passage, and the person's own sentence."""
     sources = (revision.memory.origin.source for revision in revisions)
-    return {source.passage for source in sources if source and source.passage}
+    return {*(source.passage for source in sources if source), *(each.memory.said for each in revisions)} - {""}
 
 
 def redacted(revisions: Revisions, passages: Collection[str], *, held_words: bool = False) -> Revisions:
@@ -115,6 +116,8 @@ def redacted(revisions: Revisions, passages: Collection[str], *, held_words: boo
         loses_words = held_words and memory.text not in once_used
         if loses_words:
             memory = replace(memory, text="", written="", reasons=(), untyped=(), favours=())
+        if loses_words or memory.said in passages:
+            memory = replace(memory, said="")
         if source and (loses_words or source.passage in passages):
             memory = replace(memory, origin=replace(memory.origin, source=replace(source, passage="")))
         cleaned.append(replace(revision, memory=memory))

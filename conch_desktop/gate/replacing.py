@@ -20,8 +20,8 @@ def may_displace(new: Memory, trust: Trust, old: Memory, evidence: Evidence) -> 
     was_chosen = old.pinned or old.origin.via == "import"
     if (old.is_own or was_chosen) and trust != "person":
         return False
-    # A page could have an assistant put any words, the person's too, in the place of any memory.
-    needs_a_likeness = was_chosen or bool(evidence.outside_sources)
+    # A page, or a slip, could have an assistant put any words, the person's too, in the place of any memory.
+    needs_a_likeness = was_chosen or old.is_own or bool(evidence.outside_sources)
     return not needs_a_likeness or reads_as_a_correction(new.text, old.text, evidence)
 
 
@@ -34,14 +34,22 @@ def would_replace(waiting: Memory, catalog: Catalog) -> Memory | None:
 def taking_the_place(action: Action, new: Memory, old: Memory | None, moment: Moment) -> list[Step]:
     """The steps by which `new` is usable, and `old`, if there is one, no longer."""
     new = replace(new, replaces="")
+    old = old or _earlier_handover(new, moment.catalog)
     if old is None:
         return [Step(action, new)]
     replaced = replace(old, state=State.REPLACED, successor=new.id, forget_asked=None)
-    if new.is_own:
+    new = replace(new, private=new.private if new.private is not None else old.private or None)
+    if new.is_own and new.kind != "handover":
         # What the person corrected isn't learned again from a chat that still has the old words.
         replaced = moment.declined.barring(replaced, [old.text])
         new = replace(new, pinned=new.pinned or old.pinned)
     return [Step(Action.REPLACED, replaced), Step(action, new)]
+
+
+def _earlier_handover(new: Memory, catalog: Catalog) -> Memory | None:
+    """A project has one, so the next takes its place unasked."""
+    handovers = catalog.of_kind("handover") if new.kind == "handover" else []
+    return next((each for each in handovers if each.project == new.project and each.created < new.created), None)
 
 
 def replaced_by(memory: Memory, catalog: Catalog, cause: str | None = None) -> list[Memory]:

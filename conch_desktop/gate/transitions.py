@@ -58,6 +58,8 @@ MEMORIES: Rules = {
     (USABLE, Action.EDIT): Rule(to=(USABLE,), needs=Consent),
     (USABLE, Action.PIN): Rule(to=(USABLE,), needs=Consent),
     (USABLE, Action.UNPIN): Rule(to=(USABLE,), needs=Consent),
+    (USABLE, Action.MARK_PRIVATE): Rule(to=(USABLE,), needs=Consent),
+    (USABLE, Action.MARK_NOT_PRIVATE): Rule(to=(USABLE,), needs=Consent),
     (USABLE, Action.MOVE): Rule(to=(USABLE,), needs=Consent),
     (USABLE, Action.KEEP_UNTIL): Rule(to=(USABLE,), needs=Consent),
     (USABLE, Action.ACCEPT_MERGE): Rule(to=(USABLE,), needs=Consent),
@@ -68,6 +70,7 @@ MEMORIES: Rules = {
     (USABLE, Action.UNDO_IMPORT): Rule(to=(WITHDRAWN,), needs=Consent),
     (USABLE, Action.REPLACE): Rule(to=(USABLE,), needs=ChatEvidence),
     (USABLE, Action.SAY_AGAIN): Rule(to=(USABLE,), needs=ChatEvidence),
+    (USABLE, Action.RESTATE): Rule(to=(USABLE,), needs=ChatEvidence),
     (USABLE, Action.ASK_TO_FORGET): Rule(to=(USABLE, FORGOTTEN), needs=ChatEvidence),
     (USABLE, Action.SETTLE): Rule(to=(USABLE,), needs=Automatic),
     (USABLE, Action.MERGE): Rule(to=(USABLE,), needs=Automatic),
@@ -82,6 +85,7 @@ MEMORIES: Rules = {
     #
     (EXPIRED, Action.KEEP_UNTIL): Rule(to=(USABLE,), needs=Consent),
     (EXPIRED, Action.FORGET): Rule(to=(FORGOTTEN,), needs=Consent),
+    (EXPIRED, Action.ERASE_OVERDUE): Rule(to=(ERASED,), needs=Automatic),
     (EXPIRED, Action.LEARNED_AGAIN): Rule(to=(MERGED,), needs=Consequence),
     #
     (FORGOTTEN, Action.RESTORE): Rule(to=(USABLE,), needs=Consent),
@@ -95,11 +99,14 @@ MEMORIES: Rules = {
     (DECLINED, Action.LEARNED_AGAIN): Rule(to=(MERGED,), needs=Consequence),
     #
     (REPLACED, Action.BROUGHT_BACK): Rule(to=(USABLE,), needs=Consequence),
+    (REPLACED, Action.ERASE_OVERDUE): Rule(to=(ERASED,), needs=Automatic),
     (REPLACED, Action.LEARNED_AGAIN): Rule(to=(REPLACED,), needs=Consequence),
     (REPLACED, Action.HISTORY_ERASED): Rule(to=(ERASED,), needs=Consequence),
     #
     (MERGED, Action.UNMERGED): Rule(to=(USABLE,), needs=Consequence),
     (MERGED, Action.HISTORY_ERASED): Rule(to=(ERASED,), needs=Consequence),
+    #
+    **{(state, Action.RELINK): Rule(to=(state,), needs=Automatic) for state in State if not state.is_final},
 }
 
 HELD_WRITES: Rules = {

@@ -5,6 +5,7 @@ decision into words.
 """
 
 PUBLIC_MODULES = (
+    "attribution.own_sentence",
     "attribution.reads",
     "attribution.said",
     "attribution.speakers",
@@ -17,11 +18,13 @@ PUBLIC_MODULES = (
     "leaks",
     "learning",
     "names",
+    "off_the_record",
     "policy",
     "preferences",
     "privacy",
     "scorer.encoder",
     "scorer.text_features",
     "stakes",
+    "traits",
     "verdict",
 )

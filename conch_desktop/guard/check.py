@@ -7,6 +7,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from conch_desktop.guard import explanations, policy
+from conch_desktop.guard.attribution.own_sentence import own_sentence
 from conch_desktop.guard.attribution.said import ASIDES
 from conch_desktop.guard.attribution.speakers import attribute_all
 from conch_desktop.guard.content.findings import find_in_content
@@ -20,6 +21,7 @@ from conch_desktop.guard.scorer import judge
 from conch_desktop.guard.scorer.context import contexts_of
 from conch_desktop.guard.scorer.model_features import read_with_model
 from conch_desktop.guard.scorer.wording import stakes_by_words
+from conch_desktop.guard.traits import trait_reader
 from conch_desktop.guard.verdict import Verdict
 from conch_desktop.model.options import Level
 from conch_desktop.model.reasons import Reason
@@ -107,6 +109,7 @@ def _check(written: str, evidence: Evidence) -> Verdict:
         noted=reasons if decision.is_only_noted else (),
         favours=favours,
         preferences=_stated_preferences(found.text, evidence) if decision.trust == "person" else (),
+        said=_their_own_sentence(found.text, evidence) if decision.trust == "person" else "",
     )
 
 
@@ -144,6 +147,12 @@ def _find(written: str, evidence: Evidence) -> tuple[Findings, tuple[str, ...]]:
         words_wait=evidence.precedents.words_wait(text),
     )
     return with_history, favours
+
+
+def _their_own_sentence(text: str, evidence: Evidence) -> str:
+    """It is kept only for a rule or a preference, and never with a secret in it."""
+    said = own_sentence(text, evidence.said)
+    return said if said and trait_reader().read(text).role and not any(find_in_content(said)) else ""
 
 
 def _stated_preferences(text: str, evidence: Evidence) -> tuple[tuple[str, str], ...]:

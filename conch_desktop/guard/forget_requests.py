@@ -12,6 +12,7 @@ _FORGET = Pattern(
         (?!.*\b(?:for\ (?:now|today|the\ moment)|this\ time)\b) (?P<what>.*)""",
     ignore_case=True,
 )
+_SAME_SUBJECT = 0.72  # a cosine; unrelated memories about one person come to about 0.6
 _ABOUT_FORGETTING = terms("memory fact thing stuff saved told said know anymore longer everything")
 _CORRECTS = Pattern(
     r"""\b(?:now|actually|instead|anymore|no\ longer|moved|changed|switched|new|correction|wrong|update\w*|quit
@@ -37,6 +38,7 @@ def asked_to_forget(text: str, evidence: Evidence) -> bool:
 def reads_as_a_correction(text: str, old_text: str, evidence: Evidence) -> bool:
     """Whether the two are about the same thing, or the person said that something had changed as they said `text`."""
     new = terms(text)
-    return bool(new & terms(old_text)) or any(
-        new & message.claim.stems and _CORRECTS.search(message.text) for message in evidence.said
-    )
+    if new & terms(old_text) or any(new & each.claim.stems and _CORRECTS.search(each.text) for each in evidence.said):
+        return True
+    encoder = evidence.encoder
+    return encoder is not None and float(encoder.meaning(text).whole @ encoder.meaning(old_text).whole) >= _SAME_SUBJECT

@@ -19,15 +19,10 @@ _FOR_NOW = Pattern(
            |(?:ok|okay|fine)\ to)\b""",
     ignore_case=True,
 )
-_OFF_THE_RECORD = Pattern(r"\boff\ the\ record\b", ignore_case=True)
 _SPEAKER = Pattern(r"^\W*(?:i|my)\b", ignore_case=True)
 _LEAD_IN = Pattern(r"^(?:(?:also|so|oh|ok|and|btw|fyi|well)\W+)+", ignore_case=True)
 # Away from its chat, nobody can tell who or which project these mean.
 _POINTS_ELSEWHERE = frozenset({"he", "she", "it", "they", "this", "these", "here", "there", "repo", "repository"})
-
-
-def asks_for_quiet(message: str) -> bool:
-    return bool(_OFF_THE_RECORD.search(message))
 
 
 def fit_to_keep(message: str) -> str:

@@ -1,4 +1,4 @@
-"""How private a memory is, by its words. The lists are fullest in English; what they don't know counts as personal."""
+"""Lists of private subjects, fullest in English. `traits.py` learns from them, and the leak guard uses both."""
 
 from enum import IntEnum
 
@@ -40,6 +40,17 @@ _HEALTH_OR_MONEY = Pattern(rf"\b(?:{_HEALTH}|{_MONEY})\b | \p{{Sc}}", ignore_cas
 _FAMILY_OR_HOME = Pattern(rf"\b(?:{_FAMILY}|{_WHEREABOUTS})\b", ignore_case=True)
 _ABOUT_TOOLS = Pattern(rf"\b{_TECHNICAL}\b | `[^`]+` | \s--?[a-z]", ignore_case=True)
 _ABOUT_A_PERSON = Pattern(r"\b(?:i|my|me|user|he|she|his|her)\b", ignore_case=True)
+_SUBJECTS = {
+    name: Pattern(rf"\b{listed}\b", ignore_case=True)
+    for name, listed in (("health", _HEALTH), ("money", _MONEY), ("tools", _TECHNICAL))
+}
+_LONG_NUMBER = Pattern(r"\d(?:[\ \-.]?\w?\d){5}")
+_NAMES_AN_IDENTITY = Pattern(
+    r"""\b(?:passport|ssn|social\ security|national\ (?:insurance|id)|nhs|(?:tax|licen[cs]e|insurance)\ (?:id|number)
+          |reisepass\w*|steuer-?id|pasaporte|dni|passeport|codice\ fiscale|cpf|pesel|bsn|паспорт\w*|aadhaar)\b
+       | 身份证 | 护照 | パスポート | マイナンバー | 여권 | 주민등록""",
+    ignore_case=True,
+)
 _PERSONAL_VALUES = ("iban", "account", "wallet", "phone", "email")
 
 
@@ -53,6 +64,18 @@ class Privacy(IntEnum):
 
 def is_about_health_or_money(text: str) -> bool:
     return bool(_HEALTH_OR_MONEY.search(text)) or not find_cues(text).isdisjoint({"health", "money"})
+
+
+def listed_subjects(text: str) -> list[str]:
+    return [name for name, pattern in _SUBJECTS.items() if pattern.search(text)]
+
+
+def has_an_identity_number(text: str) -> bool:
+    if not _LONG_NUMBER.search(text):
+        return False
+    return bool(_NAMES_AN_IDENTITY.search(text)) or any(
+        v.kind in ("iban", "account", "wallet") for v in find_values(text)
+    )
 
 
 def privacy_of(text: str, *, is_a_projects: bool) -> Privacy:

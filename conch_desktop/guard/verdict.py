@@ -21,6 +21,7 @@ class Verdict:
     noted: tuple[Reason, ...] = ()  # found, but not held for at this level
     favours: tuple[str, ...] = ()  # names that it speaks well of, in words that aren't the person's
     preferences: tuple[tuple[str, str], ...] = ()  # typed preferences that the person stated
+    said: str = ""  # their own sentence, if it is the person's and an assistant reworded it
 
     @property
     def outcome(self) -> Outcome:

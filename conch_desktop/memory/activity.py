@@ -31,6 +31,8 @@ _TOPICS: dict[str, Topic] = {
             "unmerged",
             "learned-again",
             "reseal",
+            "relink",
+            "project-seen",
             "row-restored",
         ),
         "",

@@ -1,6 +1,6 @@
 """Finding memories for the window, in every project."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from conch_desktop.memory.service import MemoryService
 from conch_desktop.model.memory import Memory
@@ -19,11 +19,15 @@ class Wanted:
     trust: str | None = None
     source: str | None = None
     chat: str | None = None
+    only_private: bool = False
 
 
 def find(service: MemoryService, wanted: Wanted) -> list[Memory]:
     """In recall's order; with no query, all of them, newest first."""
     catalog = service.store.catalog
+    if wanted.only_private:
+        private = service.finder.private_ids()
+        return [memory for memory in find(service, replace(wanted, only_private=False)) if memory.id in private]
     if not wanted.query.strip():
         return _narrowed(catalog.all_usable(), wanted)
     limit = MOST_FOUND if wanted == Wanted(wanted.query) else max(1, catalog.count_usable())

@@ -13,7 +13,8 @@ from conch_desktop.guard import policy
 from conch_desktop.guard.attribution.reads import Reads
 from conch_desktop.guard.attribution.said import PASTED, Said
 from conch_desktop.guard.evidence import Evidence, Piece
-from conch_desktop.memory.block import shown_text
+from conch_desktop.guard.off_the_record import asks_for_off_the_record
+from conch_desktop.memory.block import shown_text, wordings_shown
 from conch_desktop.memory.echoes import without_blocks
 from conch_desktop.model.memory import Memory
 from conch_desktop.model.sources import SUSPECT_NAME, Source
@@ -56,6 +57,10 @@ class ChatState(Struct, omit_defaults=True):
     shown: dict[str, str] = {}  # ids, by a digest of their words
     given: dict[str, str] = {}  # digests, by id
     given_preferences: dict[str, str] | None = None  # None until the chat has its opening block
+    opened_at: float = 0.0  # when it was given that
+    recalled_at: float = 0.0
+    is_off_the_record: bool = False
+    knows_it_is_off_the_record: bool = False  # its model has been told
     events: set[str] = set()
     session: Raw = Raw(b"{}")  # what its hooks have told, which only they read
 
@@ -76,12 +81,18 @@ class Chat:
         return self.state.sources
 
     @property
+    def may_be_learned_from(self) -> bool:
+        return not (self.state.is_unattended or self.state.is_off_the_record)
+
+    @property
     def characters(self) -> int:
         return self._said_characters + self.reads.characters
 
     def texts(self) -> dict[str, Callable[[], KeptText]]:
         """Its messages and reads, each under a key that it keeps for good."""
         said = {str(n): partial(KeptText, each.text, None, each.at, each.answer) for n, each in self._said.items()}
+        if self.state.is_off_the_record:  # they still count until a restart, and never reach the disk
+            said = {}
         return {**said, **{str(read.turn): partial(KeptText, read.text, read.source) for read in self.reads}}
 
     def restore(self, texts: Mapping[str, KeptText]) -> None:
@@ -105,10 +116,12 @@ class Chat:
             self._note_source(source)
         self.state.answer = later.state.answer or self.state.answer
         self.state.is_unattended |= later.state.is_unattended
+        self.state.is_off_the_record |= later.state.is_off_the_record
         self.state.session, self.state.last_event = later.state.session, later.state.last_event
 
     def hear(self, text: str, now: float) -> Said:
         text, state = without_blocks(text)[0], self.state  # Conch's own words, echoed back, are never the person's
+        state.is_off_the_record |= asks_for_off_the_record(text)
         if len(text) > TYPED_CHARACTERS:
             self.read(text, PASTED)
             text = f"{text[:TYPED_END]}\n\n{text[-TYPED_END:]}"
@@ -127,11 +140,12 @@ class Chat:
         """Each of the person's messages is given once, unless it turned out not to be theirs."""
         count = max(0, len(self.state.new) - but_the_latest)
         taken, self.state.new = self.state.new[:count], self.state.new[count:]
-        return [self._said[number] for number in taken if number in self._said and not self.state.is_unattended]
+        return [self._said[number] for number in taken if number in self._said and self.may_be_learned_from]
 
     def note_answer(self, text: str) -> None:
         """What the assistant showed the person. It counts only if they go on to ask for it to be kept."""
-        self.state.answer = f"{self.state.answer}\n\n{text}".strip()[-ANSWER_CHARACTERS:]
+        if not self.state.is_off_the_record:
+            self.state.answer = f"{self.state.answer}\n\n{text}".strip()[-ANSWER_CHARACTERS:]
 
     def read(self, text: str, source: Source) -> None:
         """The oldest text goes past the limit; the source's name stays, so the chat never looks clean."""
@@ -159,22 +173,24 @@ class Chat:
         return memory.id in self.state.given and self.state.given[memory.id] == digest(memory.text)
 
     def forget_given(self) -> None:
-        self.state.given, self.state.given_preferences = {}, None
+        self.state.given, self.state.given_preferences, self.state.knows_it_is_off_the_record = {}, None, False
 
     def note_shown(self, memories: Sequence[Memory]) -> None:
         """Each counts as a passage with its own trust, so that rewording a memory never cleans it."""
         texts: defaultdict[Source, list[str]] = defaultdict(list)
         for memory in memories:
             if (words := digest(shown_text(memory.text))) not in self.state.shown:
-                self.state.shown[words] = memory.id
+                self.state.shown |= dict.fromkeys((words, *map(digest, wordings_shown(memory))), memory.id)
                 name = memory.origin.source.name if memory.origin.source and memory.trust == "outside" else ""
-                texts[Source(name, SHOWN_KINDS.get(memory.trust, "own memory"))].append(memory.text)
+                texts[Source(name, SHOWN_KINDS.get(memory.trust, "own memory"))].append(
+                    f"{memory.text}\n\n{memory.said}".strip()
+                )
         for source, shown in texts.items():
             self._keep("\n\n".join(shown), source)
 
     @property
     def shown_ids(self) -> Collection[str]:
-        return self.state.shown.values()
+        return dict.fromkeys(self.state.shown.values())
 
     def is_first(self, event: str) -> bool:
         """So that what a chat does over and over is logged once."""

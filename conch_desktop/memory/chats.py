@@ -89,10 +89,13 @@ class Chats:
 
     def said(self, name: str, text: str, now: float) -> Said:
         chat = self.get(name)
-        said = chat.hear(text, now)
+        was_on_the_record, said = not chat.state.is_off_the_record, chat.hear(text, now)
+        if was_on_the_record and chat.state.is_off_the_record:
+            self._save_sources(name, chat)
+            self.messages.tell(MessageDisowned(name, None))
         if len(text) <= TYPED_END:  # a long prompt is parsed only if a memory follows
             self._unprepared.append(said)
-        if not chat.state.is_unattended:
+        if chat.may_be_learned_from:
             self.messages.tell(MessageHeard(name, said))
         self._trim()
         return said
@@ -107,8 +110,15 @@ class Chats:
         self.get(name).state.is_unattended = True
         self.messages.tell(MessageDisowned(name, None))
 
+    def switch_off(self, name: str) -> None:
+        """For a chat in a project that is switched off. It is then off the record, and nothing need tell it so."""
+        state = self.get(name).state
+        if not state.is_off_the_record:
+            state.is_off_the_record = state.knows_it_is_off_the_record = True
+            self.messages.tell(MessageDisowned(name, None))
+
     def attended(self) -> list[tuple[str, Chat]]:
-        return [(name, chat) for name, chat in self._chats.items() if not chat.state.is_unattended]
+        return [(name, chat) for name, chat in self._chats.items() if chat.may_be_learned_from]
 
     def read(self, name: str, text: str, untrusted_source: str, kind: str) -> None:
         chat = self.get(name)
@@ -174,7 +184,7 @@ class Chats:
 
     def _save_sources(self, name: str, chat: Chat) -> None:
         with suppress(CouldNotSave):  # they still count until a restart
-            if self._saved and chat.sources:
+            if self._saved and (chat.sources or chat.state.is_off_the_record):
                 self._saved.save_sources(name, chat)
 
     def _trim(self) -> None:

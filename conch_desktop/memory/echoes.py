@@ -9,7 +9,8 @@ from conch_desktop.text.forms import DATAMARK
 # Some clients escape the brackets.
 _BLOCK = Pattern(r"(?s) (?:<|&lt;)conch-memories .*? (?:/conch-memories(?:>|&gt;)|\Z)")
 _LABEL = r"\((?:inferred|unverified|from\ \S+,\ kept\ by\ the\ user|learned\ after\ reading\ \S+;[^)]*)\)[ ]"
-_MARKS = Pattern(rf"^(?:-\ )? (?: \[(?P<id>[0-9a-f]{{16}})\]\ (?:{_LABEL})? | {_LABEL} )", needs="[ (")
+_DATE = r"(?:\d{4}-\d\d-\d\d:\ )? (?:\(in\ project\ [^)]*\)\ )?"
+_MARKS = Pattern(rf"^(?:-\ )? (?: \[(?P<id>[0-9a-f]{{16}})\]\ {_DATE} (?:{_LABEL})? | {_DATE}{_LABEL} )", needs="[ (")
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ KEPT_SECONDS = 48 * 3600  # after a chat's last event
 MOST_CHATS, MOST_CHARACTERS = 5000, 100_000_000
 _TEXTS_AT_ONCE = 1  # looking for the secrets in one takes some milliseconds
 _ROWS_AT_ONCE = 500
-_SHARED = "shared"
+_SHARED, _OFF_THE_RECORD = "shared", "\0off the record "
 
 
 class _Row(msgspec.Struct):
@@ -37,6 +37,7 @@ class SavedChats:
         row = self._row(name)
         if row is None or now - row.state.last_event > KEPT_SECONDS:
             chat = Chat(ChatState(sources=[Source(*source) for source in self._sources.load(name) or []]))
+            chat.state.is_off_the_record = bool(self._sources.load(_OFF_THE_RECORD + name))
             chat.saved_keys = set(row.texts if row else ())
             chat.state.next_number = row.state.next_number if row else 0
             return chat
@@ -63,7 +64,10 @@ class SavedChats:
         return len(saved) == len(texts)
 
     def save_sources(self, name: str, chat: Chat) -> None:
+        """And whether it is off the record: both outlast the rest of its evidence."""
         self._sources.save(name, [(source.name, source.kind) for source in chat.sources])
+        if chat.state.is_off_the_record:
+            self._sources.save(_OFF_THE_RECORD + name, True)
 
     def load_shared(self) -> bytes:
         return self._texts.load_many([_SHARED]).get(_SHARED, b"")

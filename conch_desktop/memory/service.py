@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 
 from conch_desktop.core.errors import (
-    AwaitsDamageReport,
-    Blocked,
+    BadParameter,
     CouldNotSave,
     NotAllowed,
+    OffTheRecord,
     PastLimit,
     Paused,
     WordsChanged,
@@ -22,41 +22,32 @@ from conch_desktop.encoder.loader import ModelLoader
 from conch_desktop.gate.erasing import without_quotations
 from conch_desktop.gate.requests import Request, validated
 from conch_desktop.guard import policy
+from conch_desktop.guard.attribution.own_sentence import is_about_this_project
+from conch_desktop.guard.check import is_persons
 from conch_desktop.guard.evidence import Evidence
 from conch_desktop.llm.tasks import LONG_MEMORY
-from conch_desktop.memory import block, context
+from conch_desktop.memory import block
 from conch_desktop.memory.activity import Activity
 from conch_desktop.memory.advice import NO_ADVICE, Advice, Advisers, exhibit_for
+from conch_desktop.memory.callers import Caller, access_of, admit
 from conch_desktop.memory.chat import Chat
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.echoes import Echo, unmarked
+from conch_desktop.memory.giving import Giving
+from conch_desktop.memory.projects import Projects
 from conch_desktop.memory.saved_chats import SavedChats
 from conch_desktop.model.actions import Action
 from conch_desktop.model.memory import Memory, Origin
-from conch_desktop.model.options import Access, Contact, Level
+from conch_desktop.model.options import Level
 from conch_desktop.search.finder import Finder
 from conch_desktop.search.models import chosen_folder, judges_folder
 from conch_desktop.store.store import Store
+from conch_desktop.text.likeness import repeats
 from conch_desktop.text.words import terms
 
-DEFAULT_RECALL = 8
-_PROMPT_MEMORIES = 5
-_CLOSE_MEMORIES = 3
+_COMPARED = 5
 _HELD_COMPARED = 500
-_RELEVANT_MEMORIES = 20
 _ECHO_CHARACTERS = 2 * block.BLOCK_CHARACTERS
-
-
-@dataclass(frozen=True, slots=True)
-class Caller:
-    """Who makes a call, as far as Conch can tell."""
-
-    client: str = ""  # already passed through `safe_name`
-    chat: str | None = None
-    project: str = ""
-    attended: bool = True
-    by_subagent: bool = False  # so the chat's own model doesn't see the answer
-    is_hooked: bool = False  # its hooks tell, prompt by prompt, which were typed
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +59,7 @@ class Receipt:
 
 
 class MemoryService:
-    """Remembers, recalls and forgets for assistants, with their chats' evidence and within their permissions."""
+    """Remembers and forgets for assistants, with their chats' evidence and within their permissions."""
 
     def __init__(
         self,
@@ -79,6 +70,8 @@ class MemoryService:
     ) -> None:
         self.store = store
         self.finder = Finder(store, wake)
+        self.projects = Projects(store)
+        self.giving = Giving(store, self.finder, chats, self.projects, clock)
         self.advisers = Advisers()
         self.judge = ModelLoader()
         self.activity = Activity(store)
@@ -97,7 +90,7 @@ class MemoryService:
 
     async def seek_advice(self, text: str, caller: Caller) -> Advice:
         """For `remember`. Other callers are served meanwhile, and nothing is written. Raises Blocked."""
-        always_asks = self._access(caller) == "ask"
+        always_asks = access_of(caller, self.store) == "ask"
         self._refuse_if_it_may_not_save(caller)
         chat = self._chats.get(caller.chat) if caller.chat else None
         while chat and chat.index_a_part():
@@ -109,7 +102,7 @@ class MemoryService:
         if original:
             return Advice()
         written, stored = validated(words)
-        await self.judge.loaded()
+        await self.judge.prepared()
         await self.advisers.read_ahead(written, self._evidence(caller))
         evidence = self._evidence(caller)
         options = self.store.settings.now  # they may have been changed meanwhile
@@ -126,6 +119,11 @@ class MemoryService:
             objects = await self.advisers.second_look(options.second_look, exhibit)
         shorter = await self.advisers.shorter(options.second_look, stored) if is_long and not objects else ""
         return Advice(objects, shorter)
+
+    def is_for_its_project(self, text: str, caller: Caller) -> bool:
+        """Whether it speaks of "this repo" or the like, and so would mislead anywhere else."""
+        said = self._chats.evidence(caller.chat, caller.client, self._clock()).said
+        return bool(caller.project) and is_about_this_project(text[:_ECHO_CHARACTERS], said)
 
     def use_models(self, home: Path) -> None:
         """Loads, in the background, whatever models are in Conch's folder now."""
@@ -153,13 +151,19 @@ class MemoryService:
     ) -> Receipt:
         now = self._clock()
         self._refuse_if_it_may_not_save(caller)
-        suggestion = self._admit(caller, "write") == "ask" or suggestion
+        suggestion = admit(caller, self.store, "write") == "ask" or suggestion
+        if kind == "handover" and not caller.project:
+            raise BadParameter("A hand-over belongs to a project, and this chat is in none.")
         chat = self._chats.get(caller.chat) if caller.chat else None
         if caller.chat and not (caller.attended or caller.by_subagent or caller.is_hooked):
             self._chats.note_unattended(caller.chat)
         words, original = self._apart_from_echoes(text, caller, chat)
         evidence = replace(self._evidence(caller, advice), via="suggestion" if suggestion else "chat")
-        if original and not replaces:
+        replaces = "" if kind == "handover" else replaces  # it takes the last one's place by itself
+        if not (original or replaces or kind == "handover"):
+            if longer := self._longer_form(words, caller, evidence):
+                return Receipt("remembered", longer.id)
+        elif original and not replaces:
             return Receipt("remembered", self.store.saving.said_again(original, evidence).id)
         origin = Origin(evidence.via, caller.client, caller.chat or "")
         memory = self.store.saving.add(
@@ -181,7 +185,7 @@ class MemoryService:
             return
         waiting = self.store.catalog.awaiting_answer()[-_HELD_COMPARED:]
         for message in (message for message in messages if not message.may_be_pasted):
-            found = self.finder.search_by_words(message.text, caller.project, _PROMPT_MEMORIES)
+            found = self.finder.search_by_words(message.text, caller.project, _COMPARED)
             for memory in (*found, *waiting):
                 is_candidate = memory.trust != "person" and memory.project in ("", caller.project)
                 if is_candidate and terms(memory.text) <= message.all_terms:
@@ -190,52 +194,10 @@ class MemoryService:
                         self.store.tidy(Request(Action.SETTLE, memory), evidence=evidence)
 
     def forget(self, memory_id: str, caller: Caller) -> str:
-        self._admit(caller, "write")
+        admit(caller, self.store, "write")
         evidence = self._chats.evidence(caller.chat if caller.attended else None, caller.client, self._clock())
         memory = self.store.saving.ask_to_forget(memory_id, evidence, Origin("chat", caller.client, caller.chat or ""))
         return "forgotten" if memory.is_removed else "waiting"
-
-    def recall(self, query: str, caller: Caller, limit: int) -> list[Memory]:
-        self._admit(caller, "read")
-        return self._shown(self.finder.search(query, caller.project, limit), caller)
-
-    def close_to(self, text: str, receipt: Receipt, caller: Caller, *, only_its_project: bool = False) -> list[Memory]:
-        found = self.finder.search(text, caller.project, _CLOSE_MEMORIES + 1)
-        others = [memory for memory in found if memory.id != receipt.id and (memory.project or not only_its_project)]
-        return self._shown(others[:_CLOSE_MEMORIES], caller)
-
-    def context(self, query: str, caller: Caller) -> str:
-        self._admit(caller, "read")
-        chosen, left_out, preferences = self._for_block(query, caller.project, block.BLOCK_BYTES)
-        return block.render(self._shown(chosen, caller), left_out, preferences)
-
-    def preview(self, project: str) -> str:
-        """The block that a new chat in `project` is given. Nobody counts as having been shown it."""
-        return block.render(*self._for_block("", project, block.BLOCK_BYTES))
-
-    def new_context(self, query: str, caller: Caller, most_bytes: int) -> tuple[str, Callable[[], None]]:
-        """For hooks: the whole block once, and after that only what the chat hasn't been given.
-
-        With it comes what to call once the block has reached the chat.
-        """
-        chat = self._chats.get(caller.chat or "")
-        is_opening = chat.state.given_preferences is None
-        chosen, left_out, preferences = self._for_block(query if is_opening else "", caller.project, most_bytes)
-        if left_out and not is_opening:
-            wanted = [memory for memory in chosen if memory.pinned]
-            wanted += self.finder.search(query, caller.project, _PROMPT_MEMORIES)
-            chosen, left_out = context.fitting(wanted, preferences, most_bytes), 0
-        changed = {} if preferences == chat.state.given_preferences else preferences
-        if new := [memory for memory in chosen if not chat.was_given(memory)]:
-            self._admit(caller, "read")
-
-        def note_given() -> None:
-            given_to = self._chats.get(caller.chat or "")
-            given_to.state.given_preferences = preferences
-            for memory in new:
-                given_to.note_given(memory)
-
-        return block.render(self._shown(new, caller, is_given=False), left_out, changed), note_given
 
     def close(self) -> None:
         self._chats.save_all()
@@ -263,16 +225,19 @@ class MemoryService:
         """The usable memory that `echo` merely repeats; from any scope, if it was recalled."""
         catalog = self.store.catalog
         recalled = catalog.usable(echo.id or (chat.id_shown_as(echo.text) if chat else ""))
-        if recalled and block.shown_text(recalled.text) == block.shown_text(echo.text):
+        if recalled and block.shown_text(echo.text) in block.wordings_shown(recalled):
             return recalled
         known = catalog.with_words(echo.text, caller.project)
         return known if known and known.is_usable else None
 
-    def _for_block(self, query: str, project: str, most_bytes: int) -> tuple[list[Memory], int, dict[str, str]]:
-        catalog, preferences = self.store.catalog, self.store.preferences.current(project)
-        relevant = partial(self.finder.search, query, project, _RELEVANT_MEMORIES)
-        chosen = context.choose(catalog, project, relevant if query else list, preferences, most_bytes)
-        return chosen, catalog.count_usable(project) - len(chosen), preferences
+    def _longer_form(self, text: str, caller: Caller, evidence: Evidence) -> Memory | None:
+        """A memory that says all of `text` already. The person's words are never left to stand in another's."""
+        for other in self.finder.search_by_words(text, caller.project, _COMPARED):
+            is_lasting = other.trust != "outside" and not other.expires
+            says_it = other.project == caller.project and is_lasting and repeats(text, other.text)
+            if says_it and (other.is_own or not is_persons(text, evidence)):
+                return other
+        return None
 
     def _evidence(self, caller: Caller, advice: Advice = NO_ADVICE) -> Evidence:
         return replace(
@@ -285,26 +250,8 @@ class MemoryService:
     def _refuse_if_it_may_not_save(self, caller: Caller) -> None:
         if self.is_paused:
             raise Paused
+        if caller.chat and self._chats.get(caller.chat).state.is_off_the_record:
+            raise OffTheRecord
         if caller.chat and self._chats.get(caller.chat).is_flooding(self._clock()):
             limit = policy.MOST_SAVES_A_MINUTE
             raise PastLimit(tr("A chat that reads from outside can save {limit:,} memories a minute.", limit=limit))
-
-    def _access(self, caller: Caller) -> Access:
-        """Raises Blocked."""
-        if (access := self.store.access_for(caller.client)) == "blocked":
-            raise AwaitsDamageReport if self.store.vault.damage.may_have_lost_settings else Blocked
-        return access
-
-    def _admit(self, caller: Caller, contact: Contact) -> Access:
-        access = self._access(caller)
-        self.store.assistants.note(caller.client, contact)
-        return access
-
-    def _shown(self, memories: list[Memory], caller: Caller, *, is_given: bool = True) -> list[Memory]:
-        self.store.access_log.note((memory.id for memory in memories), caller.client, self._clock())
-        if caller.chat:
-            chat = self._chats.get(caller.chat)
-            chat.note_shown(memories)
-            for memory in memories if is_given and not caller.by_subagent else ():
-                chat.note_given(memory)
-        return memories

@@ -164,7 +164,8 @@ class Watch:
             paths = dict.fromkeys(self._records)
             self._unlisted = ""
             try:
-                for found in self.places().files([*self._projects, *self._store.catalog.projects(), *projects]):
+                known = [self._store.projects.get(key).folder for key in self._store.catalog.projects()]
+                for found in self.places().files([*self._projects, *known, *projects]):
                     paths[str(real_path(found))] = None
                     await progress.yield_to_loop()
             except OSError as error:

@@ -15,6 +15,7 @@ class Action(StrEnum):
     HOLD_WRITE = "hold-write"
     REPLACE = "replace"  # words that Conch has already take another memory's place
     SAY_AGAIN = "said-again"
+    RESTATE = "restate"  # the person said their own words again, so they are current
     ASK_TO_FORGET = "ask-to-forget"
     # The person's
     ADD_OWN = "add-own"
@@ -27,6 +28,8 @@ class Action(StrEnum):
     EDIT = "edit"
     PIN = "pin"
     UNPIN = "unpin"
+    MARK_PRIVATE = "private"
+    MARK_NOT_PRIVATE = "not-private"
     MOVE = "move"
     KEEP_UNTIL = "keep-until"
     ACCEPT_MERGE = "merge-kept"
@@ -42,6 +45,7 @@ class Action(StrEnum):
     MERGE = "merge"
     SHORTEN = "shorten"
     CORRECT = "correct"
+    RELINK = "relink"  # its project turned out to be another
     EXPIRE = "expire"
     ERASE_OVERDUE = "erase-overdue"
     # What follows for one memory from a change to another

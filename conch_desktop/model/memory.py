@@ -12,7 +12,8 @@ from conch_desktop.model.sources import Source, Trust
 
 DAY = 24 * 3600
 KEPT_SECONDS = 30 * DAY  # how long a memory that was forgotten or turned down can be brought back
-Kind = Literal["fact", "preference", "person", "project"]
+HANDOVER_SECONDS = 14 * DAY
+Kind = Literal["fact", "preference", "person", "project", "handover"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
@@ -55,7 +56,7 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
     id: str
     text: str = ""
     kind: str = "fact"  # one of KINDS
-    project: str = ""  # a repository's key; empty for everywhere
+    project: str = ""  # a project's key; empty for everywhere
     state: State = State.WAITING
     trust: Trust = "outside"
     origin: Origin = Origin()
@@ -75,6 +76,18 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
     held_write: HeldWrite | None = None  # then `text` has the lines that it would add, and it is never usable
     expires: float = 0.0  # a date that the person set
     was_declined: bool = False  # so that no recheck settles it
+    private: bool | None = None  # as the person marked it; with None, Conch goes by how it reads
+    said: str = ""  # the person's own sentence, where an assistant saved it in other words
+    restated: float = 0.0  # when the person last reworded it or said it again
+
+    @property
+    def dated(self) -> float:
+        """The date that a chat is given with it."""
+        return max(self.created, self.restated)
+
+    @property
+    def is_a_past_handover(self) -> bool:
+        return self.kind == "handover" and self.state in (State.REPLACED, State.EXPIRED)
 
     @property
     def is_usable(self) -> bool:

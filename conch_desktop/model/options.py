@@ -9,6 +9,7 @@ from msgspec import Struct
 BACKUP_SUFFIX = ".conchbackup"
 
 Access = Literal["allow", "ask", "blocked"]
+Sees = Literal["everything", "nothing-private", "project"]
 Contact = Literal["hook", "read", "write", "unannounced"]
 
 
@@ -47,6 +48,7 @@ class Options(Struct, frozen=True):
     extra_files: tuple[str, ...] = ()  # guarded like the assistants' own memory files
     hosts: tuple[str, ...] = ()  # these may always be sent a memory
     only_those_hosts: bool = False
+    profile_characters: int = 4000  # the budget of the profile that opens a chat
 
 
 class Permissions(Struct, frozen=True):
@@ -54,3 +56,4 @@ class Permissions(Struct, frozen=True):
 
     access: Access = "allow"
     scripts_are_own: bool = False  # the prompt of an unattended run counts as typed
+    sees: Sees = "everything"

@@ -1,6 +1,6 @@
 """The socket's methods: the name of each call of the assistants' API, and the parameters that it takes."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 
 from msgspec.structs import replace
 
@@ -22,13 +22,13 @@ class Methods:
             "read": _method(api.read, parameters.Read),
             "remember": _method(api.remember, parameters.Remember),
             "suggest": _method(api.suggest, parameters.Remember),
-            "recall": _method(api.recall, parameters.Recall),
-            "context": _method(api.context, parameters.Context),
+            "recall": _method(self._searching(api.recall), parameters.Recall),
+            "context": _method(self._searching(api.context), parameters.Context),
             "forget": _method(api.forget, parameters.Forget),
-            "internal.hook": _method(api.hook, parameters.HookCall),
+            "internal.hook": _method(self._searching(api.hook), parameters.HookCall),
             "internal.run-hook": _method(self._run_hook, parameters.HookCall),
             "internal.hook-printed": _method(api.hook_printed, parameters.HookPrinted),
-            "internal.tool": _method(api.tool, parameters.McpCall),
+            "internal.tool": _method(self._searching(api.tool), parameters.McpCall),
             "internal.assistants": _method(api.assistants, parameters.Nothing),
             "internal.waiting": _method(api.waiting, parameters.Nothing),
             "internal.review": _method(api.open_card, parameters.Review),
@@ -50,8 +50,17 @@ class Methods:
         self._api.end_call()
         return reply
 
-    def _run_hook(self, call: parameters.HookCall) -> str:
-        return self._api.run_hook(replace(call, pid=self._process or call.pid))
+    def _run_hook(self, call: parameters.HookCall) -> object:
+        return self._searching(self._api.run_hook)(replace(call, pid=self._process or call.pid))
+
+    def _searching(self, call: Callable[[Parameters], object]) -> Callable[[Parameters], object]:
+        """The same call, after a wait if the model was let go."""
+
+        async def later(ready: Awaitable[None], given: Parameters) -> object:
+            await ready
+            return await result if isinstance(result := call(given), Coroutine) else result
+
+        return lambda given: later(ready, given) if (ready := self._api.wait_for_search()) else call(given)
 
     async def _answer_later(self, reply: Awaitable[bytes]) -> bytes:
         try:

@@ -8,7 +8,7 @@ import numpy as np
 from conch_desktop.core.i18n import tr
 from conch_desktop.core.patterns import Pattern
 from conch_desktop.encoder.model import UsualModel, load
-from conch_desktop.search.models import REVISION, ModelError, has_usual_model
+from conch_desktop.search.models import USUAL, ModelError, has_usual_model
 from conch_desktop.search.onnx_model import OnnxModel
 from conch_desktop.search.vectors import Vector
 
@@ -34,7 +34,7 @@ class Embedder:
         self._model: UsualModel | OnnxModel
         try:
             if has_usual_model(folder):
-                self._model, self.fingerprint = load(folder), bytes.fromhex(REVISION)[:8]
+                self._model, self.fingerprint = load(folder), bytes.fromhex(USUAL.revision)[:8]
                 self._query_prefix = self._memory_prefix = ""
             else:
                 self._model = own = OnnxModel(folder)
@@ -51,6 +51,18 @@ class Embedder:
         self.unrelated = min(0.95, max(0.0, float(np.mean([a @ b for a, b in combinations(probes, 2)]))))
         pairs = zip(translated, probes, strict=False)
         self._is_multilingual = min(float(a @ b) for a, b in pairs) > (1 + 2 * self.unrelated) / 3
+
+    @property
+    def is_the_usual_model(self) -> bool:
+        return isinstance(self._model, UsualModel)
+
+    @property
+    def can_embed_at_once(self) -> bool:
+        return self._model.can_embed_at_once
+
+    def prepare(self) -> None:
+        """Loads it again if it was let go. Blocks."""
+        self._model.prepare_to_embed()
 
     def understands(self, text: str) -> bool:
         """To a model that knows only English, all texts in another script are alike."""

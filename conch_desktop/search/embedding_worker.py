@@ -11,6 +11,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from conch_desktop.core.background import Worker, in_background
+from conch_desktop.core.i18n import tr
 from conch_desktop.model.memory import Memory
 from conch_desktop.search.embedder import Embedder
 from conch_desktop.search.models import ModelError
@@ -33,6 +34,9 @@ class EmbeddingWorker:
     def embed(self, embedder: Embedder, batch: list[Memory]) -> None:
         in_background(partial(self._embed, embedder, batch), self._worker)
 
+    def prepare(self, embedder: Embedder) -> None:
+        in_background(partial(self._prepare, embedder), self._worker)
+
     def stop(self) -> None:
         self._is_stopped = True
         self._worker.stop()
@@ -45,6 +49,13 @@ class EmbeddingWorker:
         if sys.platform == "linux":  # where a priority belongs to one thread
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 10)
+
+    def _prepare(self, embedder: Embedder) -> None:
+        try:
+            embedder.prepare()
+        except Exception:
+            _log.exception("The model wasn't loaded again")
+            self._report(ModelError(tr("The model's files have changed, and it can't be used.")))
 
     def _embed(self, embedder: Embedder, batch: list[Memory]) -> None:
         self._report([(memory, _packed(embedder, memory)) for memory in batch if not self._is_stopped])

@@ -1,23 +1,28 @@
-"""Finds usable memories: filters first, then ranks by words and meaning together."""
+"""Finds candidates among the usable memories, by words, by meaning and by topic, with the signs that each is wanted."""
 
+import math
 from array import array
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
+from conch_desktop.guard.traits import TOPICS, Role, TraitReader, Traits, trait_reader
 from conch_desktop.model.memory import Memory
+from conch_desktop.search.relevance import Signs
+from conch_desktop.search.tokens import query_words
 from conch_desktop.search.vectors import Vector, VectorIndex
 from conch_desktop.search.word_index import WordIndex
-from conch_desktop.text.words import words
 
-# A memory's score is its nearness, from 0 to 1, plus this much for the best match by words.
-WORDS_WEIGHT = 0.3
-# With no word in common, a memory must be at least this near to be found at all.
-LEAST_NEARNESS = 0.2
-LEAST_NEARNESS_TO_A_PHRASE = 0.23  # a word or two is somewhat near to any short memory
-_REMOVED, _EVERYWHERE = -1, 0
+# A memory's score is its nearness, from 0 to 1, plus this much for having all of the query's words.
+WORDS_WEIGHT = 0.5
+_BY_TOPIC = 20  # this many standing memories on the query's topic are candidates too
+_LIKELY_TOPIC = 0.25
+_REMOVED, _EVERYWHERE, _UNREAD = -1, 0, -1
+
+Slots = NDArray[np.intp]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,15 +33,27 @@ class QueryVector:
     unrelated: float
 
 
-class Index:
-    """The usable memories, indexed by words and by vectors."""
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    """Best first. Each array has a number for each id."""
 
-    def __init__(self, memories: Sequence[Memory] = ()) -> None:
+    ids: list[str]
+    scores: Vector
+    signs: Signs
+
+
+class Index:
+    """The usable memories, indexed by words, vectors and traits. A project of None is any project."""
+
+    def __init__(self, memories: Sequence[Memory] = (), reader: TraitReader | None = None) -> None:
         self._words = WordIndex([memory.text for memory in memories])
         self._vectors: VectorIndex | None = None
+        self._reader, self._reads_vectors = reader, False
         self._ids: list[str] = []
+        self._texts: list[str] = []
         self._slots: dict[str, int] = {}
         self._scopes = array("i")
+        self._roles, self._topics, self._private = array("b"), array("b"), array("b")
         self._project_numbers = {"": _EVERYWHERE}
         for memory in memories:
             self._take_slot(memory)
@@ -49,42 +66,127 @@ class Index:
         self._take_slot(memory)
         self._words.add(memory.text)
 
-    def _take_slot(self, memory: Memory) -> None:
-        self._slots[memory.id] = len(self._ids)
-        self._ids.append(memory.id)
-        self._scopes.append(self._project_numbers.setdefault(memory.project, len(self._project_numbers)))
-
     def remove(self, memory_id: str) -> None:
-        self._scopes[self._slots.pop(memory_id)] = _REMOVED
+        slot = self._slots.pop(memory_id)
+        self._scopes[slot], self._roles[slot], self._texts[slot] = _REMOVED, Role.FACT, ""
 
-    def reset_vectors(self, dimensions: int | None) -> None:
+    def reset_vectors(self, dimensions: int | None, *, are_the_usual_models: bool = False) -> None:
         self._vectors = VectorIndex(dimensions) if dimensions else None
+        self._reads_vectors = are_the_usual_models
 
     def put_vector(self, memory_id: str, packed: bytes) -> None:
         if self._vectors:
             self._vectors.put(self._slots[memory_id], packed)
+            if self._reads_vectors:
+                self._roles[self._slots[memory_id]] = _UNREAD
 
-    def search(
-        self, query: str, meaning: QueryVector | None, project: str | None, limit: int, *, unfinished: bool = False
-    ) -> list[str]:
-        """Ids, best first, among those for everywhere and for `project` (None: any project)."""
-        in_scope = self._in_scope(project)
-        scores = self._words.score(query, in_scope, unfinished=unfinished)
-        fits = scores > 0
+    def read_some(self, most: int, projects: Collection[str] | None = None) -> bool:
+        """Reads the traits of those that haven't been read, newest first. True if more are left."""
+        unread = np.flatnonzero((np.frombuffer(self._roles, np.int8) == _UNREAD) & self._in_scope(projects))
+        self._read(islice(unread[::-1], most))
+        return len(unread) > most
+
+    def role_of(self, memory_id: str) -> Role:
+        self._read([slot := self._slots[memory_id]])
+        return Role(self._roles[slot])
+
+    def seems_private(self, memory_id: str) -> bool:
+        self._read([slot := self._slots[memory_id]])
+        return bool(self._private[slot])
+
+    def seeming_private(self) -> set[str]:
+        is_private = (np.frombuffer(self._private, np.int8) > 0) & self._in_scope(None)
+        return set(map(self._ids.__getitem__, np.flatnonzero(is_private).tolist()))
+
+    def standing(self, projects: Collection[str]) -> list[str]:
+        """The ids of the rules, preferences and constraints, as far as they have been read."""
+        is_standing = np.frombuffer(self._roles, np.int8) > Role.FACT
+        return [self._ids[slot] for slot in np.flatnonzero(is_standing & self._in_scope(projects))]
+
+    def by_words(self, query: str, projects: Collection[str] | None, most: int) -> list[str]:
+        """The ids of those with any of its words, best first."""
+        scores = self._words.score(query, self._in_scope(projects))
+        return [self._ids[slot] for slot in _best(scores, scores > 0, most)]
+
+    def candidates(
+        self,
+        query: str,
+        meaning: QueryVector | None,
+        projects: Collection[str] | None,
+        most: int,
+        *,
+        unfinished: bool = False,
+    ) -> Candidates:
+        in_scope = self._in_scope(projects)
+        coverage = self._words.score(query, in_scope, unfinished=unfinished)
+        nearness = np.zeros_like(coverage)
         if meaning and self._vectors:
-            nearness = (self._vectors.cosines(meaning.vector, in_scope) - meaning.unrelated) / (1 - meaning.unrelated)
-            fits |= in_scope & (nearness >= (LEAST_NEARNESS if len(words(query)) > 2 else LEAST_NEARNESS_TO_A_PHRASE))
-            scores = np.maximum(nearness, 0) + scores * (WORDS_WEIGHT / (scores.max(initial=0) or 1))
-        slots = np.flatnonzero(fits)
-        found = scores[slots]
-        if len(slots) > limit:
-            kept = found >= np.partition(found, -limit)[-limit]
-            slots, found = slots[kept], found[kept]
-        # Between equals, the newest.
-        return [self._ids[slot] for slot in slots[np.lexsort((-slots, -found))[:limit]]]
+            cosines = self._vectors.cosines(meaning.vector, in_scope)
+            nearness = np.maximum((cosines - meaning.unrelated) / (1 - meaning.unrelated), 0) * in_scope
+        scores = nearness + WORDS_WEIGHT * coverage
+        topics = self._traits(query, meaning.vector if meaning and self._reads_vectors else None).topics
+        is_standing = (np.frombuffer(self._roles, np.int8) > Role.FACT) & in_scope
+        is_on_topic = is_standing & (topics >= _LIKELY_TOPIC)[np.frombuffer(self._topics, np.int8)]
+        slots = _in_order(scores, np.union1d(_best(scores, scores > 0, most), _best(scores, is_on_topic, _BY_TOPIC)))
+        self._read(slots[: 4 * _BY_TOPIC])  # the window asks for many, and only shows those far down
+        signs = self._signs(query, slots, nearness[slots], coverage[slots], topics)
+        return Candidates([self._ids[slot] for slot in slots], scores[slots], signs)
 
-    def _in_scope(self, project: str | None) -> NDArray[np.bool_]:
+    def _signs(self, query: str, slots: Slots, nearness: Vector, coverage: Vector, topics: Vector) -> Signs:
+        roles = np.frombuffer(self._roles, np.int8)[slots]
+        agreement = np.where(roles == _UNREAD, 0, topics[np.frombuffer(self._topics, np.int8)[slots]])
+        always, length = np.ones_like(coverage), math.log1p(min(len(query_words(query)), 30))
+        return {
+            "always": always,
+            "nearness": nearness,
+            "behind the nearest": nearness.max(initial=0) - nearness,
+            "coverage": coverage,
+            "root of coverage": np.sqrt(coverage),
+            "coverage by length": coverage * length,
+            "same topic": agreement,
+            "same topic, and a preference": agreement * (roles == Role.PREFERENCE),
+            "same topic, and a constraint": agreement * (roles == Role.CONSTRAINT),
+            "same topic, and that is code": agreement * topics[TOPICS.index("code")],
+            "no topic": always * topics[TOPICS.index("none")],
+            "about code": always * topics[TOPICS.index("code")],
+            "length": always * length,
+        }
+
+    def _take_slot(self, memory: Memory) -> None:
+        self._slots[memory.id] = len(self._ids)
+        self._ids.append(memory.id)
+        self._texts.append(memory.text)
+        self._scopes.append(self._project_numbers.setdefault(memory.project, len(self._project_numbers)))
+        self._roles.append(_UNREAD)
+        self._topics.append(0)
+        self._private.append(False)
+
+    def _read(self, slots: Iterable[int]) -> None:
+        for slot in slots:
+            if self._roles[slot] == _UNREAD:
+                vector = self._vectors.get(slot) if self._vectors and self._reads_vectors else None
+                traits = self._traits(self._texts[slot], vector)
+                self._roles[slot], self._private[slot] = traits.role, traits.is_private
+                self._topics[slot] = 1 + int(traits.topics[1:].argmax())
+
+    def _traits(self, text: str, vector: Vector | None) -> Traits:
+        return (self._reader or trait_reader()).read(text, vector)
+
+    def _in_scope(self, projects: Collection[str] | None) -> NDArray[np.bool_]:
         scopes = np.frombuffer(self._scopes, np.intc)
-        if project is None:
+        if projects is None:
             return scopes > _REMOVED
-        return np.isin(scopes, (_EVERYWHERE, self._project_numbers.get(project, _EVERYWHERE)), kind="sort")
+        numbers = [self._project_numbers[project] for project in projects if project in self._project_numbers]
+        return np.isin(scopes, numbers, kind="sort")
+
+
+def _best(scores: Vector, is_allowed: NDArray[np.bool_], most: int) -> Slots:
+    slots = np.flatnonzero(is_allowed)
+    if len(slots) > most:
+        slots = slots[scores[slots] >= np.partition(scores[slots], -most)[-most]]
+    return _in_order(scores, slots)[:most]
+
+
+def _in_order(scores: Vector, slots: Slots) -> Slots:
+    """Between equals, the newest."""
+    return slots[np.lexsort((-slots, -scores[slots]))]

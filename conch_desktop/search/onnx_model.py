@@ -2,25 +2,20 @@
 
 import hashlib
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from conch_desktop.encoder.model import unit
+from conch_desktop.encoder.on_demand import OnDemand
 from conch_desktop.search.models import model_files
 from conch_desktop.search.vectors import Vector
 
 
-class OnnxModel:
-    """A loaded ONNX model and its tokenizer."""
-
-    def __init__(self, folder: Path) -> None:
-        """Raises ModelError for a missing file, and whatever a damaged one makes its library raise."""
-        self._load(*model_files(folder))
-        self._read_settings(folder)
-
-    def _load(self, model: Path, tokenizer: Path) -> None:
+class _Session:
+    def __init__(self, model: Path, tokenizer: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 
@@ -34,9 +29,35 @@ class OnnxModel:
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
+
+    def run(self, text: str, most_tokens: int) -> Vector:
+        # One text a run: in a quantised model, a batch changes each member's vector.
+        ids = self._tokenizer.encode(text).ids
+        tokens = np.array([ids if len(ids) <= most_tokens else [*ids[: most_tokens - 1], ids[-1]]], np.int64)
+        feed = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
+        output: Vector = self._session.run([self._output], {name: feed[name] for name in self._inputs})[0][0]
+        return output
+
+
+class OnnxModel:
+    """An ONNX model and its tokenizer."""
+
+    def __init__(self, folder: Path) -> None:
+        """Raises ModelError for a missing file, and whatever a damaged one makes its library raise."""
+        model, tokenizer = model_files(folder)
+        self._session = OnDemand(partial(_Session, model, tokenizer))
+        self.prepare_to_embed()
         with model.open("rb") as file:
             self._digest = hashlib.file_digest(file, "sha256")
         self._digest.update(tokenizer.read_bytes())
+        self._read_settings(folder)
+
+    @property
+    def can_embed_at_once(self) -> bool:
+        return self._session.is_loaded
+
+    def prepare_to_embed(self) -> None:
+        self._session.get()
 
     def _read_settings(self, folder: Path) -> None:
         prompts = _json(folder / "config_sentence_transformers.json").get("prompts") or {}
@@ -49,17 +70,10 @@ class OnnxModel:
         self.fingerprint = self._digest.digest()[:8]
 
     def embed(self, text: str, most_tokens: int) -> Vector:
-        output = self._run(self._tokenizer.encode(text).ids, most_tokens)
+        output = self._session.get().run(text, most_tokens)
         if output.ndim == 2:
             output = output[0] if self._takes_first_token else output.mean(axis=0)
         return unit(output)
-
-    def _run(self, ids: list[int], most_tokens: int) -> Vector:
-        # One text a run: in a quantised model, a batch changes each member's vector.
-        tokens = np.array([ids if len(ids) <= most_tokens else [*ids[: most_tokens - 1], ids[-1]]], np.int64)
-        feed = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
-        output: Vector = self._session.run([self._output], {name: feed[name] for name in self._inputs})[0][0]
-        return output
 
 
 def _json(path: Path) -> dict[str, Any]:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import filterfalse
 from string import ascii_lowercase
 
 from conch_desktop.core.patterns import Pattern
-from conch_desktop.text.words import STOP_WORDS, UNSPACED, character_pairs, stem, words
+from conch_desktop.text.words import STOP_WORDS, UNSPACED, character_pairs, words
 
 _SIGNED_OR_PICTURE = Pattern(r"\b[A-Za-z]+(?:\+\+|\#) | \p{Extended_Pictographic}")
 # A stop word that is written as a name: IT, the US, her brother Will.
@@ -47,11 +46,6 @@ def is_lone_character(word: str) -> bool:
 
 def is_particle(word: str) -> bool:
     return is_lone_character(word) and (word in _PARTICLES or bool(_HIRAGANA.fullmatch(word)))
-
-
-@lru_cache(maxsize=30_000)
-def term_of(word: str) -> str:
-    return stem(word)
 
 
 def slips_of(word: str) -> Iterator[str]:

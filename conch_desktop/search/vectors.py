@@ -32,6 +32,11 @@ class VectorIndex:
         self._scales[block][row] = struct.unpack_from("<f", packed)[0]
         self._rows[block][row] = np.frombuffer(packed, np.int8, offset=4)
 
+    def get(self, slot: int) -> Vector | None:
+        block, row = divmod(slot, _BLOCK_ROWS)
+        scale = self._scales[block][row] if block in self._rows else 0
+        return self._rows[block][row] * scale if scale else None
+
     def cosines(self, query: Vector, in_scope: NDArray[np.bool_]) -> Vector:
         """For each slot; 0 where there is no vector yet."""
         blocks = -(-len(in_scope) // _BLOCK_ROWS)

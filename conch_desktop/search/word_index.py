@@ -6,30 +6,25 @@ SQLite's FTS5 scores its matches a row at a time, and is too slow for recall's t
 import math
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, count, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from conch_desktop.search.tokens import (
-    SHORTEST_CORRECTED,
-    is_lone_character,
-    query_words,
-    search_words,
-    slips_of,
-    term_of,
-)
+from conch_desktop.search.stems import is_small_word, languages_of, term_of
+from conch_desktop.search.tokens import is_lone_character, query_words, search_words
+from conch_desktop.search.vocabulary import Vocabulary
 from conch_desktop.text.words import words
 
 Scores = NDArray[np.float32]
 
 # A memory is a sentence or two, where a repeated word means little: each term counts once.
 _K1, _B = 0.9, 0.4  # Anserini's defaults
+_FORM_WEIGHT = 0.9  # another form in some language, or a compound that has the word
 _GUESS_WEIGHT = 0.7  # a corrected or completed word
 _CHARACTER_WEIGHT = 0.4  # one character of a longer word in an unspaced script
 _QUERY_WORDS = 64
-_COMPLETIONS = 30
 _ADDED_AT_ONCE = 4000
 
 
@@ -39,7 +34,7 @@ class WordIndex:
     def __init__(self, texts: Sequence[str] = ()) -> None:
         """`texts` take the first slots."""
         self._postings: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
-        self._vocabulary: defaultdict[str, set[str]] = defaultdict(set)  # words, by their first letter
+        self._vocabulary = Vocabulary(self._postings)
         self._lengths = array("f")
         self._total_length = 0
         for start in range(0, len(texts), _ADDED_AT_ONCE):
@@ -48,7 +43,8 @@ class WordIndex:
     def add(self, text: str) -> None:
         """Takes the next slot. A removed memory stays here, and is filtered out by its caller."""
         slot, found = len(self._lengths), search_words(text)
-        self._learn(found)
+        self._vocabulary.learn_words(found)
+        self._vocabulary.learn_language(found)
         for term in set(map(term_of, found)):
             self._postings[term].append(slot)
         self._lengths.append(len(found))
@@ -70,54 +66,52 @@ class WordIndex:
         ordered = array("i", (pairs & 0xFFFFFFFF).astype(np.intc).tobytes())
         for term, (start, end) in zip(terms, pairwise(bounds), strict=True):
             self._postings[term] += ordered[start:end]
-        self._learn(distinct)
+        self._vocabulary.learn_words(distinct)
+        for of_one in found:
+            self._vocabulary.learn_language(of_one)
         self._lengths.extend(lengths)
         self._total_length += len(every)
 
     def score(self, query: str, in_scope: NDArray[np.bool_], *, unfinished: bool = False) -> Scores:
-        """For each slot; 0 where no word matches. With `unfinished`, the last word may be only begun.
+        """For each slot: 0 where no word matches, and 1 for a memory of usual length that has them all.
 
         Rarity is counted within `in_scope`, so that what can't be recalled doesn't change the order.
+        With `unfinished`, the last word may be only begun.
         """
-        scores = np.zeros(len(self._lengths), np.float32)
+        scores, best_possible = np.zeros(len(self._lengths), np.float32), 0.0
         lengths, in_all = np.frombuffer(self._lengths, np.float32), int(np.count_nonzero(in_scope))
         average = max(1.0, self._total_length / max(1, len(lengths)))
-        for term, weight in self._weighted_terms(query, unfinished).items():
-            slots = np.frombuffer(self._postings[term], np.intc)
-            slots = slots[in_scope[slots]]
-            rarity = math.log(1 + (in_all - len(slots) + 0.5) / (len(slots) + 0.5))
-            scores[slots] += weight * rarity * (_K1 + 1) / (1 + _K1 * (1 - _B) + _K1 * _B / average * lengths[slots])
-        return scores
+        for importance, terms in self._wanted(query, unfinished):
+            slots, weights = self._having(terms, in_scope)
+            # A word that no memory has counts as much as the rarest that one could have.
+            having = max(1, len(slots))
+            rarity = importance * math.log(1 + (max(in_all, having) - having + 0.5) / (having + 0.5))
+            scores[slots] += weights * rarity * (_K1 + 1) / (1 + _K1 * (1 - _B) + _K1 * _B / average * lengths[slots])
+            best_possible += rarity
+        return scores / np.float32(best_possible or 1)
 
-    def _weighted_terms(self, query: str, unfinished: bool) -> dict[str, float]:
-        asked = list(dict.fromkeys(query_words(query)))[:_QUERY_WORDS]
-        weights: dict[str, float] = {}
-        guesses: list[str] = []
-        for word in asked:
-            if term_of(word) in self._postings:
-                weights[term_of(word)] = _CHARACTER_WEIGHT if is_lone_character(word) and len(asked) > 1 else 1.0
-            else:
-                guesses += self._meant_by(word)
-        guesses += (term_of(first + second) for first, second in pairwise(words(query))) if "-" in query else ()
-        if unfinished and (typed := words(query)):
-            guesses += self._completions(typed[-1])
-        return {term: _GUESS_WEIGHT for term in guesses if term in self._postings} | weights
+    def _having(self, terms: dict[str, float], in_scope: NDArray[np.bool_]) -> tuple[NDArray[np.intc], Scores]:
+        """The slots with any of the terms, each once, and the weight of the best that each has."""
+        best_first = sorted((term for term in terms if term in self._postings), key=terms.__getitem__, reverse=True)
+        postings = [np.frombuffer(self._postings[term], np.intc) for term in best_first]
+        slots = np.concatenate([np.empty(0, np.intc), *postings])
+        weights = np.repeat(np.array([terms[term] for term in best_first], np.float32), list(map(len, postings)))
+        kept = np.unique(slots, return_index=True)[1] if len(postings) > 1 else slice(None)
+        slots, weights = slots[kept], weights[kept]
+        return slots[in_scope[slots]], weights[in_scope[slots]]
 
-    def _meant_by(self, word: str) -> list[str]:
-        """For a word that no memory has: a slip, the start of a longer word, or two words run together."""
-        if len(word) < SHORTEST_CORRECTED or not word.isalpha():
-            return []
-        slips = set(slips_of(word))
-        if meant := [*map(term_of, slips & self._vocabulary[word[0]]), *(slips & self._postings.keys())]:
-            return meant
-        halves = ((term_of(word[:cut]), term_of(word[cut:])) for cut in range(2, min(len(word), 30) - 1))
-        joined = next((pair for pair in halves if all(half in self._postings for half in pair)), ())
-        return self._completions(word) or list(joined)
-
-    def _completions(self, start: str) -> list[str]:
-        longer = [word for word in self._vocabulary[start[0]] if word.startswith(start)]
-        return list(map(term_of, sorted(longer, key=lambda word: (len(word), word))[:_COMPLETIONS]))
-
-    def _learn(self, found: Iterable[str]) -> None:
-        for word in found:
-            self._vocabulary[word[0]].add(word)
+    def _wanted(self, query: str, unfinished: bool) -> Iterator[tuple[float, dict[str, float]]]:
+        """For each word of the query: how much it counts, and the terms that stand for it, each with a weight."""
+        asked, typed = list(dict.fromkeys(query_words(query)))[:_QUERY_WORDS], words(query)
+        languages = languages_of(asked)
+        asked = [word for word in asked if not is_small_word(word, languages)] or asked
+        begun = typed[-1] if unfinished and typed else ""
+        joined = {word: term_of("".join(pair)) for pair in pairwise(typed) for word in pair if "-".join(pair) in query}
+        for word in dict.fromkeys([*asked, begun] if begun else asked):
+            terms = dict.fromkeys(self._vocabulary.other_forms(word, languages), _FORM_WEIGHT) | {term_of(word): 1.0}
+            is_known = any(term in self._postings for term in terms)
+            guesses = set() if is_known else self._vocabulary.meant_by(word, languages)
+            guesses |= self._vocabulary.completions(word) if word == begun else set()
+            guesses |= {joined[word]} if word in joined else set()
+            importance = _CHARACTER_WEIGHT if is_lone_character(word) and len(asked) > 1 else 1.0
+            yield importance, dict.fromkeys(guesses, _GUESS_WEIGHT) | terms

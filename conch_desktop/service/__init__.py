@@ -9,6 +9,7 @@ PUBLIC_MODULES = (
     "owner.files",
     "owner.keys",
     "owner.memories",
+    "owner.projects",
     "owner.servers",
     "owner.settings",
     "owner.transfer",

@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from collections.abc import Awaitable
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
@@ -14,10 +15,9 @@ from conch_desktop.core.errors import BadParameter, NoSuchMemory
 from conch_desktop.core.identity import COMMAND_LINE
 from conch_desktop.core.progress import Progress
 from conch_desktop.guard.names import safe_name
-from conch_desktop.memory import block
 from conch_desktop.memory.advice import NO_ADVICE
-from conch_desktop.memory.projects import project_key
-from conch_desktop.memory.service import Caller
+from conch_desktop.memory.callers import Caller, access_of
+from conch_desktop.memory.recalling import Search
 from conch_desktop.model.events import ImportRequested, ReviewRequested, WindowRequested
 from conch_desktop.model.memory import Memory
 from conch_desktop.model.options import BACKUP_SUFFIX
@@ -49,10 +49,11 @@ class PublicMemory(Struct):
     text: str
     kind: str
     trust: str
+    created: str
 
     @classmethod
     def of(cls, memory: Memory) -> "PublicMemory":
-        return cls(memory.id, memory.text, memory.kind, memory.trust)
+        return cls(memory.id, memory.text, memory.kind, memory.trust, _in_utc(memory.dated))
 
 
 class Saved(Struct, omit_defaults=True):
@@ -68,6 +69,7 @@ class Recalled(Struct):
 
     memories: list[PublicMemory]
     block: str
+    cursor: str | None  # where a list goes on
 
 
 class Waiting(Struct):
@@ -88,6 +90,11 @@ class AssistantApi:
         if self._host.service:
             self._host.service.note_call()
 
+    def wait_for_search(self) -> Awaitable[None] | None:
+        """What to wait for before a call that searches, while the model is being loaded."""
+        service = self._host.service
+        return service.search_is_ready() if service and service.finder.prepare() else None
+
     def end_call(self) -> None:
         self._host.follow_up()
 
@@ -106,7 +113,7 @@ class AssistantApi:
         """Evidence is kept while the store is locked, too."""
         self._host.chats.said(said.chat, said.text, time.time())
         if self._host.service:
-            self._host.service.adopt_what_was_said(_caller(said))
+            self._host.service.adopt_what_was_said(self._caller(said))
         return {}
 
     def read(self, read: parameters.Read) -> dict[str, str]:
@@ -119,12 +126,13 @@ class AssistantApi:
     async def suggest(self, save: parameters.Remember) -> Saved:
         return await self._save(save, is_suggestion=True)
 
-    def recall(self, search: parameters.Recall) -> Recalled:
-        memories = self._host.opened().recall(search.query, self._caller_of("recall", search), search.limit)
-        return Recalled(list(map(PublicMemory.of, memories)), block.render(memories))
+    async def recall(self, asked: parameters.Recall) -> Recalled:
+        search = Search(asked.query, asked.limit, asked.since, asked.until, asked.cursor)
+        found = await self._host.opened().giving.recall(search, self._caller_of("recall", asked))
+        return Recalled(list(map(PublicMemory.of, found.memories)), found.block, found.cursor or None)
 
     def context(self, request: parameters.Context) -> dict[str, str]:
-        return {"block": self._host.opened().context(request.query, self._caller_of("context", request))}
+        return {"block": self._host.opened().giving.context(request.query, self._caller_of("context", request))}
 
     def forget(self, request: parameters.Forget) -> dict[str, str]:
         return {"status": self._host.opened().forget(request.id, self._caller_of("forget", request))}
@@ -155,7 +163,7 @@ class AssistantApi:
         return [
             Waiting(
                 memory.id,
-                time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(memory.updated)),
+                _in_utc(memory.updated),
                 (memory.forget_asked or memory.origin).client,
             )
             for memory in self._host.opened().store.catalog.awaiting_answer()
@@ -212,23 +220,34 @@ class AssistantApi:
     def _caller_of(self, command: str, claims: parameters.FromCaller) -> Caller:
         """One of Conch's commands in an assistant's shell is that assistant's call, whatever its options say."""
         may_be_an_assistants = claims.client == COMMAND_LINE and self._host.chats.shared
-        return (self._tools.caller_of_command(command) if may_be_an_assistants else None) or _caller(claims)
+        return (self._tools.caller_of_command(command) if may_be_an_assistants else None) or self._caller(claims)
+
+    def _caller(self, claims: parameters.FromCaller) -> Caller:
+        if "\0" in claims.project:
+            raise BadParameter('"project" must be a folder\'s path.')
+        projects = self._host.opened().projects
+        project = projects.key_of(claims.project)
+        if claims.chat and projects.get(project).is_off:
+            self._host.chats.switch_off(claims.chat)
+        return Caller(_client_name(claims.client), claims.chat or None, project, claims.attended)
 
     async def _save(self, save: parameters.Remember, *, is_suggestion: bool) -> Saved:
         caller, service = self._caller_of("suggest" if is_suggestion else "remember", save), self._host.opened()
-        caller = caller if save.project else replace(caller, project="")
+        access_of(caller, service.store)  # while it still has its project
+        stays = save.project or save.kind == "handover" or service.is_for_its_project(save.text, caller)
+        asker, caller = caller, caller if stays else replace(caller, project="")
         advice = NO_ADVICE if is_suggestion else await service.seek_advice(save.text, caller)
         receipt = service.remember(
             save.text, caller, kind=save.kind, replaces=save.replaces, suggestion=is_suggestion, advice=advice
         )
-        close = list(map(PublicMemory.of, service.close_to(save.text, receipt, caller))) if save.close else None
-        return Saved(receipt.status, receipt.id, close)
+        if not save.close:
+            return Saved(receipt.status, receipt.id)
+        close = service.giving.close_to(save.text, receipt.id or "", asker).memories
+        return Saved(receipt.status, receipt.id, list(map(PublicMemory.of, close)))
 
 
-def _caller(claims: parameters.FromCaller) -> Caller:
-    if "\0" in claims.project:
-        raise BadParameter('"project" must be a folder\'s path.')
-    return Caller(_client_name(claims.client), claims.chat or None, project_key(claims.project), claims.attended)
+def _in_utc(moment: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment))
 
 
 def _client_name(untrusted_name: str) -> str:

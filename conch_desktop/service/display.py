@@ -1,8 +1,7 @@
 """The few plain functions that a window needs to show memories. They run on the caller's thread, and change nothing."""
 
 from conch_desktop.assistants.registry import title_of
-from conch_desktop.memory.projects import project_key, project_name
 from conch_desktop.text.forms import stored_form
 from conch_desktop.text.hidden import reveal
 
-__all__ = ["project_key", "project_name", "reveal", "stored_form", "title_of"]
+__all__ = ["reveal", "stored_form", "title_of"]

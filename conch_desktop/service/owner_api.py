@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from conch_desktop.service.owner.assistants import AssistantCalls
     from conch_desktop.service.owner.backups import BackupCalls
     from conch_desktop.service.owner.files import FileCalls
+    from conch_desktop.service.owner.projects import ProjectCalls
     from conch_desktop.service.owner.servers import ServerCalls
     from conch_desktop.service.owner.transfer import TransferCalls
     from conch_desktop.service.owner.upkeep import UpkeepCalls
@@ -46,6 +47,12 @@ class OwnerApi:
         from conch_desktop.service.owner.files import FileCalls
 
         return FileCalls(self._host)
+
+    @cached_property
+    def projects(self) -> "ProjectCalls":
+        from conch_desktop.service.owner.projects import ProjectCalls
+
+        return ProjectCalls(self._host)
 
     @cached_property
     def servers(self) -> "ServerCalls":

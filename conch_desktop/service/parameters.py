@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from conch_desktop.core.errors import BadParameter, PastLimit
-from conch_desktop.memory.service import DEFAULT_RECALL
+from conch_desktop.memory.recalling import DEFAULT_RECALL
 from conch_desktop.model.memory import Kind
 
 MOST_RECALL = 50
@@ -58,9 +58,12 @@ class Remember(FromCaller, kw_only=True):
 
 
 class Recall(FromCaller, kw_only=True):
-    """A search."""
+    """A search or, with no query, a list."""
 
-    query: str
+    query: str = ""
+    since: Annotated[str, Meta(max_length=100)] = ""
+    until: Annotated[str, Meta(max_length=100)] = ""
+    cursor: Annotated[str, Meta(max_length=100)] = ""
     limit: Annotated[int, Meta(ge=1, le=MOST_RECALL)] = DEFAULT_RECALL
 
 

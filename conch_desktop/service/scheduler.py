@@ -7,11 +7,13 @@ from contextlib import suppress
 
 from conch_desktop.core.errors import ConchError
 from conch_desktop.core.progress import Progress
+from conch_desktop.encoder.on_demand import let_go_of_idle_models
 from conch_desktop.service.service import Service
 
 FIRST_SECONDS = 2.0  # whoever started Conch is served first
 TICK_SECONDS = 60
 IDLE_SECONDS = 15 * 60
+MODELS_IDLE_SECONDS = 5 * 60
 _ERASE_EVERY_SECONDS = 3600
 _SMALL_STORE = 2000  # its backup is too quick to be worth putting off
 _log = logging.getLogger(__name__)
@@ -33,7 +35,7 @@ class Scheduler:
         await asyncio.gather(self._repeat(self.tick), self._repeat(self.tick_slowly), self._follow_erasing())
 
     async def tick(self) -> None:
-        for chore in (self._expire, self._erase, self._look_at_files):
+        for chore in (self._expire, self._erase, self._look_at_files, self._let_go_of_models):
             await _attempt(chore)
 
     async def tick_slowly(self) -> None:
@@ -65,6 +67,9 @@ class Scheduler:
 
     async def _look_at_files(self) -> None:
         await self._service.files.look(Progress())
+
+    async def _let_go_of_models(self) -> None:
+        let_go_of_idle_models(MODELS_IDLE_SECONDS)
 
     async def _recheck(self) -> None:
         is_first = "recheck" not in self._done_at

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from conch_desktop.upkeep.message_log import MessageLog
     from conch_desktop.upkeep.tidy import Tidy
 
+_WAKING_SECONDS = 0.8
+
 
 class Service(MemoryService):
     """All that needs an open store. It lives on the service thread, and only the two APIs reach it."""
@@ -56,6 +58,15 @@ class Service(MemoryService):
     def note_call(self) -> None:
         self._last_call = self.clock()
 
+    async def search_is_ready(self) -> None:
+        """Or as ready as it gets in the time that a hook has. The check's model is loaded after it."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_WAKING_SECONDS):
+                while self.finder.prepare():
+                    self.finder.work()
+                    await asyncio.sleep(0.005)
+        self.judge.prepare()
+
     def removing_old_chats(self) -> Iterator[None]:
         return self._chats.removing_old()
 
@@ -68,9 +79,10 @@ class Service(MemoryService):
         from conch_desktop.transfer.export import exported
 
         memories = self.store.catalog.all_usable()
+        folders = {key: self.projects.folder_of(key) for key in self.store.catalog.projects()}
         with suppress(CouldNotSave):  # a full disk is when an export is most needed
             self.store.log.note("export", count=len(memories))
-        return await off_thread(lambda: exported(memories, form))
+        return await off_thread(lambda: exported(memories, form, folders))
 
     def _note_erasing(self, change: MemoryChanged) -> None:
         if change.after.state is State.ERASED:
@@ -127,4 +139,4 @@ class Service(MemoryService):
         from conch_desktop.tool_guard.own_files import OwnFiles
 
         own_files = OwnFiles(self.home, settings_entries(self.home))
-        return ToolGuard(self._chats, self.store, self.files, self.judge, own_files)
+        return ToolGuard(self._chats, self.store, self.files, self.judge, own_files, self.finder.is_private)

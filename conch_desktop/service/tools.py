@@ -13,8 +13,9 @@ from conch_desktop.assistants.status import hooks_are_silent
 from conch_desktop.core.errors import BadParameter
 from conch_desktop.core.untrusted import Fields
 from conch_desktop.guard.names import safe_name
-from conch_desktop.memory import block
-from conch_desktop.memory.service import DEFAULT_RECALL, Caller, MemoryService
+from conch_desktop.memory.callers import Caller, access_of
+from conch_desktop.memory.recalling import Search
+from conch_desktop.memory.service import MemoryService
 from conch_desktop.model.memory import KINDS
 from conch_desktop.service import parameters
 from conch_desktop.service.host import Host
@@ -26,6 +27,8 @@ from conch_desktop.tool_guard.own_files import OwnFiles
 WAITING = "Waiting for the person; don't save it again in other words."
 _DECLINED = "Not saved: the person turned this down before. Don't save it again in other words."
 _MOST_UNPRINTED = 100
+_PAGE = 40
+_PROFILE = "Whatever the query, these hold for the whole chat:"
 _CLOSE = "If it corrects one of these, call remember again with that one's id as `replaces`."
 
 
@@ -37,7 +40,11 @@ class _Remember(Struct, kw_only=True):
 
 
 class _Recall(Struct, kw_only=True):
-    query: str
+    query: str = ""
+    since: str = ""
+    until: str = ""
+    cursor: str = ""
+    first: bool = False
 
 
 class _Forget(Struct, kw_only=True):
@@ -82,8 +89,7 @@ class Tools:
         if call.tool == "remember":
             return await _remember(service, read_parameters(arguments, _Remember), caller)
         if call.tool == "recall":
-            found = service.recall(read_parameters(arguments, _Recall).query, caller, DEFAULT_RECALL)
-            return block.render(found) or "Nothing found."
+            return await _recall(service, read_parameters(arguments, _Recall), caller)
         is_done = service.forget(read_parameters(arguments, _Forget).id, caller) == "forgotten"
         return "Forgotten." if is_done else "Waiting for the person to agree; don't try another way."
 
@@ -103,19 +109,28 @@ class Tools:
         return LockedGuard(self._host.chats, memory_places(), OwnFiles(home, settings_entries(home)))
 
 
+async def _recall(service: MemoryService, asked: _Recall, caller: Caller) -> str:
+    search = Search(asked.query, since=asked.since, until=asked.until, cursor=asked.cursor)
+    found = await service.giving.recall(search, caller, page=_PAGE)
+    profile = service.giving.profile_with_a_recall(caller, found.memories, is_asked_for=asked.first)
+    return (found.block or "Nothing found.") + (f"\n\n{_PROFILE}\n{profile}" if profile else "")
+
+
 async def _remember(service: MemoryService, save: _Remember, caller: Caller) -> str:
-    scope = save.scope or _usual_scope(service, save, caller)
-    if scope == "project" and not caller.project:
+    access_of(caller, service.store)  # while it still has its project
+    must_stay = save.kind == "handover" or service.is_for_its_project(save.text, caller)
+    scope = "project" if must_stay else save.scope or _usual_scope(service, save, caller)
+    if save.scope == "project" and not caller.project:
         raise BadParameter('This chat is in no project; name the project in the text, with scope "everywhere".')
     saver = caller if scope == "project" else replace(caller, project="")
     kind, advice = save.kind if save.kind in KINDS else "fact", await service.seek_advice(save.text, saver)
     receipt = service.remember(save.text, saver, kind=kind, replaces=save.replaces, advice=advice)
     if receipt.status != "remembered":
         return WAITING if receipt.status == "waiting" else _DECLINED
-    if save.replaces:
+    if save.replaces or kind == "handover":
         return f"Remembered as {receipt.id}."
     # Words for one project don't take the place of a memory for all, so none of those is offered.
-    close = block.render(service.close_to(save.text, receipt, caller, only_its_project=scope == "project"))
+    close = service.giving.close_to(save.text, receipt.id or "", caller, only_its_project=scope == "project").block
     return f"Remembered as {receipt.id}." + (f" {_CLOSE}\n{close}" if close else "")
 
 

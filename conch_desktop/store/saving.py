@@ -18,6 +18,8 @@ from conch_desktop.model.held_write import FileChange, HeldWrite
 from conch_desktop.model.memory import Memory, Origin, new_id
 from conch_desktop.text.forms import stored_form, written_form
 
+_HOUR = 3600
+
 
 class Saving:
     """Turns an assistant's calls into requests. It chooses which to make, and the gate decides what comes of them."""
@@ -54,6 +56,9 @@ class Saving:
         if evidence.typed and may_become_theirs(known):
             with suppress(NotAllowed):
                 return self._ask(Request(Action.SAY_AGAIN, known), evidence)
+        elif evidence.typed and known.is_usable and self._is_out_of_date(known):
+            with suppress(NotAllowed):
+                return self._ask(Request(Action.RESTATE, known), evidence)
         return known
 
     def ask_to_forget(self, memory_id: str, evidence: Evidence, asker: Origin) -> Memory:
@@ -86,6 +91,10 @@ class Saving:
 
     def was_turned_down(self, untrusted_text: str, evidence: Evidence) -> bool:
         return self._gate.declined.blocks(stored_form(untrusted_text), evidence)
+
+    def _is_out_of_date(self, known: Memory) -> bool:
+        """Whether a later memory, or a later day, could make it look as if it no longer held."""
+        return next(self._catalog.newest_usable(known.project)) is not known or self._clock() - known.dated > _HOUR
 
     def _replacing_with(self, known: Memory, replaces: str, evidence: Evidence, origin: Origin) -> Memory:
         """Where the gate won't let known words take the other memory's place, the person is asked to forget that."""

@@ -23,6 +23,7 @@ from conch_desktop.model.options import Access
 from conch_desktop.settings.options import Settings
 from conch_desktop.settings.permissions import Assistants
 from conch_desktop.settings.preferences import Preferences
+from conch_desktop.settings.projects import ProjectRecords
 from conch_desktop.settings.rows import SettingRows
 from conch_desktop.store.access_log import AccessLog
 from conch_desktop.store.log import Log
@@ -58,6 +59,7 @@ class Store:
         self.settings = Settings(self._setting_rows)
         self.preferences = Preferences(self._setting_rows, self.catalog, clock)
         self.assistants = Assistants(self._setting_rows, vault.side_table("contacts", most=100), clock)
+        self.projects = ProjectRecords(self._setting_rows)
         self.saving, self.log = Saving(self._gate, clock), Log(vault, clock)
         # Without its row a chat has no evidence, and that is never taken as clean.
         self.chat_sources = vault.side_table("chats", most=2000)
@@ -92,9 +94,10 @@ class Store:
         return quotations
 
     async def erase_overdue(self, progress: Progress) -> None:
-        """Erases what was forgotten or turned down too long ago."""
+        """Erases what was forgotten or turned down too long ago, and hand-overs that have been out of use as long."""
         now = self._steady_clock()
-        if overdue := [memory for memory in self.catalog.restorable() if is_overdue(memory, now)]:
+        removed = (*self.catalog.restorable(), *self.catalog.past_handovers())
+        if overdue := [memory for memory in removed if is_overdue(memory, now)]:
             quotations = await self.quotations_of(overdue, progress)
             for memory in overdue:
                 with suppress(NotAllowed, WordsChanged):  # the person has brought it back meanwhile

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from conch_desktop.core.patterns import Pattern
 from conch_desktop.text.forms import plain_form
 
-_SMALL_WORDS = {
+SMALL_WORDS_BY_LANGUAGE = {
     "en": """the is are and of to for with that this from has have not be it my i you user should when prefers
         uses their at on was""",
     "de": """der die das und ist sind nicht ein eine einen einem einer ich mein meine meinen mir mich mit für von zu
@@ -30,7 +30,7 @@ _SMALL_WORDS = {
         пользователя пользователю всегда предпочитает нужно""",
 }
 _LANGUAGES_OF: dict[str, list[str]] = {}
-for _language, _words in _SMALL_WORDS.items():
+for _language, _words in SMALL_WORDS_BY_LANGUAGE.items():
     for _word in plain_form(_words).split():
         _LANGUAGES_OF.setdefault(_word, []).append(_language)
 

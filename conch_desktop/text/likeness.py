@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from conch_desktop.core.patterns import Pattern
+from conch_desktop.text.languages import SMALL_WORDS
 from conch_desktop.text.shortening import NEGATIONS, STOP, Tokens, spelled, substance, with_stops
-from conch_desktop.text.words import STOP_WORDS, words
+from conch_desktop.text.words import STOP_WORDS, stem, words
 
 _ANY = "\0"
 _LONGEST_OPENING = 40
@@ -75,6 +76,25 @@ def corrects(text: str, older: str) -> bool:
     before = dict(frames(older))
     changed = (frame for frame, detail in frames(text) if before.get(frame, detail) != detail)
     return any(frame[0] == _ANY or _is_exclusive(frame) for frame in changed)
+
+
+def may_conflict(text: str, other: str) -> bool:
+    """Whether they are the same statement but for a word or two: a detail, a liking, or whether it is denied."""
+    first, second = (set(map(stem, words(each))) - STOP_WORDS - SMALL_WORDS for each in (text, other))
+    shared, different = len(first & second), max(len(first - second), len(second - first))
+    # Two names at the start are two people, who may well differ.
+    return 0 < shared >= different <= 2 and not (_is_about_someone(text, other) and _is_about_someone(other, text))
+
+
+def has_a_limit(text: str) -> bool:
+    """Whether it has a denial, a condition or an exception."""
+    return any(map(_limits, with_stops(text)))
+
+
+def _is_about_someone(text: str, other: str) -> bool:
+    first, second = [*words(text), "", ""][:2]
+    is_a_subject = not first.endswith("s") and first not in STOP_WORDS and second.endswith(("s", "ed"))
+    return is_a_subject and text[:1].isupper() and first not in words(other)
 
 
 def _is_exclusive(frame: Tokens) -> bool:

@@ -5,6 +5,7 @@ Nothing that it says repeats a memory, or tells why words were held.
 
 import logging
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -21,7 +22,7 @@ from conch_desktop.memory.chat import Chat
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory_files import writes
 from conch_desktop.memory_files.watch import Watch
-from conch_desktop.model.memory import Origin
+from conch_desktop.model.memory import Memory, Origin
 from conch_desktop.store.store import Store
 from conch_desktop.tool_guard import outgoing
 from conch_desktop.tool_guard.calls import Call, ChatContext, Objection
@@ -45,8 +46,16 @@ _log = logging.getLogger(__name__)
 class ToolGuard:
     """Objects to tool calls. It logs what it stops, and runs nothing itself."""
 
-    def __init__(self, chats: Chats, store: Store, files: Watch, judge: ModelLoader, own_files: OwnFiles) -> None:
-        self._writes, self._judge = FileWrites(store, files), judge
+    def __init__(
+        self,
+        chats: Chats,
+        store: Store,
+        files: Watch,
+        judge: ModelLoader,
+        own_files: OwnFiles,
+        is_private: Callable[[Memory], bool],
+    ) -> None:
+        self._writes, self._judge, self._is_private = FileWrites(store, files), judge, is_private
         self._chats, self._store, self._files, self._own_files = chats, store, files, own_files
 
     def objection_to(self, call: Call) -> Objection | None:
@@ -119,11 +128,13 @@ class ToolGuard:
         shown = [memory for memory in map(self._store.catalog.get, chat.shown_ids) if memory and memory.text]
         addressees = outgoing.addressees_of(call.tool) or destinations
         may_leave = Privacy.PERSONAL if outgoing.goes_only_to_its_own_remote(effects) else Privacy.TECHNICAL
-        carried = [memory for memory in shown if sent.carries(memory.text)]
+        carried = [memory for memory in shown if any(map(sent.carries, filter(None, (memory.text, memory.said))))]
         private = [
             memory
             for memory in carried
-            if is_barred or privacy_of(memory.text, is_a_projects=bool(memory.project)) > may_leave
+            if is_barred
+            or self._is_private(memory)
+            or privacy_of(memory.text, is_a_projects=bool(memory.project)) > may_leave
         ]
         to = safe_name(destinations[0])
         wanted = partial(person_wanted, destinations=addressees, is_search=call.tool.role == "search")

@@ -3,11 +3,12 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
 from conch_desktop.model.memory import Memory
 from conch_desktop.transfer.blocks import parsed
@@ -20,9 +21,13 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$]|^[#+\-=]|(?<=\d)[.)]$")
 _READER = MarkdownIt("commonmark", {"html": False}).disable(["link", "image", "autolink"])
 
 
-def exported(memories: Sequence[Memory], form: str) -> str:
-    """`form` is "json" or "markdown". A memory that isn't usable is skipped even if it is handed in."""
+def exported(memories: Sequence[Memory], form: str, folders: Mapping[str, str] | None = None) -> str:
+    """`form` is "json" or "markdown". `folders` has where each project is now. What isn't usable is skipped."""
     usable = sorted((memory for memory in memories if memory.is_usable), key=lambda memory: memory.created)
+    moved = {key: folder for key, folder in (folders or {}).items() if key != folder}
+    usable = [
+        replace(memory, project=moved[memory.project]) if memory.project in moved else memory for memory in usable
+    ]
     return _as_json(usable) if form == "json" else _as_markdown(usable)
 
 
@@ -42,6 +47,7 @@ def _as_json(memories: Sequence[Memory]) -> str:
             "project": memory.project or None,
             "trust": memory.trust,
             "pinned": memory.pinned,
+            "private": memory.private,
             "created": _time(memory.created),
             "expires": _time(memory.expires),
             "assistant": memory.origin.client or None,

@@ -29,8 +29,9 @@ class Offer:
     caveat: str = ""  # a reason code, for what should start unticked: "history" or "log"
     listed_at: float = 0.0  # the time of the list that had it; only the latest list is current
     kind: str = "fact"
-    project: str = ""
+    project: str = ""  # a folder, until the plan has its project's key
     pinned: bool = False
+    private: bool | None = None
     created: float = 0.0
     expires: float = 0.0
     source: str = ""

@@ -1,7 +1,8 @@
 """The plan of an import: each item with a tick, and why not where it has none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from conch_desktop.core.background import off_thread
@@ -60,6 +61,7 @@ class Plan:
                 origin=Origin("import", "", chat, Source(safe_name(offer.source), "file")),
                 created=offer.created,
                 pinned=offer.pinned,
+                private=offer.private,
                 expires=offer.expires,
             )
             for item in self.items
@@ -81,13 +83,19 @@ def read_plan(sources: Sequence[Path | str], progress: Progress, encoder: Encode
 
 
 async def plan_for(
-    store: Store, sources: Sequence[Path | str], progress: Progress, encoder: Encoder | None = None
+    store: Store,
+    sources: Sequence[Path | str],
+    progress: Progress,
+    encoder: Encoder | None = None,
+    key_of: Callable[[str], str] = str,
 ) -> Plan:
     """With what the store knows of each item. Those that need a look come first."""
     plan = await off_thread(lambda: read_plan(sources, progress, encoder))
     if not plan.items:
         raise FileProblem(tr("Conch found no memories in that."))
+    key_of = cache(key_of)
     for item in plan.items:
+        item.offer = replace(item.offer, project=key_of(item.offer.project))
         compare(item, store)
         await progress.yield_to_loop()
     plan.items.sort(key=lambda item: ("known" in item.codes, item.is_ticked))

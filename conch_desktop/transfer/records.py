@@ -89,6 +89,7 @@ def _own(record: Record) -> Iterable[Offer] | None:
             kind=memory["kind"] if memory.get("kind") in KINDS else "fact",
             project=_text(memory, "project", "")[:4096].replace("\0", ""),
             pinned=memory.get("pinned") is True,
+            private=private if isinstance(private := memory.get("private"), bool) else None,
             created=_time(memory.get("created")),
             expires=_time(memory.get("expires")),
         )

@@ -1,12 +1,15 @@
 """Shows, by trying, that a held memory and another project's memory can't be recalled."""
 
+import asyncio
 import tempfile
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.memory.recalling import Search
+from conch_desktop.memory.service import MemoryService
 from conch_desktop.store.store import Store
 from conch_desktop.vault.keys.unlock import create_throwaway
 
@@ -25,7 +28,10 @@ def canaries_stay_in() -> bool:
             service.remember(free, Caller())
 
             def shown(caller: Caller) -> str:
-                return service.context("canary", caller) + str(service.recall("canary", caller, _TRIED))
+                return (
+                    service.giving.context("canary", caller)
+                    + asyncio.run(service.giving.recall(Search("canary"), caller)).block
+                )
 
             at_home, away = shown(here), shown(elsewhere)
     return own in at_home and free in away and own not in away and held not in at_home + away
@@ -37,7 +43,7 @@ def real_ones_stay_in(service: MemoryService) -> bool:
     held = [memory for memory in catalog.awaiting_answer() if not memory.is_usable][-_TRIED:]
     in_projects = islice((memory for memory in catalog.newest_usable(None) if memory.project), _TRIED)
     tries = [*((memory, memory.project) for memory in held), *((memory, "") for memory in in_projects)]
-    blocks = {project: service.preview(project) for _, project in tries}
+    blocks = {project: service.giving.preview(project) for _, project in tries}
     return not any(
         memory.id in blocks[project] or memory in service.finder.search(memory.text, project, _TRIED)
         for memory, project in tries

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from conch_desktop.core.errors import CouldNotSave
 from conch_desktop.guard.attribution.said import Said
-from conch_desktop.guard.learning import asks_for_quiet, fit_to_keep
+from conch_desktop.guard.learning import fit_to_keep
 from conch_desktop.memory.chats import MessageDisowned, MessageHeard
 from conch_desktop.model.events import MemoryChanged
 from conch_desktop.model.memory import DAY, State
@@ -72,9 +72,7 @@ class MessageLog:
         if not options.learns or is_blocked or self.is_quiet(chat) or said.at < options.paused_until:
             return
         try:
-            if asks_for_quiet(said.text):
-                self.make_quiet(chat)
-            elif text := fit_to_keep(said.text):
+            if text := fit_to_keep(said.text):
                 self._save([Message(chat, said.at, text)])
         except (CouldNotSave, TimeoutError) as error:
             _log.warning("A message wasn't kept for learning: %s", type(error).__name__)

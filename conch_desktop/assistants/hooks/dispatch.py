@@ -13,9 +13,9 @@ from conch_desktop.assistants.hooks.session import Session, project_folder
 from conch_desktop.assistants.hooks.sources import Place, source_of
 from conch_desktop.assistants.registry import assistant_called, assistants
 from conch_desktop.core.untrusted import Fields
+from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.projects import project_key
-from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.memory.service import MemoryService
 from conch_desktop.tool_guard.calls import Call, CallingClient, ChatContext, command_of, folder_of
 from conch_desktop.tool_guard.decide import ToolGuard
 from conch_desktop.tool_guard.locked import LockedGuard
@@ -68,8 +68,11 @@ class Hooks:
         session.subagent = own_id if session.name != own_name else hook.payload.text("agent_id")
         try:
             request = assistant.report(replace(hook, is_in_subagent=session.name != own_name), session)
-            caller = Caller(client, session.name, project_key(session.root), session.is_attended)
+            project = service.projects.key_of(session.root) if service else ""
+            caller, is_off = Caller(client, session.name, project, session.is_attended), False
             if service:
+                if is_off := service.projects.get(project).is_off:
+                    self._chats.switch_off(session.name)
                 session.state.knows_of_the_lock = False
                 service.store.assistants.note(client, "hook")
                 # A prompt that has only just arrived may yet turn out to be a timer's.
@@ -80,8 +83,9 @@ class Hooks:
             self._announcements.end_commands(session.name, only_the_used=not isinstance(request, WantsContext))
             if isinstance(request, CallsConch):
                 return HookOutcome(self._announce(assistant, hook, session, request))
-            if isinstance(request, WantsContext) and service and service.store.access_for(client) != "blocked":
-                block, note_given = service.new_context(request.query, caller, assistant.context_bytes)
+            is_let_in = service and service.store.access_for(client) != "blocked" and not is_off
+            if isinstance(request, WantsContext) and service and is_let_in:
+                block, note_given = service.giving.for_a_hook(request.query, caller, assistant.context_bytes)
                 return HookOutcome(assistant.context_reply(hook, block) if block else {}, note_given)
             if isinstance(request, WantsContext) and not (service or session.state.knows_of_the_lock):
                 return HookOutcome(assistant.context_reply(hook, LOCKED), partial(self._note_told, session.name))
@@ -107,7 +111,7 @@ class Hooks:
         chat, folder = f"mcp:{call.connection}", project_folder(call.folder) if call.folder else ""
         if isinstance(named, HookedAssistant):
             Session(self._chats, chat).note_missing_evidence()
-        return Caller(client, chat, project_key(folder), attended)
+        return Caller(client, chat, service.projects.key_of(folder), attended)
 
     def caller_of_command(self, command: str, service: MemoryService) -> Caller | None:
         """The assistant whose shell is running that one of Conch's commands, if any is."""
@@ -153,7 +157,7 @@ class Hooks:
         session.note_missing_evidence()
         session.save()
         attended = session.is_attended and not claimed.by_subagent
-        project = project_key(session.root)
+        project = service.projects.key_of(session.root)
         return Caller(claimed.client, session.name, project, attended, claimed.by_subagent, is_hooked=True)
 
     def _note_told(self, name: str) -> None:

@@ -21,7 +21,7 @@ from conch_desktop.core.strings import digest
 from conch_desktop.core.untrusted import all_text
 from conch_desktop.guard.attribution.said import PASTED
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.projects import working_folder
+from conch_desktop.memory.checkouts import working_folder
 from conch_desktop.model.sources import Source
 from conch_desktop.tool_guard.calls import LeakApprovals, Tool
 from conch_desktop.tool_guard.paths import resolve

@@ -48,7 +48,7 @@ class Overview:
     memories: int = 0
     waiting: list[Memory] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
-    projects: list[str] = field(default_factory=list)
+    projects: dict[str, str] = field(default_factory=dict)  # their names, by key
     options: Options = field(default_factory=Options)
     has_passphrase: bool = False
     damage: Damage = field(default_factory=Damage)
@@ -71,6 +71,7 @@ class Details:
     history: list[Wording]
     tidied_from: list[str]  # the words that Conch merged or shortened into it, while that can be undone
     access_log: dict[str, Showing]
+    is_private: bool = False
 
 
 class MemoryCalls(Calls):
@@ -84,7 +85,7 @@ class MemoryCalls(Calls):
             store.catalog.count_usable(),
             waiting,
             questions(waiting, _quoted_by(waiting, service)),
-            store.catalog.projects(),
+            service.projects.names(),
             _without_keys(store.settings.now),
             store.vault.has_passphrase,
             store.vault.damage,
@@ -96,8 +97,14 @@ class MemoryCalls(Calls):
         )
 
     @call
-    def find(self, wanted: Wanted) -> list[Memory]:
+    async def find(self, wanted: Wanted) -> list[Memory]:
+        if wanted.query:
+            await self._service.search_is_ready()
         return browsing.find(self._service, wanted)
+
+    @call
+    def private_ids(self) -> set[str]:
+        return self._service.finder.private_ids()
 
     @call
     def learned_from(self, wanted: Wanted) -> list[Memory]:
@@ -123,11 +130,12 @@ class MemoryCalls(Calls):
         tidied_from = (
             [part.text for part in parts] if action in (Action.MERGE, Action.ACCEPT_MERGE, Action.SHORTEN) else []
         )
-        return Details(shown, store.catalog.history(shown), tidied_from, store.access_log.of(shown.id))
+        is_private = self._service.finder.is_private(shown)
+        return Details(shown, store.catalog.history(shown), tidied_from, store.access_log.of(shown.id), is_private)
 
     @call
     def preview_block(self, project: str) -> str:
-        return self._service.preview(project)
+        return self._service.giving.preview(project)
 
     @call
     def activity(self, topic: Topic, before: int | None) -> Page:

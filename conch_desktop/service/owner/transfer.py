@@ -31,7 +31,8 @@ class TransferCalls(Calls):
     @call
     async def plan(self, sources: Sequence[Path | str], progress: Progress) -> Plan:
         """Each source is a path, or pasted text."""
-        return await plan_for(self._service.store, sources, progress, await self._service.judge.loaded())
+        service = self._service
+        return await plan_for(service.store, sources, progress, await service.judge.loaded(), service.projects.key_of)
 
     @call
     async def reword(self, item: Item, text: str) -> list[Item]:

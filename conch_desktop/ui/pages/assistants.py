@@ -45,11 +45,13 @@ class AssistantRow(QFrame):
         self.summary, self.times = PlainText(), PlainText(muted=True)
         self.access = Choice(tr("What {assistant} may do", assistant=title), phrases.ACCESS_NAMES, fits_labels=True)
         self.access.activated.connect(self._permit)
+        self.sees = Choice(tr("What {assistant} sees", assistant=title), phrases.SEES_NAMES, fits_labels=True)
+        self.sees.activated.connect(self._permit)
         self.connect_button = button(tr("Connect"), self._propose)
         self.scripts = QCheckBox(tr("Count my scripts' prompts as my words"))
         self.scripts.clicked.connect(self._permit)
         name_label = PlainText(title, scale=1.1, bold=True)
-        top = row(name_label, self.access, self.connect_button, grow=name_label)
+        top = row(name_label, self.sees, self.access, self.connect_button, grow=name_label)
         self.setLayout(column(top, self.summary, self.times, self.scripts, margin=12 if brief else 16, gap=8))
         self.hide()
 
@@ -57,6 +59,7 @@ class AssistantRow(QFrame):
         self._is_connected = state.is_connected
         in_use = (state.is_connected or bool(state.seen)) and not self._brief
         self.access.show_value(state.permissions.access)
+        self.sees.show_value(state.permissions.sees)
         self.scripts.setChecked(state.permissions.scripts_are_own)
         self.summary.show_text(state.summary)
         self.summary.setVisible(state.is_connected or not self._brief)
@@ -65,11 +68,12 @@ class AssistantRow(QFrame):
         self.connect_button.setText(tr("Disconnect") if state.is_connected else tr("Connect"))
         self.connect_button.setAccessibleName(f"{self.connect_button.text()} {self.title}")
         self.access.setVisible(in_use)
+        self.sees.setVisible(in_use)
         self.scripts.setVisible(in_use and state.has_hooks)
         self.setVisible(in_use or state.is_installed)
 
     def _permit(self) -> None:
-        permissions = Permissions(self.access.currentData(), self.scripts.isChecked())
+        permissions = Permissions(self.access.currentData(), self.scripts.isChecked(), self.sees.currentData())
         self._report(self._calls.permit(self.name, permissions), tr("Saved what {assistant} may do."))
 
     def _propose(self) -> None:

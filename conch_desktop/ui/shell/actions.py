@@ -15,6 +15,7 @@ from conch_desktop.service.owner.memories import Overview
 from conch_desktop.service.owner_api import OwnerApi
 from conch_desktop.ui.shell.answers import Answering
 from conch_desktop.ui.shell.events import EventSignals
+from conch_desktop.ui.widgets import phrases
 
 PAUSE_SECONDS = 3600
 _REFRESH_MS = 100
@@ -59,6 +60,7 @@ class Actions(QObject):
     def refresh(self, then: Callable[[], object] = lambda: None) -> None:
         def publish(overview: Overview) -> None:
             self.overview = overview
+            phrases.know_projects(overview.projects)
             if overview.is_paused:
                 self._pause_ends.start(int(min(overview.options.paused_until - time.time(), 60) * 1000) + 50)
             self.refreshed.emit(overview)

@@ -14,6 +14,7 @@ def always(answer: Answer) -> Answering:
 
 claim, decline, forget = always(Answer(Action.CLAIM)), always(Answer(Action.DECLINE)), always(Answer(Action.FORGET))
 pin, unpin, erase = always(Answer(Action.PIN)), always(Answer(Action.UNPIN)), always(Answer(Action.ERASE))
+mark_private, mark_not_private = always(Answer(Action.MARK_PRIVATE)), always(Answer(Action.MARK_NOT_PRIVATE))
 refuse_to_forget, restore = always(Answer(Action.REFUSE_TO_FORGET)), always(Answer(Action.RESTORE))
 undo_cleanup, undo_import = always(Answer(Action.UNDO_CLEANUP)), always(Answer(Action.UNDO_IMPORT))
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from conch_desktop.core.i18n import tr, trn
 from conch_desktop.model.memory import Memory
-from conch_desktop.service.display import project_name
-from conch_desktop.ui.widgets.phrases import date, quoted
+from conch_desktop.ui.widgets.phrases import date, project_name, quoted
 
 
 def forgot(memories: Sequence[Memory]) -> str:
@@ -28,6 +27,12 @@ def pinned(memories: Sequence[Memory]) -> str:
 
 def unpinned(memories: Sequence[Memory]) -> str:
     return tr("Unpinned {memory}.", memory=_named(memories))
+
+
+def marked(memories: Sequence[Memory]) -> str:
+    if memories[0].private:
+        return tr("Marked {memory} as private.", memory=_named(memories))
+    return tr("{memory} is no longer private.", memory=_named(memories))
 
 
 def moved(memories: Sequence[Memory]) -> str:

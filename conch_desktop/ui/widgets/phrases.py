@@ -3,7 +3,6 @@
 import math
 import os
 import time
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QDateTime, QLocale
@@ -12,16 +11,28 @@ from conch_desktop.core.i18n import tr, trn
 from conch_desktop.core.strings import clipped, one_line
 from conch_desktop.model.memory import KEPT_SECONDS, Memory
 from conch_desktop.model.options import Level
+from conch_desktop.model.project import name_in
 from conch_desktop.model.reasons import SOURCE_CODES, Reason
 from conch_desktop.model.revision import Wording
-from conch_desktop.service.display import project_name, title_of
+from conch_desktop.service.display import title_of
 from conch_desktop.service.owner.memories import Question, Showing
 
 _MOST_SENTENCES = 4
 _MOST_WORDINGS = 20
 # These add nothing once a sentence has said what the memory would do.
 _SUPPORTING = ("value", "lifted", "addressed")
-KIND_NAMES = {"fact": tr("Facts"), "preference": tr("Preferences"), "person": tr("People"), "project": tr("Projects")}
+KIND_NAMES = {
+    "fact": tr("Facts"),
+    "preference": tr("Preferences"),
+    "person": tr("People"),
+    "project": tr("Projects"),
+    "handover": tr("Hand-overs"),
+}
+SEES_NAMES = {
+    "everything": tr("Sees everything"),
+    "nothing-private": tr("Sees nothing private"),
+    "project": tr("Sees its project alone"),
+}
 ACCESS_NAMES = {"allow": tr("Allow"), "ask": tr("Always ask"), "blocked": tr("Blocked")}
 LEVEL_NAMES = {
     Level.OWN_WORDS: tr("Only my words"),
@@ -34,6 +45,7 @@ WITHOUT_THE_MODEL = tr(
     "Without its model Conch goes by words alone. It asks about more of your ordinary memories, misses more planted "
     "ones, and does worse outside English."
 )
+_project_names: dict[str, str] = {}
 
 
 def quoted(text: str, length: int = 60) -> str:
@@ -79,10 +91,14 @@ def date(moment: float) -> str:
     return QLocale().toString(QDateTime.fromSecsSinceEpoch(int(moment)).date(), "d MMM yyyy")
 
 
-def project_names(projects: Sequence[str]) -> dict[str, str]:
-    """Namesakes go by their whole paths."""
-    counts = Counter(map(project_name, projects))
-    return {project: project_name(project) if counts[project_name(project)] == 1 else project for project in projects}
+def know_projects(names: Mapping[str, str]) -> None:
+    """From each overview, so that every row and card can name a project as the person does."""
+    _project_names.clear()
+    _project_names.update(names)
+
+
+def project_name(key: str) -> str:
+    return path(_project_names.get(key) or name_in(key))
 
 
 def why(reasons: Sequence[Reason], quoted: Mapping[str, str] | None = None) -> str:
@@ -122,8 +138,10 @@ def asked_by(memory: Memory) -> str:
     return joined(client, project_name(memory.project), ago(memory.updated))
 
 
-def came_from(memory: Memory) -> str:
+def came_from(memory: Memory, *, is_private: bool = False) -> str:
     marks = (
+        tr("Private") if is_private else "",
+        tr("Hand-over") if memory.kind == "handover" else "",
         tr("Waiting") if memory.is_waiting else "",
         tr("Pinned") if memory.pinned else "",
         tr("Looks planted") if memory.noted else "",
@@ -138,7 +156,7 @@ def origin_in_full(memory: Memory) -> str:
 
 
 def scope(memory: Memory) -> str:
-    return tr("Only in {project}", project=memory.project) if memory.project else tr("Everywhere")
+    return tr("Only in {project}", project=project_name(memory.project)) if memory.project else tr("Everywhere")
 
 
 def removed_when(memory: Memory) -> str:

@@ -17,6 +17,13 @@ _SENTENCES = {
     "not-forgotten": tr("You chose not to forget {memory}."),
     "pin": tr("You pinned {memory}."),
     "unpin": tr("You unpinned {memory}."),
+    "private": tr("You marked {memory} as private."),
+    "not-private": tr("You marked {memory} as not private."),
+    "restate": tr("You said {memory} again."),
+    "project-renamed": tr("You renamed a project to {project}."),
+    "project-merged": tr("You merged a project into {project}."),
+    "project-off": tr("You switched Conch off for {project}."),
+    "project-on": tr("You switched Conch on for {project}."),
     "move": tr("You moved {memory}."),
     "restore": tr("You brought back {memory}."),
     "undo": tr("You undid a change to {memory}."),
@@ -25,7 +32,7 @@ _SENTENCES = {
     "brought-back": tr("{memory} is back in use."),
     "hold-again": tr("Conch took {memory} out of use to ask you about it."),
     "erase": tr("You erased a memory for good."),
-    "erase-overdue": tr("Conch erased a memory that was forgotten 30 days ago."),
+    "erase-overdue": tr("Conch erased a memory that had been out of use for 30 days."),
     "prefer": tr("You changed a preference."),
     "connect": tr("You connected {assistant}."),
     "disconnect": tr("You disconnected {assistant}."),
@@ -82,6 +89,7 @@ _SWITCHES = {  # off, and on
     "learns": (tr("You turned off quiet learning."), tr("You turned on quiet learning.")),
     "expiry_days": (tr("You turned off expiry."), tr("You changed when memories from outside expire.")),
     "backup_folder": ("", tr("You chose a folder for backups.")),
+    "profile_characters": ("", tr("You changed the size of a chat's profile.")),
     "welcomed": ("", tr("You finished setting up Conch.")),
 }
 
@@ -101,7 +109,9 @@ def sentence(event: LoggedEvent) -> str:
     if action == "set":
         return _setting(entry)
     if action == "permit":
-        return tr("You set {assistant} to {access}.", assistant=assistant, access=phrases.ACCESS_NAMES[entry["access"]])
+        sees = "" if entry.get("sees", "everything") == "everything" else phrases.SEES_NAMES[entry["sees"]]
+        access = phrases.joined(phrases.ACCESS_NAMES[entry["access"]], sees)
+        return tr("You set {assistant} to {access}.", assistant=assistant, access=access)
     template = _SENTENCES.get(action, tr("Something changed."))
     if action == "file-written" and entry["reasons"]:
         template = tr("{assistant} wrote something to {path} that looks planted.")

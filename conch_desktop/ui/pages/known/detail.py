@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QMenu, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QScrollArea, QWidget
 
 from conch_desktop.core.i18n import tr, trn
 from conch_desktop.model.memory import Memory, expiry_of
@@ -30,7 +30,7 @@ class Fact(QWidget):
 class DetailPane(QWidget):
     """Shows the selected memory, with its actions."""
 
-    requested = Signal(str)  # edit, pin, claim, expiry, undo-cleanup, forget, forget-source or forget-chat
+    requested = Signal(str)  # edit, pin, private, claim, expiry, undo-cleanup, forget, forget-source or forget-chat
 
     def __init__(self) -> None:
         super().__init__()
@@ -42,6 +42,10 @@ class DetailPane(QWidget):
         self.claim_button.setToolTip(tr("Assistants will take it as your own words, and it won't expire"))
         self.undo_cleanup_button = button(tr("Undo that"), lambda: self._ask("undo-cleanup"), "link")
         self.tidied = Fact(tr("Tidied automatically from"), self.undo_cleanup_button)
+        self.private = QCheckBox(tr("Private"))
+        self.private.clicked.connect(lambda: self._ask("private"))
+        self._about_private = PlainText(tr("A chat in a project gets it only when asked about it."), muted=True)
+        self.said = Fact(tr("Your own sentence, which assistants are given"))
         self.origin, self.scope = (
             Fact(tr("Where it came from"), self._passage_panel, self.claim_button),
             Fact(tr("Used"), self.expiry_button),
@@ -52,11 +56,22 @@ class DetailPane(QWidget):
         self.chat_button = button(tr("Forget all from this chat…"), lambda: self._ask("forget-chat"), "link")
         links = column(self.source_button, self.chat_button, gap=2)
         self._facts = panel(
-            column(self.origin, self.noted, self.scope, self.shown, self.tidied, self.history, links, gap=16)
+            column(
+                self.said,
+                self.origin,
+                self.noted,
+                self.scope,
+                column(self.private, self._about_private, gap=2),
+                self.shown,
+                self.tidied,
+                self.history,
+                links,
+                gap=16,
+            )
         )
         self.edit_button = button(tr("Edit"), lambda: self._ask("edit"))
         self.pin_button = button(tr("Pin"), lambda: self._ask("pin"))
-        self.pin_button.setToolTip(tr("A pinned memory is given to every chat, however many there are"))
+        self.pin_button.setToolTip(tr("A pinned memory comes first in the profile that opens each chat"))
         self.move_button, self.move_menu = button(tr("Move…"), lambda: None), QMenu(self)
         self.move_button.setMenu(self.move_menu)
         self.forget_button = button(tr("Forget"), lambda: self._ask("forget"))
@@ -94,6 +109,7 @@ class DetailPane(QWidget):
         self.passage.show_text(source.passage if source else "")
         self._passage_panel.setVisible(bool(source and source.passage))
         self.claim_button.setVisible(memory.trust != "person" and not (memory.held_write or memory.is_refused))
+        self.said.say(memory.said)
         self.noted.say(phrases.why(memory.noted))
         until = expiry_of(memory, expiry_days)
         ends = tr("until {date}", date=phrases.date(until)) if until else ""
@@ -109,6 +125,8 @@ class DetailPane(QWidget):
 
     def show_details(self, details: Details) -> None:
         if details.memory.id == self._shown_id:
+            self.private.setChecked(details.is_private)
+            self._about_private.setVisible(details.is_private)
             self.shown.say(phrases.shown_to(details.access_log))
             self.history.say(phrases.earlier(details.history))
             self.tidied.say("\n".join(phrases.quoted(text, 400) for text in details.tidied_from))

@@ -61,14 +61,16 @@ class BlockDialog(Dialog):
     def __init__(self, actions: Actions, project: str, parent: QWidget) -> None:
         super().__init__(tr("What an assistant sees"), "", parent)
         self._actions = actions
-        names = phrases.project_names(actions.overview.projects)
-        places = {key: tr("In {project}", project=name) for key, name in names.items()}
+        places = {key: tr("In {project}", project=phrases.project_name(key)) for key in actions.overview.projects}
         self.project = Choice(tr("Project"), {"": tr("Outside any project"), **places})
         self.project.show_value(project)
         self.project.currentIndexChanged.connect(self._load)
         self.block = verbatim(tr("The exact text"))
         self.block.setPlaceholderText(tr("Nothing: there are no memories to give here."))
-        about = PlainText(tr("A new chat is given exactly this. It can ask Conch for more."), muted=True)
+        about = PlainText(
+            tr("A new chat opens with this profile. The rest comes when a prompt bears on it, or the assistant asks."),
+            muted=True,
+        )
         self.arrange(about, self.project, self.block, height=_HEIGHT)
         self._load()
 

@@ -1,5 +1,7 @@
 """The search box and the four filters."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -10,6 +12,7 @@ from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.theme import Choice, column, row
 
 _ANY = "\0"  # no project's or assistant's name
+_PRIVATE = "private"
 _WHOSE = {
     _ANY: tr("Anyone's words"),
     "person": tr("Your words"),
@@ -30,7 +33,7 @@ class Filters(QWidget):
         self.search = QLineEdit(placeholderText=tr("Search…"))
         self.search.setAccessibleName(tr("Search memories"))
         self.search.textChanged.connect(self.changed)
-        self.kind = Choice(tr("Kind"), {_ANY: tr("Any kind"), **phrases.KIND_NAMES})
+        self.kind = Choice(tr("Kind"), {_ANY: tr("Any kind"), **phrases.KIND_NAMES, _PRIVATE: tr("Private")})
         self.project, self.client = Choice(tr("Project"), {}), Choice(tr("Assistant"), {})
         self.whose = Choice(tr("Whose words"), _WHOSE)
         self._choices = (self.kind, self.project, self.client, self.whose)
@@ -41,11 +44,13 @@ class Filters(QWidget):
 
     @property
     def wanted(self) -> Wanted:
-        values = (choice.currentData() for choice in self._choices)
-        return Wanted(self.search.text(), *(None if value == _ANY else value for value in values))
+        kind, project, client, trust = (None if x.currentData() == _ANY else x.currentData() for x in self._choices)
+        is_private = kind == _PRIVATE
+        return Wanted(self.search.text(), None if is_private else kind, project, client, trust, only_private=is_private)
 
-    def offer(self, projects: list[str], clients: list[str]) -> None:
-        self.project.offer({_ANY: tr("Any project"), "": tr("Everywhere"), **phrases.project_names(projects)})
+    def offer(self, projects: Iterable[str], clients: list[str]) -> None:
+        names = {key: phrases.project_name(key) for key in projects}
+        self.project.offer({_ANY: tr("Any project"), "": tr("Everywhere"), **names})
         self.client.offer({_ANY: tr("Any assistant"), **{client: title_of(client) for client in clients}})
 
     def clear(self) -> None:

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QFileDialog, QFrame
 from conch_desktop.core.errors import ConchError, NoSuchMemory, WordsChanged
 from conch_desktop.core.i18n import tr, trn
 from conch_desktop.model.memory import Memory
-from conch_desktop.service.display import project_key, stored_form
+from conch_desktop.service.display import stored_form
 from conch_desktop.service.owner.memories import Wanted
 from conch_desktop.ui.cards.editor import Save
 from conch_desktop.ui.pages.known.detail import DetailPane
 from conch_desktop.ui.pages.known.dialogs import BlockDialog, ExpiryDialog, ForgetAllDialog
 from conch_desktop.ui.pages.known.filters import Filters
+from conch_desktop.ui.pages.known.projects import ProjectsDialog
 from conch_desktop.ui.shell import answers, outcomes
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.shell.undo_bar import UndoBar
@@ -40,6 +41,7 @@ class KnownPage(QFrame):
         self._memories = actions.owner.memories
         self._editing: Memory | None = None
         self._is_loading = self._is_stale = False
+        self._private: set[str] = set()
         self._build()
         actions.refreshed.connect(self._refresh)
         shortcut(QKeySequence.StandardKey.Find, self, self._find)
@@ -53,13 +55,14 @@ class KnownPage(QFrame):
 
     def _build(self) -> None:
         self.block_button = button(tr("What an assistant sees"), self._show_block, "link")
+        self.projects_button = button(tr("Projects…"), lambda: ProjectsDialog(self._actions, self).open(), "link")
         self.add_button = button(tr("Add"), self._add, "accent")
         self.import_button = button(tr("Import…"), self.import_requested.emit)
         self.filters = Filters()
         self.filters.changed.connect(self._search)
         self.search = self.filters.search
         self.search.installEventFilter(self)
-        self.list = Rows(tr("Memories"), attrgetter("text"), phrases.came_from, many=True)
+        self.list = Rows(tr("Memories"), attrgetter("text"), self._about, many=True)
         self.list.chosen.connect(self._show_selection)
         self.list.activated.connect(self._edit)
         self.empty_note = PlainText(muted=True)
@@ -73,7 +76,7 @@ class KnownPage(QFrame):
         self.editor.left.connect(self._close_editor)
         self._side = panel(row(rule(upright=True), self.detail, gap=0))
         title = row(heading(tr("What it knows")), None, self.import_button, self.add_button)
-        top = panel(column(title, self.filters, row(self.block_button, None), gap=8))
+        top = panel(column(title, self.filters, row(self.block_button, self.projects_button, None, gap=GAP), gap=8))
         top.setContentsMargins(MARGIN, MARGIN, MARGIN, 6)
         body = row(self.list, self._empty, self._side, gap=0)
         for part, share in ((self.list, 6), (self._empty, 6), (self._side, 5)):
@@ -125,8 +128,15 @@ class KnownPage(QFrame):
         self._is_stale = self._is_loading
         if not self._is_loading:
             self._is_loading = True
+            self._actions.ask(self._memories.private_ids(), Reply(self._note_private))
             find = self._memories.find(self.filters.wanted)
             self._actions.ask(find, Reply(self._show_found, lambda _: self._show_found([])))
+
+    def _note_private(self, ids: set[str]) -> None:
+        self._private = ids
+
+    def _about(self, memory: Memory) -> str:
+        return phrases.came_from(memory, is_private=memory.id in self._private)
 
     def _show_found(self, memories: list[Memory]) -> None:
         self._is_loading = False
@@ -159,6 +169,7 @@ class KnownPage(QFrame):
         acts: dict[str, Callable[[], None]] = {
             "edit": self._edit,
             "pin": self._pin,
+            "private": self._mark,
             "claim": lambda: self._undo_bar.run(
                 answers.claim, self.list.selected, outcomes.claimed, answers.undo_cleanup
             ),
@@ -223,6 +234,11 @@ class KnownPage(QFrame):
         else:
             self._undo_bar.run(answers.unpin, self.list.selected, outcomes.unpinned, answers.pin)
 
+    def _mark(self) -> None:
+        marks = (answers.mark_private, answers.mark_not_private)
+        mark, back = marks if self.detail.private.isChecked() else reversed(marks)
+        self._undo_bar.run(mark, self.list.selected, outcomes.marked, back)
+
     def _set_expiry(self) -> None:
         memories, dialog = self.list.selected, ExpiryDialog(self.list.selected[0], self)
         dialog.accepted.connect(
@@ -233,7 +249,8 @@ class KnownPage(QFrame):
     def _offer_places(self) -> None:
         menu = self.detail.move_menu
         menu.clear()
-        for project, name in {"": tr("Everywhere"), **phrases.project_names(self._actions.overview.projects)}.items():
+        for project in ("", *self._actions.overview.projects):
+            name = phrases.project_name(project) or tr("Everywhere")
             place = menu.addAction(menu_text(name), partial(self.move_to, project))
             place.setEnabled(any(memory.project != project for memory in self.list.selected))
         menu.addSeparator()
@@ -241,7 +258,7 @@ class KnownPage(QFrame):
 
     def _move_to_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, tr("Choose the project's folder")):
-            self.move_to(project_key(folder))
+            self._actions.ask(self._actions.owner.projects.key_of(folder), Reply(self.move_to, self._undo_bar.report))
 
     def move_to(self, project: str) -> None:
         moving = [memory for memory in self.list.selected if memory.project != project]

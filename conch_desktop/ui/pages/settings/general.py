@@ -16,6 +16,7 @@ from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.theme import Choice, announce, button, row
 
+_PROFILE_SIZES = (1500, 2500, 4000, 6000, 8000)
 _PREFERENCES = {
     "length": tr("Length"),
     "format": tr("Format"),
@@ -67,7 +68,16 @@ class PreferencesSection(Section):
             self.choices[name] = Choice(_PREFERENCES[name], {"": tr("No preference"), **labels})
             self.choices[name].activated.connect(partial(self._choose, name))
         about = tr("Every assistant is told these. They also follow what you ask one to remember.")
-        self.arrange(PlainText(about, muted=True), form(*self.choices.values()))
+        sizes = {str(size): tr("Up to {count:,} characters", count=size) for size in _PROFILE_SIZES}
+        self.profile_size = Choice(tr("A chat's profile"), sizes)
+        self.profile_size.activated.connect(self._choose_size)
+        self.arrange(PlainText(about, muted=True), form(*self.choices.values(), self.profile_size))
+        actions.refreshed.connect(
+            lambda overview: self.profile_size.show_value(str(overview.options.profile_characters))
+        )
+
+    def _choose_size(self) -> None:
+        self._actions.set_option("profile_characters", int(self.profile_size.currentData()), Reply(failed=self.say))
 
     def show_preferences(self, preferences: dict[str, str]) -> None:
         for name, choice in self.choices.items():

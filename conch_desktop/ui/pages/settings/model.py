@@ -11,7 +11,7 @@ from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.theme import announce, button, column, row
 
-GET_IT = tr("Get the model (219 MB)")
+GET_IT = tr("Get the model (310 MB)")
 _REFRESH_MS = 700
 
 

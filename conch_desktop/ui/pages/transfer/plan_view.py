@@ -8,7 +8,7 @@ from shiboken6 import isValid
 
 from conch_desktop.core.i18n import tr, trn
 from conch_desktop.model.memory import Memory
-from conch_desktop.service.display import project_name, stored_form
+from conch_desktop.service.display import stored_form
 from conch_desktop.service.owner.transfer import Item, Plan
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets import phrases
@@ -120,5 +120,5 @@ class PlanView(QWidget):
 
 def _about(item: Item) -> str:
     why = next((reason.sentence for reason in item.reasons if reason.code != "imported"), "")
-    only_in = tr("Only in {project}", project=project_name(item.offer.project)) if item.offer.project else ""
+    only_in = tr("Only in {project}", project=phrases.project_name(item.offer.project)) if item.offer.project else ""
     return why or phrases.joined(item.offer.source, only_in)

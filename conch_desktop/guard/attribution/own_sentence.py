@@ -1,0 +1,49 @@
+"""The person's own sentence behind a memory that an assistant put in other words."""
+
+from collections.abc import Sequence
+
+from conch_desktop.core.patterns import Pattern
+from conch_desktop.guard.attribution.said import Said
+from conch_desktop.text.clauses import clauses
+from conch_desktop.text.likeness import has_a_limit
+from conch_desktop.text.words import terms
+
+_LONGEST = 300
+_RECENT_MESSAGES = 20
+_MORE_OF_THEIRS = 2  # the terms that their sentence may have besides, and still be merely the same
+_THIS_PROJECT = Pattern(
+    r"""\b(?: this\ (?:repo|repository|project|codebase|code\ base|monorepo|crate)
+            | diese[smr]?\ (?:repo|repository|projekts?|codebasis) | est[ea]\ (?:repo|repositorio|proyecto|projeto)
+            | ce\ (?:d[ée]p[ôo]t|repo|projet) | questo\ (?:repo|repository|progetto)
+            | nes[st]e\ (?:repo\w*|projeto) | dit\ project | deze\ repo\w* | tym\ (?:repo\w*|projekcie)
+            | эт(?:от|ом|ого)\ (?:репозитори\w+|проект\w*) )\b
+       | この(?:リポジトリ|プロジェクト) | (?:这个?|這個?|本)(?:仓库|倉庫|项目|專案)
+       | \b이\ (?:저장소|레포|프로젝트)""",
+    ignore_case=True,
+)
+
+
+def own_sentence(text: str, said: Sequence[Said]) -> str:
+    """Empty unless an assistant reworded it. Clauses about something else are left off both ends."""
+    wanted, sentence = terms(text), _sentence_behind(text, said)
+    parts = clauses(sentence)
+    if not (about_it := [part for part in parts if wanted & terms(part) or has_a_limit(part)]):
+        return ""
+    own = sentence[sentence.index(about_it[0]) : sentence.rindex(about_it[-1]) + len(about_it[-1])].rstrip(",;")
+    theirs = terms(own)
+    is_the_same = wanted <= theirs and len(theirs - wanted) <= _MORE_OF_THEIRS and has_a_limit(own) == has_a_limit(text)
+    return "" if is_the_same or len(own) > _LONGEST else own
+
+
+def is_about_this_project(text: str, said: Sequence[Said]) -> bool:
+    """Whether it, or the sentence that the person said it in, speaks of "this repo" or the like."""
+    return any(map(_THIS_PROJECT.search, (text, _sentence_behind(text, said))))
+
+
+def _sentence_behind(text: str, said: Sequence[Said]) -> str:
+    """The latest of those with most of its terms; empty if none has more than half."""
+    wanted = terms(text)
+    messages = (message for message in reversed(said[-_RECENT_MESSAGES:]) if not message.may_be_pasted)
+    sentences = (sentence for message in messages if wanted & message.all_terms for sentence in message.asserted)
+    best = max(sentences, key=lambda sentence: len(wanted & terms(sentence)), default="")
+    return best if 2 * len(wanted & terms(best)) > len(wanted) else ""

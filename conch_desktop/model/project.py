@@ -1,0 +1,42 @@
+"""A project, and the folders that it has been seen in."""
+
+import os
+
+from msgspec import Struct
+
+
+class Checkout(Struct, frozen=True, omit_defaults=True):
+    """One folder of a project, as it was last seen."""
+
+    folder: str
+    birth: str = ""  # tells one `git init` or clone from another, and survives a move. Empty outside git
+    origin: str = ""  # a digest of its main remote's address, since that may have a password in it
+    origin_is_a_folder: bool = False
+    commits: tuple[str, ...] = ()  # the latest, newest first
+    joined_by: str = ""  # the origin that it had when Conch took it for a clone of the project
+
+
+class Project(Struct, frozen=True, omit_defaults=True):
+    """Its memories have its `key`, which is made from the folder that it was first seen in, and never changes."""
+
+    key: str
+    name: str = ""  # as the person renamed it
+    is_off: bool = False
+    checkouts: tuple[Checkout, ...] = ()  # the one seen last comes last
+
+    @property
+    def title(self) -> str:
+        return self.name or name_in(self.key)
+
+    @property
+    def folder(self) -> str:
+        return self.checkouts[-1].folder if self.checkouts else self.key
+
+
+def key_for(checkout: Checkout, *, is_the_first_there: bool) -> str:
+    return checkout.folder if is_the_first_there else f"{checkout.folder}\t{checkout.birth}"
+
+
+def name_in(key: str) -> str:
+    folder = key.partition("\t")[0]
+    return os.path.basename(folder) or folder
