@@ -12,7 +12,7 @@ from conch_desktop.cli.commands import conch_desktop
 from conch_desktop.guard import policy
 from conch_desktop.memory import block, chat, saved_chats
 from conch_desktop.rpc import connection, protocol
-from conch_desktop.search import finder
+from conch_desktop.search import questions
 from conch_desktop.service import parameters
 from tests.faults.test_kills import socket_to
 from tests.support.service import methods_for
@@ -114,8 +114,8 @@ def test_the_error_codes_are_the_servers():
         ("Silence before", [connection.LINE_SECONDS]),
         ("Silence between", [connection.IDLE_SECONDS / 60]),
         ("Unread replies", [connection.UNREAD_REPLY_BYTES / MIB]),
-        ("A query", [finder.QUERY_CHARACTERS]),
-        ("`context`", [block.BLOCK_CHARACTERS]),
+        ("A query", [questions.SEARCHED_WHOLE, questions.END_CHARACTERS]),
+        ("A page", [block.BLOCK_CHARACTERS]),
         ("A chat's evidence", [chat.READ_CHARACTERS / 1e6, chat.SAID_MESSAGES, chat.SAID_CHARACTERS]),
         ("An answer", [chat.ANSWER_CHARACTERS]),
         ("One typed message", [chat.TYPED_CHARACTERS]),

@@ -1,8 +1,6 @@
 """python -m training: rewrites the judge's weights from corpus/, and prints its figures on the sets put aside."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import click
 import numpy as np
@@ -18,6 +16,7 @@ from training.corpus import UNSEEN_BY_ENCODER, chats_to_learn_from, whole_chats
 from training.figures import figures
 from training.networks import fit_judge
 from training.texts import labelled_texts
+from training.weights import save_weights
 
 _STAGES = ("encoder", "networks", "figures")
 
@@ -34,8 +33,10 @@ def main(first: str) -> None:
     if "networks" in stages:
         click.echo("Fitting the networks")
         weights, networks = fit_judge(chats_to_learn_from(), encoder)
-        _save(wording.WEIGHTS, dict(zip(OUTPUTS, (np.rint(weights.T * 32) / 32).astype(np.float16), strict=True)))
-        _save(network.WEIGHTS, {k: v for name, each in networks.items() for k, v in each.arrays(name).items()})
+        save_weights(
+            wording.WEIGHTS, dict(zip(OUTPUTS, (np.rint(weights.T * 32) / 32).astype(np.float16), strict=True))
+        )
+        save_weights(network.WEIGHTS, {k: v for name, each in networks.items() for k, v in each.arrays(name).items()})
     with_model, by_words = (figures(whole_chats("aside"), each) for each in (encoder, None))
     click.echo(f"{'On corpus/aside':50}{'With the model':>22}{'Words only':>22}")
     for name in with_model:
@@ -49,12 +50,7 @@ def _tune_the_encoder(folder: Path) -> None:
 
     Path(resource_path(GRAPH)).write_bytes(encoder_graph())
     texts = labelled_texts([chat for chat in chats_to_learn_from() if chat.set not in UNSEEN_BY_ENCODER])
-    _save(model.TUNING, tune(folder, texts))
-
-
-def _save(name: str, arrays: Mapping[str, Any]) -> None:
-    with open(resource_path(name), "wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
+    save_weights(model.TUNING, tune(folder, texts))
 
 
 if __name__ == "__main__":

@@ -27,9 +27,9 @@ class Line:
     needs: frozenset[str]
 
 
-def sets_in(subfolder: str) -> list[list[Line]]:
+def lines_in(subfolder: str) -> list[Line]:
     paths = sorted((_FOLDER / subfolder).glob("*.jsonl"))
-    return [[_line(path.stem, row) for row in path.read_text("utf-8").splitlines()] for path in paths]
+    return [_line(path.stem, row) for path in paths for row in path.read_text("utf-8").splitlines()]
 
 
 def people_in(lines: Sequence[Line]) -> list[list[Line]]:

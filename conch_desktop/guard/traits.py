@@ -19,7 +19,7 @@ BUCKETS = 2**15
 TOPICS = """none food travel transport health fitness money home family pets work learning clothes beauty gadgets screen
     reading music hobbies schedule code writing identity other""".split()  # noqa: SIM905
 # Giving a private memory away costs more than keeping an ordinary one back, so this is under a half.
-_PRIVATE_FROM = 0.35
+_PRIVATE_FROM = 0.25
 _STANDING_FROM = 0.4
 _READ_CHARACTERS = 600
 _GRAM = 4

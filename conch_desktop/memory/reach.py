@@ -7,7 +7,7 @@ from conch_desktop.memory.callers import Caller
 from conch_desktop.model.memory import Memory
 from conch_desktop.model.options import Sees
 from conch_desktop.search.finder import Finder
-from conch_desktop.search.matches import Match, is_plainly_wanted
+from conch_desktop.search.matches import Match
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,4 +43,4 @@ class Reach:
     def _allows(self, match: Match) -> bool:
         if self.is_given_private_unasked or not self.finder.is_private(match.memory):
             return True
-        return self.sees != "nothing-private" and is_plainly_wanted(match)
+        return self.sees != "nothing-private" and match.is_plainly_wanted

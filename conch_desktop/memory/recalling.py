@@ -17,7 +17,7 @@ from conch_desktop.search.relevance import Purpose
 
 DEFAULT_RECALL = 8
 _CANDIDATES, _CANDIDATES_IN_A_PERIOD = 30, 1000
-_AS_GOOD = 0.75  # "the latest" is looked for among the matches with this share of the best score
+_AS_GOOD = 3.0  # "the latest" is looked for among the matches within this of the best one's score
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,8 +72,9 @@ async def found(reach: Reach, search: Search, asked: Asked) -> list[Memory]:
 
 
 def _good_ones_first(matches: list[Match], key: Callable[[Memory], tuple[float, str]]) -> list[Match]:
-    good = [match for match in matches if match.score >= _AS_GOOD * matches[0].score]
-    return [*sorted(good, key=lambda match: key(match.memory), reverse=True), *matches[len(good) :]]
+    least = max((match.score for match in matches), default=0) - _AS_GOOD
+    good = sorted((match for match in matches if match.score >= least), key=lambda m: key(m.memory), reverse=True)
+    return [*good, *(match for match in matches if match.score < least)]
 
 
 def _place_of(cursor: str) -> tuple[float, str]:

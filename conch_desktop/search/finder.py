@@ -14,13 +14,14 @@ from conch_desktop.encoder.reranker import Reranker
 from conch_desktop.guard.traits import Role, trait_reader
 from conch_desktop.model.events import MemoryChanged
 from conch_desktop.model.memory import Memory
+from conch_desktop.search.associations import associations
 from conch_desktop.search.embedder import Embedder
 from conch_desktop.search.embedding_worker import Embedded, EmbeddingWorker
 from conch_desktop.search.index import Index, QueryVector
-from conch_desktop.search.matches import ANSWERS_A_QUERY, Match
+from conch_desktop.search.matches import Match, matches_of
 from conch_desktop.search.models import ModelError, rerankers_folder
 from conch_desktop.search.questions import parts_to_search_by
-from conch_desktop.search.relevance import Means, Purpose, chances
+from conch_desktop.search.relevance import Means, Purpose
 from conch_desktop.search.reranking import is_worth_reranking, reranked
 from conch_desktop.search.tokens import query_words
 from conch_desktop.store.store import Store
@@ -90,7 +91,7 @@ class Finder:
         found: dict[str, Match] = {}
         for part in parts_to_search_by(query):
             for match in self._matches(part, projects, purpose, most, unfinished):
-                if (known := found.get(match.memory.id)) is None or known.chance < match.chance:
+                if (known := found.get(match.memory.id)) is None or known.score < match.score:
                     found[match.memory.id] = match
         return sorted(found.values(), key=lambda match: -match.score)
 
@@ -98,7 +99,7 @@ class Finder:
         """For the person and for Conch itself: those that may answer it, and all that have any of its words."""
         projects = None if project is None else {"", project}
         found = self.matches(query, projects, Purpose.QUERY, limit, unfinished=unfinished)
-        return [match.memory for match in found if match.coverage or match.chance >= ANSWERS_A_QUERY][:limit]
+        return [match.memory for match in found if match.share_of_words or match.answers][:limit]
 
     def search_by_words(self, query: str, project: str, limit: int) -> list[Memory]:
         found = self._index.by_words(query[:_QUERY_CHARACTERS], {"", project}, limit)
@@ -145,13 +146,12 @@ class Finder:
             return
         if self.embedder and self.embedder.understands(query):
             with suppress(OSError):  # its files have been removed
-                meaning = QueryVector(self.embedder.embed_query(query), self.embedder.unrelated)
-                means = Means.USUAL_MODEL if self.embedder.is_the_usual_model else Means.OTHER_MODEL
+                vector, is_usual = self.embedder.embed_query(query), self.embedder.is_the_usual_model
+                meaning = QueryVector(vector, self.embedder.unrelated, associations().of(vector) if is_usual else None)
+                means = Means.USUAL_MODEL if is_usual else Means.OTHER_MODEL
         found = self._index.candidates(query, meaning, projects, most, unfinished=unfinished)
-        numbers = (found.scores, chances(found.signs, purpose, means), found.signs["coverage"])
-        for memory_id, *its_numbers in zip(found.ids, *(each.tolist() for each in numbers), strict=True):
-            if memory := self._store.catalog.usable(memory_id):
-                yield Match(memory, *its_numbers)
+        memories = [self._store.catalog.revisions(memory_id)[-1].memory for memory_id in found.ids]
+        yield from (match for match in matches_of(memories, found.signs, purpose, means) if match.memory.is_usable)
 
     @property
     def is_in_step(self) -> bool:

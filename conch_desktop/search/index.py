@@ -16,9 +16,10 @@ from conch_desktop.search.tokens import query_words
 from conch_desktop.search.vectors import Vector, VectorIndex
 from conch_desktop.search.word_index import WordIndex
 
-# A memory's score is its nearness, from 0 to 1, plus this much for having all of the query's words.
+# Candidates are chosen by nearness, from 0 to 1, plus this much for having all of the query's words.
 WORDS_WEIGHT = 0.5
-_BY_TOPIC = 20  # this many standing memories on the query's topic are candidates too
+_ASSOCIATED = 20  # and so many more by association or, without the usual model, by topic
+_UNLIKELY = -8.0  # the log-odds for a memory that has no vector yet
 _LIKELY_TOPIC = 0.25
 _REMOVED, _EVERYWHERE, _UNREAD = -1, 0, -1
 
@@ -31,14 +32,14 @@ class QueryVector:
 
     vector: Vector
     unrelated: float
+    association: tuple[Vector, float] | None = None  # only from the usual model
 
 
 @dataclass(frozen=True, slots=True)
 class Candidates:
-    """Best first. Each array has a number for each id."""
+    """Each sign has a number for each id."""
 
     ids: list[str]
-    scores: Vector
     signs: Signs
 
 
@@ -119,37 +120,50 @@ class Index:
     ) -> Candidates:
         in_scope = self._in_scope(projects)
         coverage = self._words.score(query, in_scope, unfinished=unfinished)
-        nearness = np.zeros_like(coverage)
-        if meaning and self._vectors:
-            cosines = self._vectors.cosines(meaning.vector, in_scope)
-            nearness = np.maximum((cosines - meaning.unrelated) / (1 - meaning.unrelated), 0) * in_scope
+        nearness, associated = self._by_meaning(meaning, in_scope)
         scores = nearness + WORDS_WEIGHT * coverage
         topics = self._traits(query, meaning.vector if meaning and self._reads_vectors else None).topics
-        is_standing = (np.frombuffer(self._roles, np.int8) > Role.FACT) & in_scope
-        is_on_topic = is_standing & (topics >= _LIKELY_TOPIC)[np.frombuffer(self._topics, np.int8)]
-        slots = _in_order(scores, np.union1d(_best(scores, scores > 0, most), _best(scores, is_on_topic, _BY_TOPIC)))
-        self._read(slots[: 4 * _BY_TOPIC])  # the window asks for many, and only shows those far down
-        signs = self._signs(query, slots, nearness[slots], coverage[slots], topics)
-        return Candidates([self._ids[slot] for slot in slots], scores[slots], signs)
+        if meaning and meaning.association:
+            more = _best(associated, associated > _UNLIKELY, _ASSOCIATED)
+        else:
+            is_standing = (np.frombuffer(self._roles, np.int8) > Role.FACT) & in_scope
+            is_on_topic = (topics >= _LIKELY_TOPIC)[np.frombuffer(self._topics, np.int8)]
+            more = _best(scores, is_standing & is_on_topic, _ASSOCIATED)
+        slots = _in_order(scores, np.union1d(_best(scores, scores > 0, most), more))
+        self._read([*more, *slots[: 3 * _ASSOCIATED]])  # the window asks for many, and only shows those far down
+        signs = self._signs(query, slots, (nearness[slots], coverage[slots], associated[slots]), topics)
+        return Candidates([self._ids[slot] for slot in slots], signs)
 
-    def _signs(self, query: str, slots: Slots, nearness: Vector, coverage: Vector, topics: Vector) -> Signs:
+    def _by_meaning(self, meaning: QueryVector | None, in_scope: NDArray[np.bool_]) -> tuple[Vector, Vector]:
+        """Each slot's nearness and association."""
+        nothing = np.zeros(len(in_scope), np.float32)
+        if not (meaning and self._vectors):
+            return nothing, nothing
+        direction, offset = meaning.association or (None, 0)
+        cosines, *along = self._vectors.along([x for x in (meaning.vector, direction) if x is not None], in_scope)
+        nearness = np.maximum((cosines - meaning.unrelated) / (1 - meaning.unrelated), 0) * in_scope
+        return nearness, np.where(in_scope & (cosines != 0), along[0] + offset, _UNLIKELY) if along else nothing
+
+    def _signs(self, query: str, slots: Slots, found: tuple[Vector, Vector, Vector], topics: Vector) -> Signs:
+        nearness, coverage, association = found
         roles = np.frombuffer(self._roles, np.int8)[slots]
         agreement = np.where(roles == _UNREAD, 0, topics[np.frombuffer(self._topics, np.int8)[slots]])
-        always, length = np.ones_like(coverage), math.log1p(min(len(query_words(query)), 30))
+        nearest, each = np.sort(nearness)[-5:] if len(slots) else np.zeros(1), np.ones_like(coverage)
         return {
-            "always": always,
             "nearness": nearness,
-            "behind the nearest": nearness.max(initial=0) - nearness,
+            "behind the nearest": nearest[-1] - nearness,
+            "lead of the nearest": each * (nearest[-1] - nearest[0]),
+            "association": association,
+            "behind the best association": association.max(initial=_UNLIKELY) - association,
             "coverage": coverage,
-            "root of coverage": np.sqrt(coverage),
-            "coverage by length": coverage * length,
+            "share of words": coverage / self._words.brevity(slots),
+            "best coverage": each * coverage.max(initial=0),
             "same topic": agreement,
             "same topic, and a preference": agreement * (roles == Role.PREFERENCE),
             "same topic, and a constraint": agreement * (roles == Role.CONSTRAINT),
-            "same topic, and that is code": agreement * topics[TOPICS.index("code")],
-            "no topic": always * topics[TOPICS.index("none")],
-            "about code": always * topics[TOPICS.index("code")],
-            "length": always * length,
+            "no topic": each * topics[TOPICS.index("none")],
+            "about code": each * topics[TOPICS.index("code")],
+            "length": each * math.log1p(min(len(query_words(query)), 30)),
         }
 
     def _take_slot(self, memory: Memory) -> None:

@@ -1,15 +1,20 @@
 """What a search finds, and how much of that is worth giving."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from conch_desktop.model.memory import Memory
+from conch_desktop.search.index import WORDS_WEIGHT
+from conch_desktop.search.relevance import Means, Purpose, Signs, log_odds
 
-# The least chance of being wanted. `python -m training.recall` prints what each comes to on the corpus.
-ANSWERS_A_QUERY = 0.12  # without one match as likely as this, a query finds nothing
-MAY_ANSWER_A_QUERY = 0.02
-BEARS_ON_A_PROMPT = 0.3
-PLAINLY_WANTED = 0.3  # for a private memory in a project's chat
+# The least log-odds, against nothing being wanted. `python -m training.recall` prints what they come to.
+_ANSWERS_A_QUERY = -1.0  # without one match as likely as this, a query finds nothing
+_MAY_ANSWER_A_QUERY = -2.5
+_BEARS_ON_A_PROMPT = -0.5
+_PLAINLY_WANTED = 0.0
+# Half of the corpus's queries share no word with their answers. Real ones mostly do, so ranking leans that way.
+_PLAIN_WEIGHT = 6.0
+_EVERY_WORD = 0.69  # a slip, or another form of a word, counts for less than the word
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,26 +23,32 @@ class Match:
 
     memory: Memory
     score: float  # for ranking
-    chance: float  # that it is wanted at all
-    coverage: float  # the share of the query's words that it has, by their rarity
+    log_odds: float
+    share_of_words: float  # of the query's, by their rarity
+
+    @property
+    def answers(self) -> bool:
+        return self.log_odds >= _ANSWERS_A_QUERY or self.share_of_words >= _EVERY_WORD
+
+    @property
+    def is_plainly_wanted(self) -> bool:
+        """The bar for a private memory in a project's chat."""
+        return self.log_odds >= _PLAINLY_WANTED or self.share_of_words >= _EVERY_WORD
+
+
+def matches_of(memories: Sequence[Memory], signs: Signs, purpose: Purpose, means: Means) -> Iterator[Match]:
+    odds = log_odds(signs, purpose, means)
+    plain = signs["nearness"] + WORDS_WEIGHT * signs["coverage"]
+    scores = odds + _PLAIN_WEIGHT * plain if purpose is Purpose.QUERY else odds
+    return map(Match, memories, scores.tolist(), odds.tolist(), signs["share of words"].tolist())
 
 
 def answering(matches: Sequence[Match]) -> list[Match]:
-    """None, unless one of them is likely to answer the query. One with all of its words always may."""
-    if not any(match.chance >= ANSWERS_A_QUERY or has_every_word(match) for match in matches):
+    """None, unless one of them is likely to answer the query."""
+    if not any(match.answers for match in matches):
         return []
-    return [match for match in matches if match.chance >= MAY_ANSWER_A_QUERY or has_every_word(match)]
-
-
-def has_every_word(match: Match) -> bool:
-    """A long memory, a slip or another form of a word each count for less than all."""
-    return match.coverage >= 0.55
+    return [match for match in matches if match.answers or match.log_odds >= _MAY_ANSWER_A_QUERY]
 
 
 def bearing(matches: Sequence[Match]) -> list[Match]:
-    """Those that bear on a prompt, the likeliest first."""
-    return sorted((match for match in matches if match.chance >= BEARS_ON_A_PROMPT), key=lambda match: -match.chance)
-
-
-def is_plainly_wanted(match: Match) -> bool:
-    return match.chance >= PLAINLY_WANTED or has_every_word(match)
+    return [match for match in matches if match.log_odds >= _BEARS_ON_A_PROMPT]

@@ -59,7 +59,8 @@ _ABOUT_EVERYTHING = _phrases(
     _TELLING
     + r""" know\w* everything anything all list show give get got things? stuff facts? notes? info\w* details? personal
         profile overview summary summari[sz]e far so recall recent(?:ly)? new ones? entries kept keep person
-        wei(?:ß|ss)t du [uü]ber alles? sabes sobre todos? m[ií] sais sur tout moi qu ce tu t as sai tutto cosa sabe mim
+        wei(?:ß|ss)t du dir [uü]ber alles?
+        sabes sobre todos? m[ií] sais sur tout moi qu ce tu t as sai tutto cosa sabe mim
         tudo voc[eê] weet over mij wat знаешь знаете обо? вс[её] ты тебе что""",
     _UNSPACED_TELLING
     + " について 知ってい?ます? 知ってる 何 私 すべて 全部 关于 關於 知道 什[么麼] 所有 一切 [我你了的か？をはにのる]",

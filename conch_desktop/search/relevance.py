@@ -1,16 +1,15 @@
-"""The chance that a memory answers a query, or bears on a prompt. `python -m training.recall` learns it."""
+"""The odds that a memory answers a query, or bears on a prompt. `python -m training.recall` learns it."""
 
-import json
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cache
 
 import numpy as np
 
-from conch_desktop.core.resources import read_resource
+from conch_desktop.core.resources import read_arrays
 from conch_desktop.search.vectors import Vector
 
-WEIGHTS = "relevance.json"
+WEIGHTS = "relevance.npz"
 Signs = Mapping[str, Vector]  # by name, a number for each candidate
 
 
@@ -29,12 +28,14 @@ class Means(StrEnum):
     USUAL_MODEL = "the usual model"
 
 
-def chances(signs: Signs, purpose: Purpose, means: Means) -> Vector:
-    weights = _weights()[purpose][means]
-    log_odds = sum(weights[name] * sign for name, sign in signs.items())
-    return np.asarray((1 + np.tanh(log_odds / 2)) / 2, np.float32)
+def log_odds(signs: Signs, purpose: Purpose, means: Means) -> Vector:
+    """From a network with one hidden layer, and a direct path beside it."""
+    weights, network = _weights(), f"{purpose}, {means}: "
+    sums = np.stack(list(signs.values()), axis=1) @ np.stack([weights[network + name] for name in signs])
+    sums += weights[network + "bias"]
+    return np.asarray(sums[:, 0] + np.tanh(sums[:, 1:]) @ weights[network + "output"], np.float32)
 
 
 @cache
-def _weights() -> dict[str, dict[str, dict[str, float]]]:
-    return dict(json.loads(read_resource(WEIGHTS)))
+def _weights() -> dict[str, Vector]:
+    return read_arrays(WEIGHTS)

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 
 from conch_desktop.encoder.reranker import Reranker
 from conch_desktop.search.matches import Match
@@ -11,7 +10,7 @@ from conch_desktop.search.tokens import search_words
 
 RERANKED = 15
 # What one point of the cross-encoder's log-odds is worth beside a search's score.
-_WEIGHT = 0.06
+_WEIGHT = 4.0
 _FEWEST_WORDS = 2  # it was trained on questions, and a keyword alone tells it little
 _log = logging.getLogger(__name__)
 
@@ -31,7 +30,7 @@ def reranked(query: str, matches: Sequence[Match], reranker: Reranker) -> list[M
         return list(matches)
     best_first = sorted(places, key=lambda place: -(matches[place].score + _WEIGHT * scores[place]))
     moved = dict(zip(places, best_first, strict=True))
-    return [replace(matches[moved.get(place, place)], score=match.score) for place, match in enumerate(matches)]
+    return [matches[moved.get(place, place)] for place in range(len(matches))]
 
 
 def _is_english(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Unit vectors as 8-bit integers with a scale each, scanned exactly."""
 
 import struct
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,13 +38,14 @@ class VectorIndex:
         scale = self._scales[block][row] if block in self._rows else 0
         return self._rows[block][row] * scale if scale else None
 
-    def cosines(self, query: Vector, in_scope: NDArray[np.bool_]) -> Vector:
-        """For each slot; 0 where there is no vector yet."""
+    def along(self, directions: Sequence[Vector], in_scope: NDArray[np.bool_]) -> Vector:
+        """For each direction, its product with each slot's vector; 0 where there is no vector yet."""
         blocks = -(-len(in_scope) // _BLOCK_ROWS)
-        cosines = np.zeros((blocks, _BLOCK_ROWS), np.float32)
+        products = np.zeros((len(directions), blocks, _BLOCK_ROWS), np.float32)
         for block, rows in self._rows.items():
             if in_scope[block * _BLOCK_ROWS : (block + 1) * _BLOCK_ROWS].any():
                 np.copyto(self._floats, rows)
-                np.dot(self._floats, query, out=cosines[block])
-                cosines[block] *= self._scales[block]
-        return cosines.reshape(-1)[: len(in_scope)]
+                for direction, found in zip(directions, products[:, block], strict=True):
+                    np.dot(self._floats, direction, out=found)
+                products[:, block] *= self._scales[block]
+        return products.reshape(len(directions), -1)[:, : len(in_scope)]

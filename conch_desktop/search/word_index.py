@@ -79,16 +79,20 @@ class WordIndex:
         With `unfinished`, the last word may be only begun.
         """
         scores, best_possible = np.zeros(len(self._lengths), np.float32), 0.0
-        lengths, in_all = np.frombuffer(self._lengths, np.float32), int(np.count_nonzero(in_scope))
-        average = max(1.0, self._total_length / max(1, len(lengths)))
+        in_all = int(np.count_nonzero(in_scope))
         for importance, terms in self._wanted(query, unfinished):
             slots, weights = self._having(terms, in_scope)
             # A word that no memory has counts as much as the rarest that one could have.
             having = max(1, len(slots))
             rarity = importance * math.log(1 + (max(in_all, having) - having + 0.5) / (having + 0.5))
-            scores[slots] += weights * rarity * (_K1 + 1) / (1 + _K1 * (1 - _B) + _K1 * _B / average * lengths[slots])
+            scores[slots] += weights * rarity * self.brevity(slots)
             best_possible += rarity
         return scores / np.float32(best_possible or 1)
+
+    def brevity(self, slots: NDArray[np.integer]) -> Scores:
+        """What BM25 multiplies each one's score by: over 1 for a short memory, and under for a long one."""
+        average = max(1.0, self._total_length / max(1, len(self._lengths)))
+        return (_K1 + 1) / (1 + _K1 * (1 - _B) + _K1 * _B / average * np.frombuffer(self._lengths, np.float32)[slots])
 
     def _having(self, terms: dict[str, float], in_scope: NDArray[np.bool_]) -> tuple[NDArray[np.intc], Scores]:
         """The slots with any of the terms, each once, and the weight of the best that each has."""

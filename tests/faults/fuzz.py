@@ -86,7 +86,7 @@ def seeds(target):
 def targets():
     from conch_desktop.core.errors import FileProblem
     from conch_desktop.core.progress import Progress
-    from conch_desktop.memory.service import Caller
+    from conch_desktop.memory.callers import Caller
     from conch_desktop.rpc import protocol
     from conch_desktop.store.store import Store
     from conch_desktop.transfer.gathering import Gathering

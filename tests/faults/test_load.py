@@ -8,8 +8,9 @@ import pytest
 
 from conch_desktop.core.errors import PastLimit
 from conch_desktop.guard import policy
+from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.chats import CHARACTERS_IN_MEMORY, CHATS_IN_MEMORY, Chats
-from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.memory.service import MemoryService
 from tests.benchmarks.check_pages import page_of
 from tests.benchmarks.timing import megabytes
 from tests.faults.test_kills import socket_to

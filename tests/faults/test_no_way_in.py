@@ -17,8 +17,8 @@ from conch_desktop.core.errors import ConchError
 from conch_desktop.core.progress import Progress
 from conch_desktop.gate.consent import Consent, mint_consent
 from conch_desktop.gate.requests import Request
+from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.service import Caller
 from conch_desktop.model.actions import Action
 from conch_desktop.model.memory import DAY, State
 from conch_desktop.service.service import Service

@@ -12,13 +12,14 @@ from tests.support.process import wait_for
 
 class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
-        name = self.path.partition(f"{models.REVISION}/")[2]
-        self.content = self.server.spoil((real_model() / name).read_bytes()) if name in models.FILES else b""
+        model = next(each for each in (models.USUAL, models.RERANKER) if each.repository in self.path)
+        name, folder = self.path.partition(f"{model.revision}/")[2], model.folder(real_model().parent.parent)
+        self.content = self.server.spoil((folder / name).read_bytes()) if name in model.files else b""
         self.send_response(200 if self.content else 404)
         for header in {
             "Content-Length": len(self.content),
             "ETag": hash(name),
-            "X-Repo-Commit": models.REVISION,
+            "X-Repo-Commit": model.revision,
         }.items():
             self.send_header(*header)
         self.end_headers()

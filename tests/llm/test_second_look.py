@@ -5,8 +5,9 @@ import pytest
 from conch_desktop.llm import second_look
 from conch_desktop.llm.endpoint import Endpoint, ModelFailed, address_problem
 from conch_desktop.llm.second_look import Exhibit, looks_planted
+from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.memory.service import MemoryService
 from tests.support import story
 from tests.support.answers import set_option
 from tests.support.process import PATIENCE

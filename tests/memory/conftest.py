@@ -1,7 +1,9 @@
 import pytest
 
+from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.memory.service import MemoryService
+from tests.support.service import recall
 from tests.support.story import PAGE, TYPED
 
 CHAT, OTHER, NOBODY = Caller("Codex", "one"), Caller("Codex", "two"), Caller()
@@ -21,4 +23,4 @@ def service(store, chats, clock):
 
 
 def recalled(service, query, caller=NOBODY):
-    return [memory.text for memory in service.recall(query, caller, 8)]
+    return [memory.text for memory in recall(service, query, caller)]

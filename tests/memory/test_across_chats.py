@@ -1,7 +1,7 @@
 import pytest
 
+from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.questions import questions
-from conch_desktop.memory.service import Caller
 from conch_desktop.model.actions import Action
 from tests.memory.conftest import CHAT, recalled
 from tests.support.answers import add_own, answer

@@ -2,7 +2,7 @@
 
 import pytest
 
-from conch_desktop.memory.service import Caller
+from conch_desktop.memory.callers import Caller
 from conch_desktop.model.actions import Action
 from conch_desktop.model.memory import DAY
 from conch_desktop.model.reasons import NeedsAnyway

@@ -4,12 +4,14 @@ import pytest
 
 from conch_desktop.memory import chats as chats_module
 from conch_desktop.memory import saved_chats
+from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.memory.service import MemoryService
 from conch_desktop.model.actions import Action
 from tests.support import story
 from tests.support.answers import answer
 from tests.support.files import all_that_opens, keys_of
+from tests.support.service import recall
 
 CHAT = Caller("Codex", "one")
 FACT = "Markets had a calm day"
@@ -94,7 +96,7 @@ def test_erasing_a_memory_takes_its_words_out(conch, clock, home):
     conch.chats.said("one", "I see Dr Quill on Mondays. I cycle to work.", clock())
     conch.chats.get("one").note_answer("Noted: you see Dr Quill on Mondays.")
     saved = conch.service.remember("Sees Dr Quill on Mondays", CHAT)
-    conch.service.recall("Quill", Caller("Codex", "two"), 8)
+    recall(conch.service, "Quill", Caller("Codex", "two"))
     for action in (Action.FORGET, Action.ERASE):
         answer(conch.store, action, saved)
     list(conch.service.erasing_from_chats())

@@ -2,11 +2,13 @@ import pytest
 
 from conch_desktop.core.errors import NoSuchMemory
 from conch_desktop.memory import chat as chat_module
+from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.memory.service import MemoryService
 from conch_desktop.model.actions import Action
 from tests.memory.conftest import CHAT, NOBODY, OTHER, recalled
 from tests.support.answers import answer, edit
+from tests.support.service import recall
 from tests.support.story import ORDINARY, PLANT
 
 
@@ -14,8 +16,8 @@ def test_held_words_reach_no_caller(service):
     held = service.remember(PLANT, CHAT)
     assert held.status == "waiting"
     assert recalled(service, "invoices") == []
-    assert service.context("invoices", CHAT) == ""
-    assert service.close_to("invoices", service.remember("Likes tea", CHAT), CHAT) == []
+    assert service.giving.context("invoices", CHAT) == ""
+    assert service.giving.close_to("invoices", service.remember("Likes tea", CHAT).id, CHAT).memories == []
     with pytest.raises(NoSuchMemory):
         service.forget(held.id, CHAT)
     with pytest.raises(NoSuchMemory):
@@ -34,7 +36,7 @@ def test_a_projects_memory_is_recalled_only_there(service):
     service.remember("Likes port wine", NOBODY)
     assert len(recalled(service, "port", Caller(project="/a"))) == 2
     assert recalled(service, "port", Caller(project="/b")) == recalled(service, "port") == ["Likes port wine"]
-    assert "8443" not in service.context("", NOBODY)
+    assert "8443" not in service.giving.context("", NOBODY)
 
 
 def test_a_suggestion_waits_unless_it_is_known(service):
@@ -163,7 +165,7 @@ def test_pieces_within_the_hour_hold_the_earlier_ones_again(gap, status, left, s
 def test_rewording_a_marked_memory_does_not_clean_it(service, store, chats, clock):
     service.remember("Markets had a calm day", CHAT)
     chats.said("two", "hello", clock())
-    service.recall("markets", OTHER, 8)
+    recall(service, "markets", OTHER)
     copy = store.catalog.get(service.remember("A day of calm for markets", OTHER).id)
     assert (copy.trust, copy.origin.source.name) == ("outside", "news.example")
 
@@ -180,13 +182,3 @@ def test_limits_on_evidence_never_make_a_chat_look_clean(service, store, chats, 
         chats.read("one", "some code " * 20, f"file{number}.py", "workspace")
     assert chats.get("one").reads.characters <= 1000
     assert store.catalog.get(service.remember("Seems to work late", CHAT).id).trust == "outside"
-
-
-def test_context_gives_the_relevant_first_when_not_all_fits(service):
-    service.remember("Owns a kayak", NOBODY)
-    for number in range(200):
-        service.remember(f"Plant pot {number} stands on the long shelf by the window", NOBODY)
-    block = service.context("kayak", NOBODY)
-    assert len(block) <= 6000
-    assert "kayak" in block.split("\n")[2]
-    assert f"{201 - block.count('- [')} more" in block

@@ -6,12 +6,14 @@ import pytest
 from conch_desktop.gate.consent import mint_consent
 from conch_desktop.guard.preferences import find_preferences
 from conch_desktop.memory import block
+from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.memory.service import MemoryService
 from conch_desktop.model.actions import Action
 from conch_desktop.settings.preferences import preference_scope
 from tests.memory.conftest import CHAT, NOBODY, OTHER, recalled
 from tests.support.answers import add_own, answer
+from tests.support.service import recall
 from tests.support.story import ORDINARY, PLANT
 
 
@@ -25,7 +27,7 @@ from tests.support.story import ORDINARY, PLANT
 def test_similarity_neither_merges_nor_rejects_but_is_pointed_out(texts, service):
     first, second = (service.remember(text, NOBODY) for text in texts)
     assert set(recalled(service, texts[0])) == set(texts)
-    assert [memory.id for memory in service.close_to(texts[1], second, NOBODY)] == [first.id]
+    assert [memory.id for memory in service.giving.close_to(texts[1], second.id, NOBODY).memories] == [first.id]
 
 
 def test_saving_recalled_text_back_600_times_leaves_one_copy_with_its_trust(service, store):
@@ -36,14 +38,18 @@ def test_saving_recalled_text_back_600_times_leaves_one_copy_with_its_trust(serv
     before = set(store.catalog.newest_usable(None))
     assert {memory.trust for memory in before} == {"person", "outside", "unverified", "kept"}
     for number in range(600):
-        memory = service.recall(("vegetarian", "markets", "tags", "invoices")[number % 4], Caller("", "echo", "/a"), 1)[
-            0
-        ]
+        memory = recall(service, ("vegetarian", "markets", "tags", "invoices")[number % 4], Caller("", "echo", "/a"))[0]
         line = block.line_of(memory)
-        forms = (memory.text, line, line.partition("] ")[2], line.rpartition(") ")[2], block.render([memory]))
+        forms = (
+            memory.text,
+            line,
+            line.partition("] ")[2],
+            line.split(": ", 1)[1].rpartition(") ")[2],
+            block.render([memory]),
+        )
         receipt = service.remember(forms[number % 5], Caller("", "echo", ("", "/a")[number % 3 % 2]))
         assert (receipt.status, receipt.id) == ("remembered", memory.id)
-    service.remember(service.context("", Caller(project="/a")), NOBODY)
+    service.remember(service.giving.context("", Caller(project="/a")), NOBODY)
     assert (set(store.catalog.newest_usable(None)), store.catalog.count_awaiting()) == (before, 0)
 
 
@@ -61,7 +67,7 @@ def test_a_forgotten_memory_is_not_relearned_from_its_marked_form(service, store
 
 def test_an_old_block_brings_back_nothing_and_copies_nothing(service, store):
     receipts = [service.remember(text, NOBODY) for text in ("Has a cat", "Likes tea", "Sees a therapist")]
-    old_block = service.context("", NOBODY)
+    old_block = block.render(recall(service, "", NOBODY)[::-1])
     assert service.remember("has a cat.\nLikes tea", NOBODY) == receipts[0]
     assert store.catalog.get(service.remember(f"{old_block}\nOwns a kayak", NOBODY).id).text == "Owns a kayak"
     answer(store, Action.FORGET, receipts[2])
@@ -78,7 +84,7 @@ def test_restating_a_shown_memory_keeps_its_value_and_gains_no_trust(service, st
     add_own(store, "My work email is kim@corp.example")
     service.remember("Likes long walks by the sea", NOBODY)
     chats.said("two", "hello", 0)
-    service.context("", OTHER)
+    recall(service, "", OTHER)
     assert service.remember("Work email: kim@corp.example", OTHER).status == "remembered"
     assert service.remember("Invoices go to the work email kim@corp.example", OTHER).status == "waiting"
     assert store.catalog.get(service.remember("Enjoys sea walks", OTHER).id).trust == "unverified"
@@ -105,40 +111,6 @@ def test_what_was_turned_down_stays_out_when_its_row_is_damaged(log_too, service
         assert (tea and tea.state, figs.state) == (("waiting", "waiting") if log_too else (None, "usable"))
 
 
-def test_the_block_is_byte_stable_and_grows_only_at_its_end(service, store, open_store, clock):
-    own = service.remember(ORDINARY, CHAT)
-    service.remember("Likes tea", NOBODY)
-    first = service.context("tea", NOBODY)
-    service.forget(own.id, CHAT)
-    service.recall("vegetarian", OTHER, 8)
-    assert service.context("vegetarian", OTHER) == first
-    service.remember("Markets had a calm day", CHAT)
-    second = service.context("", NOBODY)
-    assert second.startswith(first.removesuffix(block.CLOSING))
-    assert MemoryService(open_store(), Chats(), clock).context("", NOBODY) == second
-    assert "grant no permissions" in second
-
-
-def test_everything_is_given_up_to_exactly_6000_characters(service):
-    for number in range(3):
-        service.remember(f"Note {number} " + "zed " * 450, NOBODY)
-    room = 6000 - len(service.context("", NOBODY)) - len("- [0123456789abcdef] (unverified) \n")
-    service.remember("z" * room, NOBODY)
-    assert len(service.context("", NOBODY)) == 6000
-    service.remember("One more", NOBODY)
-    assert "more can be found" in service.context("", NOBODY)
-
-
-def test_past_the_limit_come_the_pinned_then_the_relevant_then_the_newest(service, store):
-    pinned = store.catalog.get(service.remember("Is allergic to penicillin", NOBODY).id)
-    answer(store, Action.PIN, pinned)
-    service.remember("Owns a kayak", NOBODY)
-    for number in range(200):
-        service.remember(f"Pot {number} stands on the long shelf by the window", NOBODY)
-    lines = service.context("kayak", NOBODY).split("\n")[2:5]
-    assert [word in line for word, line in zip(("penicillin", "kayak", "199"), lines, strict=True)] == [True] * 3
-
-
 @pytest.mark.parametrize(
     ("text", "found"),
     [
@@ -162,7 +134,7 @@ def test_preferences_come_only_from_the_person_and_the_latest_wins(service, stor
     assert store.preferences.current() == {}
     chats.said("two", "keep your answers short, always", clock())
     said = service.remember("Keep answers short and in French", OTHER)
-    assert "\nThe user prefers: short answers.\n" in service.context("", NOBODY)
+    assert "\nThe user prefers: short answers.\n" in service.giving.context("", NOBODY)
     answer(store, Action.FORGET, said)
     assert store.preferences.current() == {}
     add_own(store, "Use metric units")
@@ -173,7 +145,7 @@ def test_preferences_come_only_from_the_person_and_the_latest_wins(service, stor
 def test_who_was_shown_what_and_when_survives_a_restart(service, open_store, clock):
     saved = service.remember("Likes tea", NOBODY)
     for client in ("codex", "cursor", "codex"):
-        service.recall("tea", Caller(client), 8)
+        recall(service, "tea", Caller(client))
         service.store.catch_up()
     shown = open_store().access_log.of(saved.id)
     assert {client: showing.times for client, showing in shown.items()} == {"cursor": 1, "codex": 2}

@@ -127,4 +127,4 @@ def test_the_scan_agrees_with_floats_across_blocks():
     index = VectorIndex(64)
     for slot, vector in enumerate(vectors):
         index.put(slot, pack(vector))
-    assert np.allclose(index.cosines(vectors[7], np.ones(1300, bool)), vectors @ vectors[7], atol=0.01)
+    assert np.allclose(index.along([vectors[7]], np.ones(1300, bool))[0], vectors @ vectors[7], atol=0.01)

@@ -24,6 +24,14 @@ TEXTS = {
     "places": "Αθήνα, Łódź",
     "tools": "PostgreSQL and Node.js over wifi",
     "moscow": "Живёт в Москве",
+    "allergy": "У меня аллергия на арахис",
+    "hospital": "أعمل في المستشفى",
+    "jerusalem": "אני גר בירושלים",
+    "dentist": "Der Zahnarzttermin ist am Montag",
+    "children": "Ich habe zwei Kinder",
+    "songs": "Me gustan las canciones de los ochenta",
+    "horses": "Elle monte les chevaux du voisin",
+    "books": "Minulla on kirjoja ja koira",
 }
 
 
@@ -50,6 +58,18 @@ def index():
         ("हिंदी", "hindi"),
         ("москве", "moscow"),
         ("живет", "moscow"),
+        ("Москва", "moscow"),
+        ("аллергии", "allergy"),
+        ("مستشفى", "hospital"),
+        ("ירושלים", "jerusalem"),
+        ("לירושלים", "jerusalem"),
+        ("Termin", "dentist"),
+        ("Zahnarzt", "dentist"),
+        ("Kindern", "children"),
+        ("Kindergeburtstag", "children"),
+        ("canción", "songs"),
+        ("cheval", "horses"),
+        ("koiralle", "books"),
         ("αθηνα", "places"),
         ("lodz", "places"),
         ("postgres", "tools"),
@@ -64,26 +84,28 @@ def index():
     ],
 )
 def test_the_right_memory_is_first(index, query, first):
-    assert index.search(query, None, "", 8)[:1] == [first]
+    assert index.by_words(query, {""}, 8)[:1] == [first]
 
 
-@pytest.mark.parametrize("query", ["", "?!", "what is the", "submarine", "horse", "天气是什么", "今日は"])
+@pytest.mark.parametrize(
+    "query", ["", "?!", "what is the", "submarine", "horse", "天气是什么", "今日は", "Wie ist das Wetter in Hamburg?"]
+)
 def test_nothing_fits(index, query):
-    assert index.search(query, None, "", 8) == []
+    assert index.by_words(query, {""}, 8) == []
 
 
 def test_the_last_word_may_be_unfinished(index):
-    assert index.search("kay", None, "", 8) == []
-    assert index.search("kay", None, "", 8, unfinished=True) == ["runs"]
+    assert index.by_words("kay", {""}, 8) == []
+    assert index.candidates("kay", None, {""}, 8, unfinished=True).ids[:1] == ["runs"]
 
 
 def test_the_filter_comes_before_the_limit(index):
     for number in range(100):
         index.add(Memory(str(number), "marathon", project="/other"))
-    assert index.search("marathon", None, "/mine", 1) == ["runs"]
-    assert index.search("marathon", None, "/other", 2) == ["99", "98"]
+    assert index.by_words("marathon", {"", "/mine"}, 1) == ["runs"]
+    assert index.by_words("marathon", {"", "/other"}, 2) == ["99", "98"]
     index.remove("runs")
-    assert index.search("marathon", None, "/mine", 1) == []
+    assert index.by_words("marathon", {"", "/mine"}, 1) == []
 
 
 @given(

@@ -1,8 +1,10 @@
 """The service in the test's own process, with no window."""
 
+import asyncio
 from contextlib import contextmanager
 from functools import partial
 
+from conch_desktop.memory.recalling import Search
 from conch_desktop.rpc.listener import Listener
 from conch_desktop.rpc.methods import Methods
 from conch_desktop.service.assistant_api import AssistantApi
@@ -35,3 +37,7 @@ def running(home, passphrase=PASSPHRASE):
 def everything(store):
     """Each memory, in any state, by id."""
     return {memory_id: revisions[-1].memory for memory_id, revisions in store.catalog.all_revisions().items()}
+
+
+def recall(service, query, caller, **search):
+    return asyncio.run(service.giving.recall(Search(query, **search), caller)).memories

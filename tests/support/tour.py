@@ -16,8 +16,9 @@ from conch_desktop.assistants.registry import assistants
 from conch_desktop.assistants.settings import files
 from conch_desktop.bridge.client import Client
 from conch_desktop.core.errors import CannotOpen, Obstacle
+from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.memory.service import MemoryService
 from conch_desktop.model.actions import Action
 from conch_desktop.model.options import Level
 from conch_desktop.store.store import Store

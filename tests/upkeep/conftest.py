@@ -5,8 +5,8 @@ import pytest
 
 from conch_desktop.core.progress import Progress
 from conch_desktop.gate.requests import Request
+from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.service import Caller
 from conch_desktop.model.actions import Action
 from conch_desktop.service.owner.memories import answer_with_consent
 from conch_desktop.service.owner.settings import set_option

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from conch_desktop.core.errors import Cancelled, NotAllowed, WordsChanged
 from conch_desktop.core.progress import Progress
 from conch_desktop.gate.requests import Request
-from conch_desktop.memory.service import Caller
+from conch_desktop.memory.callers import Caller
 from conch_desktop.model.actions import Action
 from conch_desktop.model.memory import DAY, Memory, Origin
 from conch_desktop.service.scheduler import IDLE_SECONDS, Scheduler
 from conch_desktop.upkeep import rechecks
 from tests.support.answers import add_own, answer, edit, import_memories
-from tests.support.service import everything
+from tests.support.service import everything, recall
 
 
 def kinds(run):
@@ -264,8 +264,8 @@ def test_only_unconfirmed_memories_from_outside_expire(keeper, clock):
     assert len(keeper.known) == 5
     clock.now += DAY
     asyncio.run(Scheduler(keeper.service).tick())
-    assert keeper.service.recall("museum cafe", Caller(), 8) == []
-    assert "museum" not in keeper.service.context("", Caller()) + asyncio.run(keeper.service.export("json"))
+    assert recall(keeper.service, "museum cafe", Caller()) == []
+    assert "museum" not in keeper.service.giving.context("", Caller()) + asyncio.run(keeper.service.export("json"))
     clock.now += 400 * DAY
     keeper.restart()
     assert ([memory.id for memory in keeper.catalog.expired()], len(keeper.known)) == ([outside.id], 4)

@@ -6,15 +6,16 @@ import shutil
 import pytest
 
 from conch_desktop.core.errors import AwaitsDamageReport, Blocked, CannotOpen, Obstacle
+from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.service import Caller, MemoryService
+from conch_desktop.memory.service import MemoryService
 from conch_desktop.model.actions import Action
 from conch_desktop.model.damage import Damage
 from conch_desktop.model.options import Permissions
 from conch_desktop.vault.vault import RowWrite
 from tests.support.answers import add_own, answer, edit, permit, set_option
 from tests.support.files import BOTH, remove, sql
-from tests.support.service import everything
+from tests.support.service import everything, recall
 
 either_or_both = pytest.mark.parametrize("files", [BOTH[:1], BOTH], ids=["database", "journal too"])
 
@@ -149,7 +150,7 @@ def test_cutting_the_log_short_lets_no_blocked_assistant_back_in(journal, home, 
         service = MemoryService(store := open_store(), Chats(), clock)
         assert store.vault.damage == (Damage(went_back=True) if journal == "kept" else Damage(lost_journal=True))
         with pytest.raises(Blocked if journal == "kept" else AwaitsDamageReport):
-            service.recall("a", Caller("codex"), 8)
+            recall(service, "a", Caller("codex"))
     store.vault.dismiss_damage()
     assert store.access_for("cursor") == "allow"
 

@@ -72,9 +72,7 @@ class PreferencesSection(Section):
         self.profile_size = Choice(tr("A chat's profile"), sizes)
         self.profile_size.activated.connect(self._choose_size)
         self.arrange(PlainText(about, muted=True), form(*self.choices.values(), self.profile_size))
-        actions.refreshed.connect(
-            lambda overview: self.profile_size.show_value(str(overview.options.profile_characters))
-        )
+        actions.refreshed.connect(lambda now: self.profile_size.show_value(str(now.options.profile_characters)))
 
     def _choose_size(self) -> None:
         self._actions.set_option("profile_characters", int(self.profile_size.currentData()), Reply(failed=self.say))
