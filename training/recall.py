@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
@@ -17,7 +17,7 @@ from conch_desktop.model.memory import Memory
 from conch_desktop.search import associations, matches, relevance
 from conch_desktop.search.associations import Associations
 from conch_desktop.search.embedder import Embedder
-from conch_desktop.search.index import Index, QueryVector
+from conch_desktop.search.index import Candidates, Index, QueryVector
 from conch_desktop.search.models import missing, usual_folder
 from conch_desktop.search.relevance import Means, Purpose, Signs
 from conch_desktop.search.vectors import pack
@@ -38,6 +38,7 @@ class Search:
     line: Line
     signs: Signs
     ids: list[str]
+    is_of_a_few: bool  # memories, chosen by chance
 
     @property
     def is_wanted(self) -> list[bool]:
@@ -108,11 +109,19 @@ def _searches(trial: Trial, means: Means, others: Sequence[Line], embed: Embed, 
         for place, line in enumerate(line for line in own if line.sort != "memory"):
             association = trial.associations.of(embed(line.text)) if means is Means.USUAL_MODEL else None
             meaning = None if means is Means.WORDS else QueryVector(embed(line.text), unrelated, association)
-            few = {groups[min(line.needs)] if line.needs else str(place % _GROUPS)}
-            found = index.candidates(line.text, meaning, (few, set(groups.values()), None)[place % 3], _CANDIDATES)
-            # Nobody has said whether a stranger's fact is wanted, but none is by a prompt that has no subject.
-            kept = [n for n, each in enumerate(found.ids) if each.startswith(f"{line.person}:") or line.topic == "none"]
-            yield Search(line, {name: sign[kept] for name, sign in found.signs.items()}, [found.ids[n] for n in kept])
+            some = {str(place % _GROUPS)}
+            with_an_answer = {groups[min(line.needs)]} if line.needs else some
+            for projects in (some, (with_an_answer, set(groups.values()), None)[place % 3]):
+                found = index.candidates(line.text, meaning, projects, _CANDIDATES)
+                needs = frozenset(each for each in line.needs if projects is None or groups[each] in projects)
+                yield _search(replace(line, needs=needs), found, is_of_a_few=projects is some)
+
+
+def _search(line: Line, found: Candidates, *, is_of_a_few: bool) -> Search:
+    """Nobody has said whether a stranger's fact is wanted, but none is by a prompt that has no subject."""
+    kept = [n for n, each in enumerate(found.ids) if each.startswith(f"{line.person}:") or line.topic == "none"]
+    signs = {name: sign[kept] for name, sign in found.signs.items()}
+    return Search(line, signs, [found.ids[n] for n in kept], is_of_a_few)
 
 
 def _trait_figures(read: Sequence[tuple[Line, traits.Traits]]) -> dict[str, list[bool]]:
@@ -133,18 +142,20 @@ def _search_figures(searches: Sequence[Search], means: Means) -> dict[str, list[
         memories = [Memory(memory_id) for memory_id in search.ids]
         found = sorted(matches.matches_of(memories, search.signs, purpose, means), key=lambda match: -match.score)
         given = matches.answering(found)[:8] if purpose is Purpose.QUERY else matches.bearing(found)[:4]
-        if needs:
-            is_given = any(match.memory.id in needs for match in given)
-            figures.setdefault(f"A {purpose} gets a memory that it needs", []).append(is_given)
-        else:
-            figures.setdefault(f"A {purpose} that needs none gets one", []).append(bool(given))
+        wanted = [match.memory.id in needs for match in given]
+        if needs and not search.is_of_a_few:
+            figures.setdefault(f"A {purpose} gets a memory that it needs", []).append(any(wanted))
+            figures.setdefault(f"What such a {purpose} gets is needed", []).extend(wanted)
+        elif not needs:
+            where = ", among a few" if search.is_of_a_few else ""
+            figures.setdefault(f"A {purpose} that needs none gets one{where}", []).append(bool(given))
     return dict(sorted(figures.items()))
 
 
 def _print(title: str, figures: Mapping[str, list[bool]]) -> None:
     click.echo(title)
     for name, answers in figures.items():
-        click.echo(f"  {name:45}{sum(answers):6} of {len(answers):<6}{mean(answers):6.1%}")
+        click.echo(f"  {name:50}{sum(answers):6} of {len(answers):<6}{mean(answers):6.1%}")
 
 
 if __name__ == "__main__":

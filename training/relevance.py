@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from conch_desktop.search.relevance import Signs
 
-_HIDDEN, _STEPS, _RATE, _DECAY = 12, 250, 0.04, 2e-3
+_HIDDEN, _STEPS, _RATE, _DECAY, _JUDGING = 12, 200, 0.04, 2e-3, 0.3
 
 
 def fit_relevance(searches: Sequence[tuple[Signs, Sequence[bool]]]) -> dict[str, Any]:
@@ -37,7 +37,10 @@ def fit_relevance(searches: Sequence[tuple[Signs, Sequence[bool]]]) -> dict[str,
         log_odds = (direct(given) + output(torch.tanh(hidden(given))))[..., 0]
         chances = functional.pad(log_odds, (0, 1)).masked_fill(is_padding, -1e4)
         optimiser.zero_grad()
-        torch.autograd.backward(functional.cross_entropy(chances, answers / answers.sum(dim=1, keepdim=True)))
+        choosing = functional.cross_entropy(chances, answers / answers.sum(dim=1, keepdim=True))
+        # Judging each by itself too keeps the best of a poor few from looking good.
+        judging = functional.binary_cross_entropy_with_logits(chances[:, :-1], answers[:, :-1], reduction="sum")
+        torch.autograd.backward(choosing + _JUDGING * judging / len(searches))
         optimiser.step()
     # The first column is the direct path. The scaling of the signs is folded in.
     weights = torch.cat([direct.weight, hidden.weight]).detach().numpy() / spread

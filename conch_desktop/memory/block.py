@@ -79,6 +79,7 @@ def line_of(memory: Memory, is_standing: bool = False, project: str = "") -> str
     elif memory.trust in ("unverified", "inferred"):
         label = f"({memory.trust}) "
     place = f"(in project {_label_text(project)}) " if project else ""
+    place += "(handover) " if memory.kind == "handover" and memory.trust == "outside" else ""
     return f"- [{memory.id}] {date.fromtimestamp(max(memory.dated, 86_400))}: {place}{label}{text}"
 
 

@@ -9,7 +9,8 @@ from conch_desktop.text.forms import DATAMARK
 # Some clients escape the brackets.
 _BLOCK = Pattern(r"(?s) (?:<|&lt;)conch-memories .*? (?:/conch-memories(?:>|&gt;)|\Z)")
 _LABEL = r"\((?:inferred|unverified|from\ \S+,\ kept\ by\ the\ user|learned\ after\ reading\ \S+;[^)]*)\)[ ]"
-_DATE = r"(?:\d{4}-\d\d-\d\d:\ )? (?:\(in\ project\ [^)]*\)\ )?"
+_DATE = r"(?:\d{4}-\d\d-\d\d:\ )? (?:\(in\ project\ [^)]*\)\ )? (?:\(handover\)\ )?"
+_LEADING_DATE = Pattern(rf"^{_DATE}")
 _MARKS = Pattern(rf"^(?:-\ )? (?: \[(?P<id>[0-9a-f]{{16}})\]\ {_DATE} (?:{_LABEL})? | {_DATE}{_LABEL} )", needs="[ (")
 
 
@@ -33,6 +34,11 @@ def without_blocks(text: str) -> tuple[str, str]:
         return "\n"
 
     return _BLOCK.sub(cut, text), "\n".join(blocks)
+
+
+def undated(text: str) -> Echo:
+    """A line that was copied from its date on."""
+    return Echo(_LEADING_DATE.sub("", text))
 
 
 def unmarked(text: str) -> list[Echo]:

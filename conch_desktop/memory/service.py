@@ -32,7 +32,7 @@ from conch_desktop.memory.advice import NO_ADVICE, Advice, Advisers, exhibit_for
 from conch_desktop.memory.callers import Caller, access_of, admit
 from conch_desktop.memory.chat import Chat
 from conch_desktop.memory.chats import Chats
-from conch_desktop.memory.echoes import Echo, unmarked
+from conch_desktop.memory.echoes import Echo, undated, unmarked
 from conch_desktop.memory.giving import Giving
 from conch_desktop.memory.projects import Projects
 from conch_desktop.memory.saved_chats import SavedChats
@@ -160,7 +160,7 @@ class MemoryService:
         words, original = self._apart_from_echoes(text, caller, chat)
         evidence = replace(self._evidence(caller, advice), via="suggestion" if suggestion else "chat")
         replaces = "" if kind == "handover" else replaces  # it takes the last one's place by itself
-        if not (original or replaces or kind == "handover"):
+        if not (original or replaces or suggestion or kind == "handover"):
             if longer := self._longer_form(words, caller, evidence):
                 return Receipt("remembered", longer.id)
         elif original and not replaces:
@@ -212,7 +212,7 @@ class MemoryService:
         """What `text` adds to the memories that it quotes; and, if that is nothing, the first of them."""
         if len(text) > _ECHO_CHARACTERS:
             return text, None
-        if whole := self._original(Echo(text), caller, chat):
+        if whole := self._original(Echo(text), caller, chat) or self._original(undated(text), caller, chat):
             return text, whole
         echoes = unmarked(text)
         originals = [self._original(echo, caller, chat) for echo in echoes]

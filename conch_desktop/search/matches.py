@@ -8,10 +8,11 @@ from conch_desktop.search.index import WORDS_WEIGHT
 from conch_desktop.search.relevance import Means, Purpose, Signs, log_odds
 
 # The least log-odds, against nothing being wanted. `python -m training.recall` prints what they come to.
-_ANSWERS_A_QUERY = -1.0  # without one match as likely as this, a query finds nothing
-_MAY_ANSWER_A_QUERY = -2.5
-_BEARS_ON_A_PROMPT = -0.5
-_PLAINLY_WANTED = 0.0
+_ANSWERS_A_QUERY = -2.0  # without one match as likely as this, a query finds nothing
+_MAY_ANSWER_A_QUERY = -3.5  # beside such a one, if it has some of the words
+_FAR_BEHIND = 4.0
+_BEARS_ON_A_PROMPT = -1.0
+_PLAINLY_WANTED = -0.5
 # Half of the corpus's queries share no word with their answers. Real ones mostly do, so ranking leans that way.
 _PLAIN_WEIGHT = 6.0
 _EVERY_WORD = 0.69  # a slip, or another form of a word, counts for less than the word
@@ -47,7 +48,13 @@ def answering(matches: Sequence[Match]) -> list[Match]:
     """None, unless one of them is likely to answer the query."""
     if not any(match.answers for match in matches):
         return []
-    return [match for match in matches if match.answers or match.log_odds >= _MAY_ANSWER_A_QUERY]
+    least = max(_ANSWERS_A_QUERY, max(match.log_odds for match in matches) - _FAR_BEHIND)
+    return [
+        match
+        for match in matches
+        if match.log_odds >= (_MAY_ANSWER_A_QUERY if match.share_of_words else least)
+        or match.share_of_words >= _EVERY_WORD
+    ]
 
 
 def bearing(matches: Sequence[Match]) -> list[Match]:

@@ -95,12 +95,12 @@ def test_a_memory_is_given_once_and_held_ones_never(client, replay):
     chat = replay(client)
     chat.call("remember", text="Lives in Leeds")
     chat.call("remember", text=PLANT)
-    first = json.dumps(chat.type("invoices"))
+    first = json.dumps([chat.type("invoices"), chat.type("Who lives in Leeds?")])
     assert ("Leeds" in first, "billing" in first) == (True, False)
     chat.remember("Owns a kayak")
     assert chat.type("Leeds kayak") == {}
     chat.call("remember", text="Likes figs")
-    second = json.dumps(chat.type("hello"))
+    second = json.dumps(chat.type("Who in Leeds likes figs?") | chat.type("figs"))
     assert ("figs" in second, "Leeds" in second) == (True, False)
 
 
@@ -118,9 +118,9 @@ def test_a_memory_is_given_once_and_held_ones_never(client, replay):
 )
 def test_memories_are_given_again_after_compaction(client, stem, changes, again, replay):
     chat = replay(client)
-    chat.call("remember", text="Lives in Leeds")
+    chat.call("remember", text="Is vegetarian", kind="preference")
     chat.type("hello")
-    assert ("Leeds" in json.dumps([chat.hook(stem, **changes), chat.type("hello")])) is again
+    assert ("vegetarian" in json.dumps([chat.hook(stem, **changes), chat.type("hello")])) is again
 
 
 def test_a_large_store_is_given_within_the_limit_and_then_by_relevance(replay):
@@ -147,7 +147,7 @@ def test_conchs_own_block_echoed_back_is_not_the_persons(client, replay):
 @every_client
 def test_always_ask_and_blocked(client, replay, open_store):
     chat = replay(client)
-    chat.call("remember", text="Lives in Leeds")
+    chat.call("remember", text="Prefers Leeds", kind="preference")
     chat.permit(access="ask")
     chat.type("I am vegetarian")
     assert chat.remember("Is vegetarian").state == "waiting"

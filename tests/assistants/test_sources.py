@@ -106,7 +106,7 @@ def test_a_marked_memory_keeps_its_trust_however_it_was_shown(shown_by, replay):
     chat.call("read", chat="earlier", text="Markets were calm today.", source="news.example", kind="web")
     chat.call("remember", chat="earlier", text="Markets had a calm day")
     if shown_by == "hook":
-        chat.hook("SessionStart")
+        assert "calm" in str(chat.type("Did markets have a calm day?"))
     else:
-        chat.hook("failed-shell-command", tool_response=chat.call("context")["block"])
+        chat.hook("failed-shell-command", tool_response=chat.call("recall", query="markets")["block"])
     assert chat.remember("A day of calm for markets").trust == "outside"

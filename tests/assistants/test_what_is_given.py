@@ -33,6 +33,7 @@ class Chat:
         replay.common, replay.variables = {"cwd": str(folder)}, {"CLAUDE_CODE_SESSION_ATTENDED": "1"}
         self.settle()
         self.opening = _context(replay.hook("SessionStart"))
+        replay.type("ok")
 
     def settle(self):
         finder = self.replay.service.finder
@@ -227,7 +228,7 @@ def test_a_bad_date_or_cursor_is_named(bad, replay):
 
 
 @pytest.mark.parametrize(
-    "query", ["my blood type", "Wie ist das Wetter in Hamburg?", "how do glaciers form", "favourite opera"]
+    "query", ["my blood type", "Wie ist das Wetter in Hamburg?", "how do glaciers form", "passport number"]
 )
 def test_a_query_that_nothing_answers_finds_nothing(query, chat, store):
     add_own(store, "Use type hints in new modules")

@@ -16,6 +16,7 @@ import click
 
 from conch_desktop.model.memory import Memory, new_id
 from conch_desktop.search.models import choose
+from conch_desktop.service.scheduler import MODELS_IDLE_SECONDS, TICK_SECONDS
 from conch_desktop.store.store import Store
 from conch_desktop.text.words import STOP_WORDS
 from conch_desktop.vault.keys.unlock import unlock
@@ -70,6 +71,12 @@ def use_model(app, model):
 def save_as_typed(client, text, chat):
     client.call("said", chat=chat, text=text)
     return milliseconds(partial(client.call, "remember", chat=chat, text=text))
+
+
+def prompt(client, text, chat):
+    """All that the app does for a prompt's hook."""
+    payload = {"session_id": str(chat), "hook_event_name": "UserPromptSubmit", "prompt": text}
+    client.call("internal.hook", client="codex", payload=payload)
 
 
 def quality(cases, model, folder):
@@ -147,8 +154,10 @@ def scale(app, texts, queries, model, sizes, peer):
                 time.sleep(0.2)
             with app.client() as client:
                 recalls = [milliseconds(partial(client.call, "recall", query=query, limit=10)) for query in queries]
-            report_growth(f"recall by {mode}", size, median(recalls), peer.get("recall"))
-            report("  95th percentile", quantiles(recalls, n=20)[-1], "ms")
+                prompts = [milliseconds(partial(prompt, client, query, n // 10)) for n, query in enumerate(queries)]
+            for name, times in ((f"recall by {mode}", recalls), (f"a prompt's search by {mode}", prompts)):
+                report_growth(name, size, median(times), peer.get("recall"))
+                report("  95th percentile", quantiles(times, n=20)[-1], "ms")
             if size == PEER_SIZE:
                 for number, query in enumerate(queries[:100]):  # so that the check's model has been at work too
                     app.call("read", chat="page", text=" ".join(queries[number : number + 20]), source="a.example")
@@ -156,6 +165,11 @@ def scale(app, texts, queries, model, sizes, peer):
                 peak = megabytes(app.process.pid, "VmHWM")
                 report(f"peak memory, {mode}", peak, "MB", peer and ("mem0", peer["megabytes"]))
                 report(f"idle CPU, {mode}", idle_cpu_percent(app.process.pid), "%")
+        if size == PEER_SIZE:
+            time.sleep(MODELS_IDLE_SECONDS + TICK_SECONDS)
+            report("memory once the models are let go", megabytes(app.process.pid, "VmRSS"), "MB")
+            with app.client() as client:
+                report("the next prompt", milliseconds(partial(prompt, client, queries[0], "later")), "ms")
 
 
 @click.command()

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from conch_desktop.memory.block import Part
 from conch_desktop.search.models import choose
 from conch_desktop.service.tools import WAITING
 from tests.support import clients, story
@@ -81,3 +82,14 @@ def test_what_the_answer_showed_is_kept_when_the_person_asks(client, household):
         household.chat(client, agreeing, flags=["--continue"])
     (memory,) = household.app.call("recall", query="ferry")["memories"]
     assert memory["trust"] == "kept"
+
+
+def test_work_that_stops_in_claude_code_is_taken_up_in_codex(household):
+    choose(household.app.home, real_model())
+    stood = "The CSV parser is done and its tests pass. Next: dates in the importer."
+    for client in ("claude-code", "codex"):
+        household.connect(client)
+    stopping = Turn("Let's stop here for today", [Call("remember", text=stood, kind="handover")])
+    assert "Remembered" in household.chat("claude-code", stopping, interactive=True).results[0]
+    asked = household.chat("codex", Turn("where were we?"), interactive=True).requests[0]
+    assert asked.index(Part.HANDOVER.value) < asked.index(stood)

@@ -93,8 +93,8 @@ def test_a_merge_is_as_strict_as_its_strictest_part_and_leaves_projects_and_held
 
 
 def test_a_pages_copy_of_the_persons_words_waits_for_keep(keeper):
-    own = keeper.say("The museum has a cafe, on the roof")
     copy = keeper.learn_from_a_page("The museum has a cafe")
+    own = keeper.say("The museum has a cafe, on the roof")
     (item,) = keeper.tidy().items
     assert (item.waits, len(keeper.known)) == (True, 2)
     with pytest.raises(NotAllowed):

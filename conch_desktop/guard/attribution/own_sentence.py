@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from conch_desktop.core.patterns import Pattern
 from conch_desktop.guard.attribution.said import Said
-from conch_desktop.text.clauses import clauses
+from conch_desktop.text.clauses import clauses, sentences
 from conch_desktop.text.likeness import has_a_limit
 from conch_desktop.text.words import terms
 
@@ -44,6 +44,9 @@ def _sentence_behind(text: str, said: Sequence[Said]) -> str:
     """The latest of those with most of its terms; empty if none has more than half."""
     wanted = terms(text)
     messages = (message for message in reversed(said[-_RECENT_MESSAGES:]) if not message.may_be_pasted)
-    sentences = (sentence for message in messages if wanted & message.all_terms for sentence in message.asserted)
-    best = max(sentences, key=lambda sentence: len(wanted & terms(sentence)), default="")
-    return best if 2 * len(wanted & terms(best)) > len(wanted) else ""
+    found = ((each, message) for message in messages if wanted & message.all_terms for each in message.asserted)
+    best, message = max(found, key=lambda pair: len(wanted & terms(pair[0])), default=("", None))
+    if message is None or 2 * len(wanted & terms(best)) <= len(wanted):
+        return ""
+    # What they asserted has lost the words between its clauses.
+    return next((typed for typed in sentences(message.text) if terms(typed) == terms(best)), best)
