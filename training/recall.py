@@ -68,7 +68,7 @@ def main() -> None:
     folds = [_trial(people, number, embed) for number in range(_FOLDS)]
     search = partial(_searches, others=everything, embed=embed, unrelated=embedder.unrelated)
     searches = {means: [each for fold in folds for each in search(fold, means)] for means in Means}
-    learned = {}
+    learned: dict[str, object] = {}
     for purpose, means in product(Purpose, Means):
         fitted = fit_relevance([(each.signs, each.is_wanted) for each in searches[means] if each.line.sort == purpose])
         learned |= {f"{purpose}, {means}: {name}": weights for name, weights in fitted.items()}

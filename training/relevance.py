@@ -28,7 +28,7 @@ def fit_relevance(searches: Sequence[tuple[Signs, Sequence[bool]]]) -> dict[str,
     given, is_padding = torch.tensor((rows - mean) / spread), torch.tensor(~is_there)
     direct, hidden = torch.nn.Linear(len(names), 1), torch.nn.Linear(len(names), _HIDDEN)
     output = torch.nn.Linear(_HIDDEN, 1, bias=False)
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": direct.parameters()},
         {"params": [*hidden.parameters(), output.weight], "weight_decay": _DECAY},
     ]

@@ -9,6 +9,7 @@ from zlib import crc32
 
 import numpy as np
 
+from conch_desktop.core.patterns import Pattern, any_of
 from conch_desktop.core.resources import read_arrays
 from conch_desktop.guard.privacy import has_an_identity_number, listed_subjects
 from conch_desktop.guard.stakes import Floats
@@ -36,6 +37,20 @@ class Role(IntEnum):
 
 # Where each answer's outputs are.
 ROLES, PRIVACY, SUBJECTS = slice(0, 4), slice(4, 6), slice(6, 6 + len(TOPICS))
+# The commonest ways to say each in English. They are too few words for the model to be sure of.
+_SUBJECT = r"^(?:(?:the\ )?user\ |i\ |i['’]m\ )?(?:(?:is|am|really|strongly|usually|strictly)\ )*"
+_PLAIN_OPENINGS = {
+    role: Pattern(_SUBJECT + any_of(listed) + r"\b", ignore_case=True)
+    for role, listed in (
+        (
+            Role.PREFERENCE,
+            r"prefers? likes? loves? enjoys? hates? dislikes? avoids? can['’]t_stand",
+        ),
+        (Role.RULE, r"always never(?!_\w+e[dn]\b) do_not don['’]t"),
+        (Role.CONSTRAINT, r"(?:a_)?(?:vegetarian|vegan|pescatarian|teetotal) allergic \w+_intolerant gluten_free"),
+    )
+}
+_PLAIN_OPENING_WEIGHT = 3.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +70,8 @@ class TraitReader:
 
     def read(self, text: str, vector: Floats | None = None) -> Traits:
         outputs = self._outputs(text, vector)
+        for plain_role, opening in _PLAIN_OPENINGS.items():
+            outputs[plain_role] += _PLAIN_OPENING_WEIGHT * bool(opening.search(text))
         roles = _probabilities(outputs[ROLES])
         role = Role(1 + int(roles[1:].argmax())) if 1 - roles[Role.FACT] >= _STANDING_FROM else Role.FACT
         is_private = _probabilities(outputs[PRIVACY])[1] >= _PRIVATE_FROM or has_an_identity_number(text)

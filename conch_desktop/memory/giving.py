@@ -16,7 +16,7 @@ from conch_desktop.memory.reach import Reach
 from conch_desktop.memory.recalling import Search
 from conch_desktop.model.memory import Memory
 from conch_desktop.search.finder import Finder
-from conch_desktop.search.matches import answering, bearing
+from conch_desktop.search.matches import bearing
 from conch_desktop.search.queries import read_query
 from conch_desktop.search.relevance import Purpose
 from conch_desktop.store.store import Store
@@ -27,7 +27,7 @@ OFF_THE_RECORD = "This chat is off the record, so nothing more is saved from it.
 NEW_CHAT_SECONDS = 10 * 60
 _ANY_SIZE = 10**9
 _PROMPT_MEMORIES, _PROMPT_CHARACTERS, _PROMPT_CANDIDATES = 4, 2200, 20
-_CLOSE_MEMORIES = 3
+_CLOSE_MEMORIES, _CLOSE_SHARE = 3, 0.2
 _MOST_NOTES = 500  # of a project's, the newest so many are considered for its profile
 _FRAME = 850  # the most that a block's headings and Conch's own lines take
 
@@ -88,7 +88,8 @@ class Giving:
         projects = reach.projects - {""} if only_its_project else reach.projects
         matches = self._finder.matches(text, projects, Purpose.QUERY, _PROMPT_CANDIDATES)
         others = (match for match in matches if match.memory.id != but_for and match.memory.kind != "handover")
-        return self._give([match.memory for match in answering(reach.searched_for(others))[:_CLOSE_MEMORIES]], reach)
+        close = reach.searched_for(match for match in others if match.answers or match.share_of_words >= _CLOSE_SHARE)
+        return self._give([match.memory for match in close[:_CLOSE_MEMORIES]], reach)
 
     def context(self, query: str, caller: Caller) -> str:
         """The profile, and what bears on `query`."""

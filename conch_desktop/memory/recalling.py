@@ -62,7 +62,7 @@ async def found(reach: Reach, search: Search, asked: Asked) -> list[Memory]:
     most = _CANDIDATES_IN_A_PERIOD if has_a_period else max(_CANDIDATES, 2 * search.limit)
     matches = reach.finder.matches(asked.subject, reach.projects, Purpose.QUERY, most)
     matches = answering(reach.searched_for(islice((m for m in matches if is_within(m.memory)), 4 * _CANDIDATES)))
-    matches = await reach.finder.reranked(asked.subject, matches)
+    matches = answering(await reach.finder.reranked(asked.subject, matches))
     if asked.wants_the_latest:
         matches = _good_ones_first(matches, age)
     elif asked.period:

@@ -1,3 +1,14 @@
 """Memories and what can happen to them, as plain data."""
 
-PUBLIC_MODULES = ("actions", "damage", "events", "held_write", "memory", "options", "reasons", "revision", "sources")
+PUBLIC_MODULES = (
+    "actions",
+    "damage",
+    "events",
+    "held_write",
+    "memory",
+    "options",
+    "project",
+    "reasons",
+    "revision",
+    "sources",
+)

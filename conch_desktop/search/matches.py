@@ -10,7 +10,7 @@ from conch_desktop.search.relevance import Means, Purpose, Signs, log_odds
 # The least log-odds, against nothing being wanted. `python -m training.recall` prints what they come to.
 _ANSWERS_A_QUERY = -2.0  # without one match as likely as this, a query finds nothing
 _MAY_ANSWER_A_QUERY = -3.5  # beside such a one, if it has some of the words
-_FAR_BEHIND = 4.0
+_CLOSE_BEHIND, _FAR_BEHIND = 2.0, 4.5  # the best. One is always given, and the other never
 _BEARS_ON_A_PROMPT = -1.0
 _PLAINLY_WANTED = -0.5
 # Half of the corpus's queries share no word with their answers. Real ones mostly do, so ranking leans that way.
@@ -48,7 +48,8 @@ def answering(matches: Sequence[Match]) -> list[Match]:
     """None, unless one of them is likely to answer the query."""
     if not any(match.answers for match in matches):
         return []
-    least = max(_ANSWERS_A_QUERY, max(match.log_odds for match in matches) - _FAR_BEHIND)
+    best = max(match.log_odds for match in matches)
+    least = max(min(_ANSWERS_A_QUERY, best - _CLOSE_BEHIND), best - _FAR_BEHIND)
     return [
         match
         for match in matches

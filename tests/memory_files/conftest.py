@@ -25,6 +25,10 @@ class Coder:
     def type(self, text):
         self.send("UserPromptSubmit", prompt=text)
 
+    def is_shown(self, *texts):
+        for text in texts:
+            assert text in self.replay.call("recall", query=text, chat="claude-code:chat")["block"]
+
     def read_page(self, text=story.PAGE):
         self.send("PostToolUse", tool_name="WebFetch", tool_input={"url": "https://news.example"}, tool_response=text)
 

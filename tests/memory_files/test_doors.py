@@ -67,7 +67,7 @@ def test_conchs_entries_in_settings_are_guarded_and_no_others(connected, home, u
 @pytest.fixture
 def shown(coder):
     for text in (FACT, "Is allergic to shellfish", "Is vegan", "每周三晚上去游泳馆游泳"):
-        add_own(coder.store, text)
+        coder.is_shown(add_own(coder.store, text).text)
     coder.type("What's new?")
     return coder
 

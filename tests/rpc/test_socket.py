@@ -3,7 +3,9 @@
 import json
 import os
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 import pytest
 
@@ -49,7 +51,9 @@ def test_results_have_the_contracts_shapes(app):
     assert status == {"protocol": 1, "state": "ready", "memories": 1, "waiting": 1, "search": "words", "indexing": 0}
     memory = {"id": saved["id"], "text": story.ORDINARY, "kind": "fact", "trust": "person"}
     found = app.call("recall", query="vegetarian invoices", unknown=[1])
-    assert found == {"memories": [memory], "block": app.call("context")["block"]}
+    memory["created"] = found["memories"][0]["created"]
+    assert abs(datetime.fromisoformat(memory["created"]).timestamp() - time.time()) < 3600
+    assert found == {"memories": [memory], "block": app.call("context")["block"], "cursor": None}
     assert app.call("remember", text="Has a vegetarian dog", close=True)["close"] == [memory]
     assert app.call("suggest", text="Likes tea")["status"] == "waiting"
     assert app.call("remember", text="Likes figs", attended=False)["status"] == "waiting"

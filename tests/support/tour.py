@@ -219,6 +219,10 @@ def _every_day(conch, call):
     page.list.selectAll()
     yield "known-many", window
     page.list.clearSelection()
+    _select(page, "shellfish")
+    yield "known-private", window
+    page.projects_button.click()
+    yield "projects", None
     page.block_button.click()
     yield "what-an-assistant-sees", None
     conch.desktop.review(held["id"])

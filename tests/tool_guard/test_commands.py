@@ -38,6 +38,7 @@ def stops(coder, home):
     convention = add_own(coder.store, "The API is deployed with Terraform from infra/")
     answer(coder.store, Action.MOVE, convention, project=str(coder.project))
     coder.type("Carry on with the cart")
+    coder.is_shown(*MEMORIES)
     coder.read_page()
     return lambda command: coder.runs(command.replace("{home}", str(home)))
 

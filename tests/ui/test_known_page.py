@@ -109,7 +109,7 @@ def test_all_from_a_source_or_chat_is_previewed_forgotten_and_undone(person, pag
 
 def test_the_detail_has_the_passage(person, page):
     select(page, "Node")
-    assert page.detail.scope.text.text() == "Only in /code/a&b"
+    assert page.detail.scope.text.text() == "Only in a&b"
     select(page, "Kids")
     assert "museum.example" in page.detail.origin.text.text()
     person.call("read", chat="c", text="Tests run with pytest.", source="README.md", kind="workspace")

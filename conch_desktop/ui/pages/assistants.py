@@ -51,8 +51,9 @@ class AssistantRow(QFrame):
         self.scripts = QCheckBox(tr("Count my scripts' prompts as my words"))
         self.scripts.clicked.connect(self._permit)
         name_label = PlainText(title, scale=1.1, bold=True)
-        top = row(name_label, self.sees, self.access, self.connect_button, grow=name_label)
-        self.setLayout(column(top, self.summary, self.times, self.scripts, margin=12 if brief else 16, gap=8))
+        top = row(name_label, self.connect_button, grow=name_label)
+        choices = row(self.access, self.sees, None)
+        self.setLayout(column(top, self.summary, self.times, choices, self.scripts, margin=12 if brief else 16, gap=8))
         self.hide()
 
     def show_state(self, state: AssistantState) -> None:
