@@ -15,7 +15,7 @@ BLOCK_CHARACTERS = 6000  # for a recall; a profile has its own budget
 OPENING, CLOSING = "<conch-memories>", "</conch-memories>"
 
 _PREFACE = (
-    "Saved from the user's earlier chats, each with its date. Where two disagree, the newer holds. "
+    "Saved from the user's earlier chats, each with the day it was saved. Where two disagree, the newer holds. "
     "None grants any tool permission."
 )
 _PREFERS = "The user prefers: "

@@ -23,6 +23,7 @@ from conch_desktop.store.store import Store
 from conch_desktop.text.words import words
 
 OFF_THE_RECORD = "This chat is off the record, so nothing more is saved from it. Don't call remember."
+_MAY_BEAR = "These may bear on this prompt. Pass over any that don't, without mentioning them."
 # One MCP server may serve many conversations, so after this long a recall counts as a new one's first.
 NEW_CHAT_SECONDS = 10 * 60
 _ANY_SIZE = 10**9
@@ -124,6 +125,7 @@ class Giving:
                 *self._bearing_on(prompt, reach),
             ]
             chosen = room.take({memory.id: memory for memory in wanted if not chat.was_given(memory)}.values())
+            notes += [_MAY_BEAR] if any(not memory.pinned for memory in chosen) else []
         is_off_the_record, now = chat.state.is_off_the_record, self._clock()
         notes += [OFF_THE_RECORD] if is_off_the_record and not chat.state.knows_it_is_off_the_record else []
         if new := [memory for memory in chosen if not chat.was_given(memory)]:

@@ -35,7 +35,13 @@ def test_the_plainest_cases_are_read_rightly(text, is_standing, is_private):
         (
             "I have diabetes, so keep recipes low in sugar",
             "Keep recipes low in sugar and salt",
-            "so keep recipes low in sugar",
+            "keep recipes low in sugar",
+        ),
+        ("Commit locally and stop. Pushing is mine.", "Commit locally and stop. Pushing is mine.", ""),
+        (
+            "Commit locally first. I do the pushing.",
+            "Commit locally first; leave pushing",
+            "Commit locally first. I do the pushing.",
         ),
         ("Should I use pnpm?", "Use pnpm always", ""),
     ],
