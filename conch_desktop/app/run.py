@@ -30,7 +30,8 @@ def show_running(home: str, *, background: bool) -> bool:
     """False if no instance answers."""
     try:
         with Client(home) as client:
-            client.call("status" if background else "internal.show")
+            token = os.environ.get("XDG_ACTIVATION_TOKEN", "")[:1000]
+            client.call("status" if background else "internal.show", activation_token=token)
     except Unreachable:
         return False
     return True

@@ -2,6 +2,7 @@
 
 PUBLIC_MODULES = (
     "assistant",
+    "connecting",
     "hooks.dispatch",
     "hooks.payloads",
     "hooks.session",
@@ -10,4 +11,5 @@ PUBLIC_MODULES = (
     "settings.edits",
     "settings.files",
     "status",
+    "wiring",
 )

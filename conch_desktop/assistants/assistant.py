@@ -1,19 +1,19 @@
 """What Conch must know about one assistant. A client with MCP alone needs only the first half."""
 
 import os
-import shlex
 import shutil
-import subprocess
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
+from conch_desktop.assistants.hooks.events import CallsConch, Events, HookRequest, ToolEnded, UsesTool
 from conch_desktop.assistants.hooks.payloads import Hook
-from conch_desktop.assistants.hooks.session import Session
+from conch_desktop.assistants.hooks.state import SessionState
 from conch_desktop.assistants.settings.edits import Edit
-from conch_desktop.bridge.launcher import own_command, quick_hook_command
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.core.identity import SERVER
 from conch_desktop.core.untrusted import Fields
 from conch_desktop.tool_guard.calls import Objection, Tool
@@ -22,87 +22,17 @@ HOOK_SECONDS = 5
 CONCHS_TOOLS = ("remember", "recall", "forget")
 
 
-@dataclass(frozen=True, slots=True)
-class Wiring:
-    """The commands that go in a client's settings. They name Conch's folder, so they need no environment."""
-
-    home: str
-    program: tuple[str, ...]
-    quick_hook: tuple[str, ...] = ()  # the hook's own file, with a Python that starts quickly
-
-    @classmethod
-    def of_this_conch(cls, home: str) -> "Wiring":
-        return cls(home, tuple(own_command()), tuple(quick_hook_command()))
-
-    @property
-    def mcp(self) -> list[str]:
-        return [*self.program, "mcp", "--home", self.home]
-
-    @property
-    def server(self) -> dict[str, Any]:
-        return {"command": self.mcp[0], "args": self.mcp[1:]}
-
-    def hook(self, client: str) -> list[str]:
-        return [*self.program, "hook", client, "--home", self.home]
-
-    def quickest_hook(self, client: str) -> list[str]:
-        return [*self.quick_hook, client, "--home", self.home] if self.quick_hook else self.hook(client)
-
-    def hook_line(self, client: str, windows_shell: str = "sh") -> str:
-        if sys.platform == "win32":
-            return quoted(self.hook(client), windows_shell)
-        return self.hook_line_if_installed(client, "sh")
-
-    def hook_line_if_installed(self, client: str, shell: str) -> str:
-        """Some clients take a hook that fails for a refusal, and so would stop working once Conch was removed."""
-        line = quoted(self.hook(client), shell)
-        if shell == "powershell":
-            return f"if (Test-Path -LiteralPath {_powershell_string(self.program[0])}) {{ {line} }}"
-        usual = f"test -e {shlex.quote(self.program[0])} || exit 0; exec {line}"
-        if not self.quick_hook:
-            return usual
-        # The hook's own file moves when Conch is installed again under a newer Python, and the command doesn't.
-        return f"test -e {shlex.quote(self.quick_hook[-1])} && exec {shlex.join(self.quickest_hook(client))}; {usual}"
-
-
-def quoted(command: list[str], shell: str) -> str:
-    if shell == "powershell":
-        return "& " + " ".join(
-            word if word.replace("-", "").isalnum() else _powershell_string(word) for word in command
-        )
-    return subprocess.list2cmdline(command) if shell == "cmd" else shlex.join(command)
-
-
-def _powershell_string(text: str) -> str:
-    # PowerShell ends a string at a curly quote too.
-    return "'" + "".join(2 * each if each in "'\u2018\u2019\u201a\u201b" else each for each in text) + "'"
-
-
-@dataclass(frozen=True, slots=True)
-class WantsContext:
-    """A hook's report that memories can be added to the chat now."""
-
-    query: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class CallsConch:
-    """A hook's report that the model is about to call one of Conch's own tools."""
-
-    tool: Tool
-    by_subagent: bool
-
-
-@dataclass(frozen=True, slots=True)
-class UsesTool:
-    """A hook's report that the model is about to call some other tool."""
-
-    tool: Tool
-    by_subagent: bool
-
-
-HookRequest = WantsContext | CallsConch | UsesTool | None
 HookReply = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Package:
+    """An extension that the client installs itself, when it is handed the file."""
+
+    path: Path
+    content: bytes
+    is_installed: bool
+    how_to_remove: str
 
 
 class Assistant(ABC):
@@ -113,6 +43,7 @@ class Assistant(ABC):
     mcp_names: ClassVar[tuple[str, ...]]  # how the name in its MCP handshake begins
     program: ClassVar[str] = ""
     left_to_do: ClassVar[str] = ""
+    project_places: ClassVar[tuple[str, ...]] = ()  # its rule and memory files in a project; a folder ends with "/"
 
     @abstractmethod
     def folder(self) -> Path:
@@ -121,8 +52,11 @@ class Assistant(ABC):
     @abstractmethod
     def edits(self, wiring: Wiring) -> list[Edit]: ...
 
+    def package(self, wiring: Wiring) -> Package | None:
+        return None
+
     def memory_places(self) -> list[Path]:
-        """Its own memory, outside any project. `notes.places` says how these are read."""
+        """Its own memory, outside any project. `memory_files.places` says how these are read."""
         return []
 
     def known_projects(self) -> list[str]:
@@ -144,6 +78,9 @@ class HookedAssistant(Assistant):
     context_bytes: ClassVar[int] = 9000
     call_id_field: ClassVar[str] = ""  # in a request's `_meta`. Without one, the hook adds a ticket
     marks_mcp_tools: ClassVar[bool] = True
+    roles: ClassVar[Mapping[str, str]] = {}  # of its tools that other clients don't have, by name
+    hears_prompts: ClassVar[bool] = True
+    can_rewrite_calls: ClassVar[bool] = True  # so a hook can add a ticket
     can_rewrite_writes: ClassVar[bool] = True  # a hook can change what an edit writes, without approving it
     can_ask: ClassVar[bool] = False  # a hook can have it ask the person about a call
 
@@ -152,8 +89,12 @@ class HookedAssistant(Assistant):
         """Empty for a payload that isn't this client's: some editors run other clients' hooks."""
 
     @abstractmethod
-    def report(self, hook: Hook, session: Session) -> HookRequest:
-        """Tells `session` what happened, and says what the client needs in return."""
+    def events(self, hook: Hook, state: SessionState) -> Events:
+        """What the payload says has happened. Each event is applied to `state` before the next is asked for."""
+
+    def is_saved_output(self, path: Path) -> bool:
+        """Whether the client puts a long result, or a background task's output, there for the model to read."""
+        return False
 
     def parent_id(self, hook: Hook) -> str:
         """For a client that gives each subagent a session of its own."""
@@ -176,8 +117,9 @@ class HookedAssistant(Assistant):
         about = {"hookEventName": hook.event, "permissionDecisionReason": objection.message}
         return {"hookSpecificOutput": decision | about}
 
-    def settle(self, session: Session, meta: Fields) -> None:
-        """A last look before a chat's evidence is used, with the MCP request's `_meta`."""
+    def last_look(self, state: SessionState, meta: Fields, *, scripts_are_own: bool) -> Events:
+        """What only a transcript or an MCP request's `_meta` shows, just before a chat's evidence is used."""
+        yield from ()
 
     def says_nobody_asked(self, meta: Fields, *, scripts_are_own: bool) -> bool:
         """Whether an MCP request itself shows a subagent or an unattended run."""
@@ -188,9 +130,9 @@ class HookedAssistant(Assistant):
             return CallsConch(Tool(name, tool.arguments, SERVER, tool.call_id), by_subagent)
         return UsesTool(tool, by_subagent)
 
-    def after_tool(self, tool: Tool, session: Session, result: str) -> None:
+    def after_tool(self, tool: Tool, result: str) -> Events:
         if not self.conchs_tool(tool):
-            session.end_tool(tool, result)
+            yield ToolEnded(tool, result)
 
     def conchs_tool(self, tool: Tool) -> str:
         name = tool.name.removeprefix(self.tool_prefix)

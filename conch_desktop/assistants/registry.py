@@ -10,8 +10,9 @@ from importlib import import_module
 from pathlib import Path
 
 from conch_desktop.assistants import clients
-from conch_desktop.assistants.assistant import Assistant, Wiring
+from conch_desktop.assistants.assistant import Assistant
 from conch_desktop.assistants.settings.files import has_conch
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.memory_files.places import Places
 from conch_desktop.tool_guard.own_files import SettingsEntry
 
@@ -37,7 +38,8 @@ def assistant_called(name: str) -> Assistant | None:
 
 def memory_places(extra: Sequence[str] = ()) -> Places:
     own = (place for assistant in assistants().values() for place in assistant.memory_places())
-    return Places([*own, *map(Path, extra)])
+    in_projects = [place for assistant in assistants().values() for place in assistant.project_places]
+    return Places([*own, *map(Path, extra)], in_projects)
 
 
 def settings_entries(home: Path) -> list[SettingsEntry]:

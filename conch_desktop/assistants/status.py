@@ -1,9 +1,10 @@
-"""How things stand with each assistant: found, connected, and really working."""
+"""How things stand with each assistant. Connected means that a call or a hook has arrived from it."""
 
 from dataclasses import dataclass
 
-from conch_desktop.assistants.assistant import Assistant, HookedAssistant, Wiring
+from conch_desktop.assistants.assistant import Assistant, HookedAssistant
 from conch_desktop.assistants.settings.files import has_conch
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.core.i18n import tr
 
 # A tool call this long after the last hook means that the hooks have stopped.
@@ -15,14 +16,15 @@ class Presence:
     """What its files show."""
 
     installed: bool
-    connected: bool
+    is_set_up: bool
     partly: bool
 
 
 def presence(assistant: Assistant, wiring: Wiring) -> Presence:
     """Reads the assistant's settings files."""
-    found = [has_conch(edit) for edit in assistant.edits(wiring)]
-    return Presence(assistant.is_installed(), all(found), any(found) and not all(found))
+    found, package = [has_conch(edit) for edit in assistant.edits(wiring)], assistant.package(wiring)
+    is_set_up = bool(found and all(found)) or bool(package and package.is_installed)
+    return Presence(assistant.is_installed(), is_set_up, any(found) and not is_set_up)
 
 
 def hooks_are_silent(assistant: Assistant, seen: dict[str, float]) -> bool:
@@ -32,20 +34,19 @@ def hooks_are_silent(assistant: Assistant, seen: dict[str, float]) -> bool:
 
 
 def in_words(assistant: Assistant, found: Presence, seen: dict[str, float]) -> str:
-    if hooks_are_silent(assistant, seen):
-        return _with_advice(
-            tr("Its tools work, but its hooks don't fire, so Conch can't tell what you typed."), assistant
-        )
     if found.partly:
-        return tr("Partly connected. Connect it again to mend that.")
-    if not found.connected:
+        return tr("Only partly set up. Connect it again to mend that.")
+    if hooks_are_silent(assistant, seen):
+        silent = tr("Its tools work, but its hooks don't fire, so Conch can't tell what you typed.")
+        return f"{silent} {assistant.left_to_do if found.is_set_up else tr('Connect it to add them.')}"
+    if not found.is_set_up:
         return tr("Not connected.") if found.installed else tr("Not found on this computer.")
     if not seen or (isinstance(assistant, HookedAssistant) and "hook" not in seen):
-        return _with_advice(tr("Connected, and waiting to hear from it."), assistant)
-    if isinstance(assistant, HookedAssistant):
+        return f"{tr('Set up, but not heard from yet.')} {assistant.left_to_do}"
+    if isinstance(assistant, HookedAssistant) and assistant.hears_prompts:
         return tr("Connected and working.")
-    return tr("Connected. It doesn't tell Conch what you typed, so what it saves is labelled unverified.")
+    return without_hooks()
 
 
-def _with_advice(state: str, assistant: Assistant) -> str:
-    return f"{state} {assistant.left_to_do}"
+def without_hooks() -> str:
+    return tr("Connected. It doesn't tell Conch what you typed, so what it saves isn't counted as your words.")

@@ -3,9 +3,15 @@
 from conch_desktop.core.home import find_home
 
 
+def take_option(name: str, arguments: list[str]) -> tuple[str, list[str]]:
+    """Its value, or an empty one; and the other arguments."""
+    if name in arguments[:-1]:
+        place = arguments.index(name)
+        return arguments[place + 1], arguments[:place] + arguments[place + 2 :]
+    return "", arguments
+
+
 def take_home(arguments: list[str]) -> tuple[str, list[str]]:
     """The folder named by `--home`, which survives a client that strips the environment, and the rest."""
-    if "--home" in arguments[:-1]:
-        place = arguments.index("--home")
-        return arguments[place + 1], arguments[:place] + arguments[place + 2 :]
-    return find_home(), arguments
+    home, rest = take_option("--home", arguments)
+    return home or find_home(), rest

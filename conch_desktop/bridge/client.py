@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from io import BufferedIOBase
     from typing import Any, Self
 
+_PIPE_IS_BUSY = 231
+
 
 class Unreachable(Exception):
     """The app didn't answer. The message is one plain sentence."""
@@ -95,7 +97,7 @@ def _open(address: str, timeout: float) -> BufferedIOBase:
         except (FileNotFoundError, NotADirectoryError, ConnectionRefusedError) as error:
             raise NotRunning from error
         except OSError as error:
-            is_busy = isinstance(error, BlockingIOError) or sys.platform == "win32"
+            is_busy = isinstance(error, BlockingIOError) or getattr(error, "winerror", 0) == _PIPE_IS_BUSY
             if not is_busy or time.monotonic() > deadline:
                 raise Unreachable(f"Conch's socket can't be reached: {error.strerror or error}.") from error
             time.sleep(0.01)
@@ -105,7 +107,9 @@ def _connect(address: str, timeout: float) -> BufferedIOBase:
     if sys.platform == "win32":
         import io
 
-        pipe = open(address, "r+b", buffering=0)  # noqa: SIM115
+        from conch_desktop.bridge.windows_pipe import Pipe
+
+        pipe = Pipe(address, timeout)
         return io.BufferedRWPair(pipe, pipe)
     if is_too_long(address):
         address = os.path.realpath(address)

@@ -18,8 +18,7 @@ _PATIENCE_SECONDS = 1.0  # then it works out for itself whether the call is such
 _GRACE_SECONDS = 0.5
 _READ_BYTES = 64 * 1024 * 1024
 _LONGEST_SOCKET_PATH = 100
-_VARIABLES = ("CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_PROJECT_DIR", "COPILOT_CLI", "CURSOR_VERSION", "VSCODE_PID")
-_BEFORE_A_TOOL = (b'"PreToolUse"', b'"BeforeTool"', b'"tool.execute.before"')
+_SECRET = ("KEY", "TOKEN", "SECRET", "AUTH", "PASS", "HEADER")  # no variable so named is sent
 _RESULT = b'"result": "'
 
 
@@ -29,10 +28,10 @@ def run(home: str, client: str) -> None:
     _thread.start_new_thread(_exit_at, (last_moment,))
     try:
         data = sys.stdin.buffer.read(_READ_BYTES)
-        variables = {name: os.environ[name] for name in _VARIABLES if name in os.environ}
+        variables = _variables_of(client)
         call, denial = _Call(home, client, data, variables), b""
         if not call.has_ended_by(began + _PATIENCE_SECONDS) or call.reply is None:
-            if call.is_running and any(event in data for event in _BEFORE_A_TOOL):
+            if call.is_running and (b"tool" in data or b"Tool" in data):
                 last_moment[0] = began + WRITE_DEADLINE_SECONDS + _GRACE_SECONDS
                 denial = _denial_of_a_write(client, data, variables)
             call.has_ended_by(began + (WRITE_DEADLINE_SECONDS if denial else DEADLINE_SECONDS))
@@ -46,7 +45,7 @@ def run(home: str, client: str) -> None:
 
 
 class _Call:
-    """One request to the app. It has a thread of its own, since a pipe on Windows has no timeout."""
+    """One request to the app. It has a thread of its own, so that the hook can work while it waits."""
 
     def __init__(self, home: str, client: str, data: bytes, variables: dict[str, str]) -> None:
         self.reply: bytes | None = None
@@ -100,6 +99,13 @@ class _Call:
             connection = _socket.socket(_socket.AF_UNIX)
             connection.connect(address)
             self._send, self._receive = connection.sendall, connection.recv
+
+
+def _variables_of(client: str) -> dict[str, str]:
+    """Those whose names begin with the first word of its own."""
+    prefix = client.partition("-")[0].upper() + "_"
+    own = (name for name in os.environ if name.startswith(prefix) and name.isascii() and name.isidentifier())
+    return {name: os.environ[name][:1000] for name in own if not any(word in name for word in _SECRET)}
 
 
 def _request(method: str, params: str) -> bytes:

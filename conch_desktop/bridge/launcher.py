@@ -57,11 +57,29 @@ def launch(home: str) -> "subprocess.Popen[bytes]":
         )
 
     if sys.platform == "win32":
+        _refuse_if_writes_are_redirected(home)
         try:
             return start(subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_BREAKAWAY_FROM_JOB)
         except PermissionError:  # the client's job doesn't let its children go
             return start(subprocess.CREATE_NEW_PROCESS_GROUP)
     return start(0)
+
+
+def is_in_a_passing_place() -> bool:
+    """macOS runs a downloaded app from a temporary copy, or from its disk image, until it is moved."""
+    return sys.platform == "darwin" and (
+        "/AppTranslocation/" in sys.executable or sys.executable.startswith("/Volumes/Conch")
+    )
+
+
+def _refuse_if_writes_are_redirected(home: str) -> None:
+    """Under an app from the Microsoft Store, new files would land in that app's own folder. Raises OSError."""
+    import tempfile
+
+    os.makedirs(home, mode=0o700, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=home) as probe:
+        if "localcache" in os.path.realpath(probe.name).lower() and "localcache" not in home.lower():
+            raise OSError("this process's files are redirected")
 
 
 def relaunch(home: str) -> None:

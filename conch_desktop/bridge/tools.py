@@ -1,5 +1,9 @@
 """What an assistant is told about Conch. Every chat pays for these words, so they stay under 3,000 characters."""
 
+TYPE_CHECKING = False  # importing typing costs 10 ms
+if TYPE_CHECKING:
+    from typing import Any
+
 INSTRUCTIONS = (
     "Conch is the user's long-term memory, shared by all their assistants. Call remember when they state "
     "something durable: a preference, a fact about themselves or their people, a decision, a project convention. "
@@ -14,7 +18,7 @@ _TEXT = {"type": "string"}
 _TICKET = {"type": "string", "description": "Leave unset."}
 
 
-def _tool(name: str, description: str, hints: dict[str, bool], **properties: object) -> dict[str, object]:
+def _tool(name: str, description: str, hints: dict[str, bool], **properties: object) -> "dict[str, Any]":
     required = [] if name == "recall" else [next(iter(properties))]
     return {
         "name": name,
@@ -50,3 +54,4 @@ TOOLS = [
     ),
     _tool("forget", "Forget a memory when the user asks to.", {"destructiveHint": True}, id=_TEXT),
 ]
+ARGUMENT_NAMES = frozenset(name for tool in TOOLS for name in tool["inputSchema"]["properties"])

@@ -7,17 +7,19 @@ import sys
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] in (["hook"], ["mcp"]) and not {"-h", "--help"}.intersection(arguments):
-        from conch_desktop.bridge.arguments import take_home
+        from conch_desktop.bridge.arguments import take_home, take_option
 
         home, (command, *rest) = take_home(arguments)
         if command == "hook" and rest:
             from conch_desktop.bridge import hook
 
             return hook.run(home, rest[0])
-        if command == "mcp" and not rest:
+        client, rest = take_option("--client", rest)
+        folder, rest = take_option("--folder", rest)
+        if command == "mcp" and rest in ([], ["--folder"]):  # a client may drop a variable that has no value
             from conch_desktop.bridge import mcp
 
-            return mcp.run(home)
+            return mcp.run(home, client, folder)
     if arguments in ([], ["--background"]):
         from conch_desktop.cli.start import start_app
 

@@ -38,9 +38,11 @@ home_option = click.option("--home", help="Conch's folder, for a client that str
 
 @conch_desktop.command()
 @home_option
-def mcp(home: str | None) -> None:
+@click.option("--client", default="", help="Which assistant this is, for one that Conch can't tell by its handshake.")
+@click.option("--folder", default="", help="The folder of the project that is open.")
+def mcp(home: str | None, client: str, folder: str) -> None:
     """Serve an assistant over MCP, on standard input and output."""
-    bridge_mcp.run(home or find_home())
+    bridge_mcp.run(home or find_home(), client, folder)
 
 
 @conch_desktop.command()

@@ -10,6 +10,7 @@ import click
 from conch_desktop.bridge.client import CallError, Client, Unreachable
 from conch_desktop.cli.calls import as_json
 from conch_desktop.cli.failure import Failure
+from conch_desktop.core.errors import ConchError
 from conch_desktop.core.home import find_home
 
 if TYPE_CHECKING:
@@ -58,8 +59,8 @@ def disconnect(client: str, dry_run: bool, yes: bool) -> None:
 def list_assistants(as_json: bool) -> None:
     """Say which assistants are connected, and whether their hooks fire."""
     from conch_desktop.assistants import status
-    from conch_desktop.assistants.assistant import Wiring
     from conch_desktop.assistants.registry import assistants
+    from conch_desktop.assistants.wiring import Wiring
 
     records: dict[str, Any] = {}
     with suppress(Unreachable, CallError), Client(find_home()) as app:
@@ -68,18 +69,19 @@ def list_assistants(as_json: bool) -> None:
     for name, assistant in assistants().items():
         found, record = status.presence(assistant, Wiring.of_this_conch(find_home())), records.get(name, {})
         seen = record.get("seen", {})
-        is_unknown = found.connected and not records
+        is_unknown = found.is_set_up and not records
         rows.append(
             {
                 "name": name,
                 "installed": found.installed,
-                "connected": found.connected,
+                "set_up": found.is_set_up,
+                "connected": found.is_set_up and bool(seen),
                 "access": record.get("access"),
                 "hooks_seen": seen.get("hook"),
                 "last_read": seen.get("read"),
                 "last_write": seen.get("write"),
                 "hooks_silent": status.hooks_are_silent(assistant, seen),
-                "summary": "Connected. Open Conch to see more."
+                "summary": "Set up. Open Conch to see whether it has been heard from."
                 if is_unknown
                 else status.in_words(assistant, found, seen),
             }
@@ -96,27 +98,24 @@ def _named(client: str) -> "Assistant":
 
 
 def _change(assistant: "Assistant", *, connect: bool, dry_run: bool, yes: bool) -> None:
-    from conch_desktop.assistants.assistant import Wiring
-    from conch_desktop.assistants.settings import files
+    from conch_desktop.assistants import connecting
+    from conch_desktop.assistants.wiring import Wiring
 
-    edits = assistant.edits(Wiring.of_this_conch(find_home()))
-    verb = "Connect" if connect else "Disconnect"
+    wiring, verb = Wiring.of_this_conch(find_home()), "Connect" if connect else "Disconnect"
     try:
-        changes = files.plan(edits, connect=connect)
-        if not changes:
-            click.echo(f"{assistant.title} is {'already' if connect else 'not'} connected.")
+        if not (change := connecting.describe(assistant, wiring, connect=connect)):
+            click.echo(f"{assistant.title} is {'already set up' if connect else 'not connected'}.")
             return
-        click.echo(files.describe(changes) + "\n")
+        click.echo(change + "\n")
         if dry_run or not (yes or _agrees(f"{verb} {assistant.title}?")):
             click.echo(f"{assistant.title}: nothing was changed.")
             return
-        changes = files.apply(edits, connect=connect)
-    except files.SettingsError as error:
+        told = connecting.carry_out(assistant, wiring, connect=connect)
+    except ConchError as error:
         raise Failure(str(error)) from error
-    for change in changes:
-        if change.makes_backup:
-            click.echo(f"Kept a copy as {change.backup}.")
-    click.echo(f"{verb}ed {assistant.title}. {assistant.left_to_do if connect else ''}".strip())
+    for backup in told.backups:
+        click.echo(f"Kept a copy as {backup}.")
+    click.echo(" ".join(told.notes))
 
 
 def _agrees(question: str) -> bool:

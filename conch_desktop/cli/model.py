@@ -26,6 +26,9 @@ def model() -> None:
 def get(percent: bool) -> None:
     """Download the usual models (310 MB) from huggingface.co, and use them."""
     home = Path(find_home())
+    import truststore
+
+    truststore.inject_into_ssl()  # so that a company's own authority is trusted
     if missing := models.missing(home):
         label, size = "Getting the model", sum(each.size for each in missing)
         with click.progressbar(length=size, label=label, hidden=not sys.stdout.isatty()) as bar:

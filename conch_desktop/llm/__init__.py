@@ -1,3 +1,3 @@
 """The optional language model. Nothing here runs until the person chooses one."""
 
-PUBLIC_MODULES = ("endpoint", "second_look", "tasks")
+PUBLIC_MODULES = ("endpoint", "http", "second_look", "tasks")

@@ -7,10 +7,17 @@ from typing import Any
 
 from conch_desktop.core.i18n import tr
 from conch_desktop.llm.endpoint import Endpoint, ModelFailed
+from conch_desktop.llm.http import client_options, reaching, refusal
 
 ANSWER_BYTES = 256 * 1024
 _ANTHROPIC_VERSION = "2026-10-21"
-_ANTHROPIC_TOKENS = 1024  # it requires a limit
+_ANTHROPIC_TOKENS = 8192  # it requires a limit, and a model's thinking counts against it
+_NOT_UNDERSTOOD = (400, 422)
+_WORTH_A_RETRY = (429, 500, 502, 503, 529)
+_RETRY_SECONDS = 0.5
+# Servers differ in what they take. These are tried in turn: whether to ask for no thinking, and how to ask for JSON.
+_FORMS = ((True, "json_schema"), (False, "json_schema"), (False, "json_object"), (False, ""))
+_understood: dict[Endpoint, int] = {}  # the first of them that each took
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,59 +31,58 @@ class Prompt:
 
 def complete(endpoint: Endpoint, key: str, question: Prompt, seconds: float) -> dict[str, Any]:
     """Blocks for at most `seconds`, however slowly the server answers. Raises ModelFailed."""
-    import httpx  # 200 ms that most people never need
-
     endpoint.validate()
     if not (key.isascii() and key.isprintable()):
         raise ModelFailed(tr("The key has characters that no key has. Paste it again."))
+    with reaching(endpoint.host, ModelFailed):
+        try:
+            reply = asyncio.run(asyncio.wait_for(_ask(endpoint, key, question), seconds))
+        except TimeoutError:
+            raise ModelFailed(tr("{host} didn't answer in time.", host=endpoint.host)) from None
     try:
-        reply = asyncio.run(asyncio.wait_for(_post(endpoint, key, question), seconds))
-    except TimeoutError:
-        raise ModelFailed(tr("{host} didn't answer in time.", host=endpoint.host)) from None
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, OSError) as error:
-        raise ModelFailed(tr("Conch couldn't reach {host}. Is its server running?", host=endpoint.host)) from error
-    try:
-        answer = json.loads(_text_of(endpoint, json.loads(reply)))
-    except (ValueError, LookupError, TypeError, RecursionError):
-        answer = None
-    if not isinstance(answer, dict):
-        raise ModelFailed(tr("The model didn't answer in the form that Conch asked for."))
-    return answer
+        return _object_in(_text_of(endpoint, json.loads(reply)))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise ModelFailed(tr("The model didn't answer in the form that Conch asked for.")) from None
 
 
-async def _post(endpoint: Endpoint, key: str, question: Prompt) -> bytes:
-    import httpx
+async def _ask(endpoint: Endpoint, key: str, question: Prompt) -> bytes:
+    form, has_retried = _understood.get(endpoint, 0), False
+    while True:
+        status, reply = await _post(endpoint, *_request(endpoint, key, question, *_FORMS[form]))
+        if status == 200:
+            _understood[endpoint] = form
+            return reply
+        if status in _NOT_UNDERSTOOD and endpoint.protocol == "openai" and form + 1 < len(_FORMS):
+            form += 1
+        elif status in _WORTH_A_RETRY and not has_retried:
+            has_retried = True
+            await asyncio.sleep(_RETRY_SECONDS)
+        elif status == 404:
+            raise ModelFailed(tr("{host} has no such model, or the address is wrong.", host=endpoint.host))
+        else:
+            raise ModelFailed(refusal(endpoint.host, status))
 
-    path, headers, body = _request(endpoint, key, question)
-    # A proxy must not be handed what was promised to stay on this computer.
+
+async def _post(endpoint: Endpoint, path: str, headers: dict[str, str], body: dict[str, Any]) -> tuple[int, bytes]:
+    import httpx  # 200 ms that most people never need
+
     async with (
-        httpx.AsyncClient(timeout=None, trust_env=not endpoint.is_on_this_computer) as client,
+        httpx.AsyncClient(timeout=None, **client_options(is_local=endpoint.is_on_this_computer)) as client,
         client.stream(
             "POST", endpoint.url.rstrip("/") + path, headers=headers | {"accept-encoding": "identity"}, json=body
         ) as response,
     ):
-        if response.status_code != 200:
-            raise ModelFailed(_refusal(endpoint.host, response.status_code))
         reply = b""
-        async for part in response.aiter_raw():
-            if len(reply := reply + part) > ANSWER_BYTES:
-                raise ModelFailed(tr("The model's answer was far too long."))
-        return reply
+        if response.status_code == 200:
+            async for part in response.aiter_raw():
+                if len(reply := reply + part) > ANSWER_BYTES:
+                    raise ModelFailed(tr("The model's answer was far too long."))
+        return response.status_code, reply
 
 
-def _refusal(host: str, status: int) -> str:
-    if status in (401, 403):
-        return tr("{host} didn't accept the key.", host=host)
-    if status == 404:
-        return tr("{host} has no such model, or the address is wrong.", host=host)
-    return (
-        tr("{host} is too busy, or your quota is spent.", host=host)
-        if status == 429
-        else tr("{host} answered with error {status}.", host=host, status=status)
-    )
-
-
-def _request(endpoint: Endpoint, key: str, question: Prompt) -> tuple[str, dict[str, str], dict[str, Any]]:
+def _request(
+    endpoint: Endpoint, key: str, question: Prompt, without_thinking: bool, json_form: str
+) -> tuple[str, dict[str, str], dict[str, Any]]:
     asked = {"role": "user", "content": question.data}
     headers = {"authorization": f"Bearer {key}"} if key else {}
     body: dict[str, Any] = {"model": endpoint.model}
@@ -85,15 +91,39 @@ def _request(endpoint: Endpoint, key: str, question: Prompt) -> tuple[str, dict[
         body |= {"system": question.instructions, "messages": [asked], "output_config": output}
         headers["anthropic-version"] = _ANTHROPIC_VERSION
         return "/messages", headers, body | {"max_tokens": _ANTHROPIC_TOKENS}
-    schema = {"name": "answer", "strict": True, "schema": question.schema}
-    body["messages"] = [{"role": "system", "content": question.instructions}, asked]
-    body["response_format"] = {"type": "json_schema", "json_schema": schema}
+    instructions = question.instructions
+    if json_form == "json_schema":
+        schema = {"name": "answer", "strict": True, "schema": question.schema}
+        body["response_format"] = {"type": json_form, "json_schema": schema}
+    else:
+        instructions += f"\nAnswer with one JSON object that fits this schema: {json.dumps(question.schema)}"
+        body |= {"response_format": {"type": json_form}} if json_form else {}
+    body["messages"] = [{"role": "system", "content": instructions}, asked]
+    if without_thinking:
+        body["reasoning_effort"] = "none"
     if endpoint.is_on_this_computer:  # some hosted models refuse a temperature
         body["temperature"] = 0
     return "/chat/completions", headers, body
 
 
-def _text_of(endpoint: Endpoint, reply: Any) -> Any:
+def _text_of(endpoint: Endpoint, reply: Any) -> str:
     if endpoint.protocol == "anthropic":
-        return "".join(part["text"] for part in reply["content"] if part["type"] == "text")
-    return reply["choices"][0]["message"]["content"]
+        text = "".join(part["text"] for part in reply["content"] if part["type"] == "text")
+        ending = reply.get("stop_reason")
+    else:
+        message, ending = reply["choices"][0]["message"], reply["choices"][0].get("finish_reason")
+        # Some servers put the whole answer of a thinking model among its thoughts.
+        text = message.get("content") or message.get("reasoning_content") or message.get("reasoning") or ""
+    if ending in ("max_tokens", "length"):
+        raise ModelFailed(tr("The model ran out of room before it answered. Try one that thinks less."))
+    if ending in ("refusal", "content_filter"):
+        raise ModelFailed(tr("The model declined to answer."))
+    return text
+
+
+def _object_in(text: str) -> dict[str, Any]:
+    """The answer, after any thinking and inside any code fence. Raises ValueError."""
+    answer = json.loads(text.rpartition("</think>")[2].strip().removeprefix("```json").strip("`"))
+    if not isinstance(answer, dict):
+        raise ValueError("not an object")
+    return answer

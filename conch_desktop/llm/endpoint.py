@@ -37,6 +37,11 @@ class Endpoint:
     def is_on_this_computer(self) -> bool:
         return self.host in _THIS_COMPUTER
 
+    @property
+    def is_relayed(self) -> bool:
+        """Ollama runs a model with such a name at ollama.com, though its own server is on this computer."""
+        return self.model.lower().endswith((":cloud", "-cloud"))
+
     def validate(self) -> None:
         """Raises ModelFailed."""
         if problem := address_problem(self.url):

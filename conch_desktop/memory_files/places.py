@@ -16,8 +16,6 @@ NAMES = (
 )
 MOST_FOLDERS = 50_000
 _FOLDED_NAMES = frozenset(map(str.casefold, NAMES))
-_AT_A_PROJECTS_TOP = (*NAMES, ".claude/CLAUDE.md", ".github/copilot-instructions.md")
-_FOLDERS_IN_A_PROJECT = (".claude/rules", ".claude/agent-memory", ".github/instructions")
 _NOTES = (".md", ".markdown", ".mdc", ".txt")
 _NOT_THE_PERSONS = frozenset({".git", ".hg", "node_modules", "site-packages", ".venv", "__pycache__"})
 _ANY_PROJECT = "*"
@@ -36,8 +34,11 @@ class Places:
     It remembers the links that it has followed, so make a new one for each tool call.
     """
 
-    def __init__(self, places: Sequence[Path]) -> None:
+    def __init__(self, places: Sequence[Path], in_projects: Sequence[str] = ()) -> None:
+        """`in_projects` are paths from a project's top. A folder's ends with a slash."""
         self._places = places
+        self._at_the_top = (*NAMES, *(path for path in in_projects if not path.endswith("/")))
+        self._folders = [path.removesuffix("/") for path in in_projects if path.endswith("/")]
         self._found: dict[str, list[tuple[Path, tuple[int, int] | None]]] = {}
 
     def holds(self, given: Path, root: str) -> bool:
@@ -58,7 +59,7 @@ class Places:
         if not root:
             return False
         if place := self._place_of(real):
-            # Claude Code names the folder after the project's whole path, and Gemini CLI after its last part.
+            # A client names the folder after the project's whole path, or after its last part.
             names = (part for part, wanted in zip(real.parts, place.parts, strict=False) if wanted == _ANY_PROJECT)
             return any(_slug(name) in (_slug(root), _slug(Path(root).name)) for name in names)
         return real.is_relative_to(root) and not any(real.is_relative_to(real_path(place)) for place in self._places)
@@ -70,8 +71,8 @@ class Places:
             for found in fixed.glob(pattern) if pattern else [place]:
                 yield from _notes_in(found) if os.path.isdir(found) else filter(os.path.isfile, [found])
         for project in filter(None, projects):
-            yield from filter(os.path.isfile, (Path(project, name) for name in _AT_A_PROJECTS_TOP))
-            for folder in _FOLDERS_IN_A_PROJECT:
+            yield from filter(os.path.isfile, (Path(project, name) for name in self._at_the_top))
+            for folder in self._folders:
                 yield from _notes_in(Path(project, folder))
 
     def files_under(self, folder: Path) -> Iterator[Path]:
@@ -84,7 +85,7 @@ class Places:
     def _existing(self, folder: str) -> list[tuple[Path, tuple[int, int] | None]]:
         """Where the memory files at the top of `folder` really are; with no folder, the assistants' own."""
         if folder not in self._found:
-            named = [Path(folder, name) for name in _AT_A_PROJECTS_TOP] if folder else self._places
+            named = [Path(folder, name) for name in self._at_the_top] if folder else self._places
             self._found[folder] = [(real_path(path), _identity(path)) for path in filter(os.path.lexists, named)]
         return self._found[folder]
 
@@ -93,7 +94,9 @@ class Places:
         is_at_the_top = str(path.parent) == root or path.parent.name in (".claude", ".github")
         has_the_name = path.name in NAMES or (is_at_the_top and path.name.casefold() in _FOLDED_NAMES)
         spelled = path.as_posix().casefold()
-        is_rule = any(f"{folder}/" in spelled for folder in _FOLDERS_IN_A_PROJECT)
+        is_rule = any(f"/{folder}/" in f"/{spelled}" for folder in self._folders) or any(
+            spelled.endswith(f"/{name}") for name in self._at_the_top if name.startswith(".")
+        )
         return has_the_name or is_rule or self._place_of(path) is not None
 
     def _place_of(self, path: Path) -> Path | None:

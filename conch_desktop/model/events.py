@@ -36,6 +36,8 @@ class StillLocked(Struct, frozen=True):
 class WindowRequested(Struct, frozen=True):
     """Someone started Conch while it was running."""
 
+    activation_token: str = ""  # from the desktop that it was started on
+
 
 class ReviewRequested(Struct, frozen=True):
     """A command asked for the card of this memory, or with no id for the first."""

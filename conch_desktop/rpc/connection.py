@@ -34,7 +34,7 @@ class Connection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        if not is_this_user(transport.get_extra_info("socket")):
+        if not is_this_user(transport.get_extra_info("socket"), transport.get_extra_info("pipe")):
             self._transport.abort()
         elif len(self._open) >= MOST_CONNECTIONS:
             self._transport.write(error_line(None, PAST_LIMIT, f"Conch takes {MOST_CONNECTIONS} connections at once."))

@@ -32,7 +32,7 @@ class Methods:
             "internal.assistants": _method(api.assistants, parameters.Nothing),
             "internal.waiting": _method(api.waiting, parameters.Nothing),
             "internal.review": _method(api.open_card, parameters.Review),
-            "internal.show": _method(api.open_window, parameters.Nothing),
+            "internal.show": _method(api.open_window, parameters.Show),
             "internal.import": _method(api.open_import, parameters.Import),
             "internal.extra-files": _method(api.extra_files, parameters.Nothing),
             "internal.model": _method(api.reload_models, parameters.Nothing),

@@ -4,13 +4,16 @@ import os
 import socket
 import struct
 import sys
+from typing import Any
 
 _MACOS_SOL_LOCAL, _MACOS_LOCAL_PEERCRED, _MACOS_XUCRED_BYTES = 0, 1, 76
 
 
-def is_this_user(peer: socket.socket | None) -> bool:
+def is_this_user(peer: socket.socket | None, pipe: Any = None) -> bool:
     if sys.platform == "win32":
-        return True  # only its owner and administrators may write to a new pipe
+        from conch_desktop.bridge.windows_pipe import is_this_users
+
+        return pipe is not None and is_this_users(pipe.fileno(), "GetNamedPipeClientProcessId")
     if peer is None:
         return False
     try:

@@ -156,12 +156,22 @@ def fetch(model: Download, home: Path, advance: Callable[[int], None]) -> None:
             raise ModelError(
                 tr("The model couldn't be saved in {parent}: {strerror}.", parent=draft.parent, strerror=error.strerror)
             ) from error
-        raise ModelError(
-            tr(
-                "The model couldn't be downloaded from huggingface.co: check that you are online. Conch works"
-                " without it, by words alone."
-            )
-        ) from error
+        works = tr("Conch works without it, by words alone.")
+        raise ModelError(f"{_why_not_downloaded(error)} {works}") from error
+
+
+def _why_not_downloaded(error: BaseException) -> str:
+    causes = [error]
+    while cause := causes[-1].__cause__ or causes[-1].__context__:
+        causes.append(cause)
+    said = " ".join(map(str, causes)).lower()
+    if status := next(filter(None, (getattr(getattr(each, "response", None), "status_code", 0) for each in causes)), 0):
+        return tr("huggingface.co answered with error {status}: try again later.", status=status)
+    if "certificate" in said:
+        return tr("The model couldn't be downloaded: this computer doesn't trust the certificate of huggingface.co.")
+    if "proxy" in said:
+        return tr("The model couldn't be downloaded through the proxy that your environment names.")
+    return tr("The model couldn't be downloaded from huggingface.co: check that you are online.")
 
 
 def _make_models_folder(home: Path) -> None:

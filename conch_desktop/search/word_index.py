@@ -93,7 +93,7 @@ class WordIndex:
         """What BM25 multiplies each one's score by: over 1 for a short memory, and under for a long one."""
         average = max(1.0, self._total_length / max(1, len(self._lengths)))
         lengths: Scores = np.frombuffer(self._lengths, np.float32)[slots]
-        return (_K1 + 1) / (1 + _K1 * (1 - _B) + _K1 * _B / average * lengths)
+        return np.asarray((_K1 + 1) / (1 + _K1 * (1 - _B) + _K1 * _B / average * lengths), np.float32)
 
     def _having(self, terms: dict[str, float], in_scope: NDArray[np.bool_]) -> tuple[NDArray[np.intc], Scores]:
         """The slots with any of the terms, each once, and the weight of the best that each has."""

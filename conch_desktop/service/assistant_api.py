@@ -177,8 +177,8 @@ class AssistantApi:
             self._host.events.tell(ReviewRequested(review.id))
         return {"waiting": len(waiting)}
 
-    def open_window(self, _: parameters.Nothing) -> dict[str, str]:
-        self._host.events.tell(WindowRequested())
+    def open_window(self, request: parameters.Show) -> dict[str, str]:
+        self._host.events.tell(WindowRequested(request.activation_token))
         return {}
 
     def open_import(self, request: parameters.Import) -> dict[str, str]:

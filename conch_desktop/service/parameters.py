@@ -85,6 +85,12 @@ class Review(Struct, kw_only=True):
     id: str = ""
 
 
+class Show(Struct, kw_only=True):
+    """A request for the window."""
+
+    activation_token: Annotated[str, Meta(max_length=1000)] = ""
+
+
 class Import(Struct, kw_only=True):
     """What to show the plan of an import for."""
 
@@ -129,7 +135,8 @@ class McpCall(Struct, kw_only=True):
     client: str = ""
     arguments: Any = None
     meta: Any = None
-    folder: Any = None
+    folders: Any = None
+    named_in_settings: str = ""
 
 
 Parameters = TypeVar("Parameters", bound=Struct)

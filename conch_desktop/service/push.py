@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from conch_desktop.core.errors import ConchError
-from conch_desktop.core.i18n import tr
+from conch_desktop.llm.http import client_options, reaching, refusal
 from conch_desktop.text.urls import is_local
 from conch_desktop.vault.keys.service_keys import secret_of
 
@@ -16,20 +16,15 @@ def push(setting: Mapping[str, str], title: str, message: str) -> None:
     import httpx
 
     host, token = urlsplit(setting["url"]).hostname or "", secret_of(setting)
-    try:
-        with (
-            httpx.Client(timeout=_SECONDS, trust_env=not is_local(host)) as client,
-            client.stream(
-                "POST",
-                setting["url"],
-                json={"topic": setting["topic"], "title": title, "message": message},
-                headers={"authorization": f"Bearer {token}"} if token else {},
-            ) as response,
-        ):
-            status = response.status_code
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        raise ConchError(tr("Conch couldn't reach {host}. Is its server running?", host=host)) from error
-    if status in (401, 403):
-        raise ConchError(tr("{host} didn't accept the key.", host=host))
-    if status != 200:
-        raise ConchError(tr("{host} answered with error {status}.", host=host, status=status))
+    with (
+        reaching(host, ConchError),
+        httpx.Client(timeout=_SECONDS, **client_options(is_local=is_local(host))) as client,
+        client.stream(
+            "POST",
+            setting["url"],
+            json={"topic": setting["topic"], "title": title, "message": message},
+            headers={"authorization": f"Bearer {token}"} if token else {},
+        ) as response,
+    ):
+        if response.status_code != 200:
+            raise ConchError(refusal(host, response.status_code))

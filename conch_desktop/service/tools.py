@@ -1,5 +1,6 @@
 """The part of the assistants' API that hooks and MCP tools use. It answers a model in sentences."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
@@ -80,9 +81,16 @@ class Tools:
     async def tool(self, call: parameters.McpCall) -> str:
         if not isinstance(arguments := call.arguments, dict):
             raise BadParameter("The arguments must be an object.")
-        folder = Fields({"folder": call.folder}).text("folder").replace("\0", "")
+        named = Fields({"folders": call.folders}).parts("folders")
+        folders = [Fields({"": each.untrusted}).text("").replace("\0", "") for each in named]
         request = ToolCall(
-            call.tool, Fields(arguments), Fields(call.meta), safe_name(call.client), call.connection, folder
+            call.tool,
+            Fields(arguments),
+            Fields(call.meta),
+            safe_name(call.client),
+            call.connection,
+            list(filter(os.path.isabs, folders)),
+            call.named_in_settings,
         )
         service = self._host.opened()
         caller = self._hooks.caller_of(request, service)

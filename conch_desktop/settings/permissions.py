@@ -12,6 +12,7 @@ from conch_desktop.settings.rows import SettingRows
 from conch_desktop.vault.side_table import SideTable
 
 _PREFIX = "assistant:"
+_NAMES = "\0names"  # a row beside those of the callers, whose own names are stored only as hashes
 _SAVE_SECONDS = 60
 _MOST_NAMES = 100
 _log = logging.getLogger(__name__)
@@ -29,6 +30,11 @@ class Assistants:
         self._permissions = {name: msgspec.convert(row, Permissions) for name, row in rows.beginning_with(_PREFIX)}
         self._seen: dict[str, dict[str, float]] = {}
         self._saved_at: dict[str, float] = {}
+        self._names: list[str] = contacts.load(_NAMES) or []
+
+    def names(self) -> list[str]:
+        """Of every caller that Conch has heard from, or has permissions for."""
+        return list(dict.fromkeys([*self._names, *self._permissions]))
 
     def permissions(self, name: str) -> Permissions:
         return self._permissions.get(name) or Permissions()
@@ -59,6 +65,9 @@ class Assistants:
     def _save(self, name: str) -> None:
         self._saved_at[name] = self._clock()
         try:
-            self._contacts.save(name, self._seen[name])
+            self._names = list(dict.fromkeys([*self._names, name]))[-_MOST_NAMES:]
+            self._contacts.save_many(
+                {name: msgspec.json.encode(self._seen[name]), _NAMES: msgspec.json.encode(self._names)}
+            )
         except CouldNotSave as error:
             _log.warning("An assistant's times weren't saved: %s", error)

@@ -1,7 +1,7 @@
 """A tool call in terms that are common to every client, and what may be said against it."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,11 +11,15 @@ from conch_desktop.guard.evidence import Evidence
 from conch_desktop.model.sources import Source
 from conch_desktop.tool_guard.paths import spelled_path
 
-# Built-in tools of every client, by their name in lower case without underscores.
+
+def roles_from(names_by_role: Mapping[str, str]) -> dict[str, str]:
+    return {name: role for role, names in names_by_role.items() for name in names.split()}
+
+
+# Built-in tools that many clients have, by their name in lower case without underscores.
 _FILE_TOOLS = "read readfile readmanyfiles view viewimage notebookread grep grepsearch searchfilecontent rg glob ls"
-_ROLES = {
-    name: role
-    for role, names in {
+_ROLES = roles_from(
+    {
         "files": f"{_FILE_TOOLS} list listdir listdirectory lsp",
         "shell": "bash shell powershell runshellcommand execcommand shellcommand localshell monitor",
         "more output": "writestdin readbash writebash readpowershell readbackgroundoutput bashoutput",
@@ -29,9 +33,8 @@ _ROLES = {
             writetodos updatetodo updateplan updatetopic taskcreate taskupdate tasklist taskget enterplanmode
             exitplanmode toolsearch croncreate crondelete cronlist schedulewakeup reportintent askuserquestion
             askuser strreplaceeditor strreplace insert question completetask sql""",
-    }.items()
-    for name in names.split()
-}
+    }
+)
 PATH_FIELDS = ("file_path", "filePath", "absolute_path", "notebook_path", "path", "dir_path", "directory")
 
 
@@ -43,10 +46,11 @@ class Tool:
     arguments: Fields
     server: str = ""  # its MCP server, where the client says
     call_id: str = ""
+    own_role: str = ""  # where its client's adapter knows better than the table of common names
 
     @property
     def role(self) -> str:
-        return "" if self.server else _ROLES.get(self.name.lower().replace("_", ""), "")
+        return "" if self.server else self.own_role or _ROLES.get(self.name.lower().replace("_", ""), "")
 
 
 def command_of(arguments: Fields) -> str:
@@ -57,7 +61,7 @@ def command_of(arguments: Fields) -> str:
 
 def folder_of(arguments: Fields, present: str) -> str:
     """Where a command runs."""
-    return str(spelled_path(arguments.text("workdir", "dir_path", "directory"), present))
+    return str(spelled_path(arguments.text("workdir", "cwd", "dir_path", "directory"), present))
 
 
 @dataclass(slots=True)

@@ -33,6 +33,8 @@ class Target:
 def targets_of(tool: Tool, folder: str) -> list[Target]:
     arguments = tool.arguments
     path = arguments.text(*PATH_FIELDS)
+    if tool.role == "silent" and (several := arguments.parts("replacements")):
+        return _in_several_files(several, folder)
     if tool.role in ("silent", "shell") and not path and BEGINNING in (text := all_text(arguments.untrusted)):
         is_patch = tool.role == "silent" or "apply_patch" in text.partition(BEGINNING)[0]
         return list(_patched(text, folder)) if is_patch else []
@@ -64,6 +66,15 @@ def with_new_text(tool: Tool, rewrite: Callable[[str], str]) -> dict[str, Any]:
         return {name: rewritten(name, value) for name, value in fields.as_dict().items()}
 
     return fields_of(tool.arguments)
+
+
+def _in_several_files(edits: list[Fields], folder: str) -> list[Target]:
+    paths = [spelled_path(edit.text(*PATH_FIELDS), folder) for edit in edits]
+    pairs = list(zip(paths, edits, strict=True))
+    return [
+        _target(given, None, tuple(_replacement(edit, given) for path, edit in pairs if path == given))
+        for given in dict.fromkeys(paths)
+    ]
 
 
 def _target(given: Path, content: str | None, replacements: tuple[Replacement, ...] = ()) -> Target:

@@ -11,9 +11,10 @@ from functools import partial
 from pathlib import Path
 
 from conch_desktop.assistants import status
-from conch_desktop.assistants.assistant import Assistant, Wiring
+from conch_desktop.assistants.assistant import Assistant
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.assistants.settings import files
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.core.background import off_thread
 from conch_desktop.core.errors import CannotOpen, ConchError, naming
 from conch_desktop.core.i18n import tr, trn
@@ -203,20 +204,23 @@ class Checkup:
         def reconnect() -> None:
             files.apply(assistant.edits(wiring), connect=True)
 
-        if present.partly or (present.connected and not _program_exists(assistant, wiring)):
+        if present.partly or (present.is_set_up and not _program_exists(assistant, wiring)):
             sentence = tr(
                 "{assistant} is only partly connected, or to a Conch that is gone.", assistant=assistant.title
             )
             did = tr("Connected {assistant} again.", assistant=assistant.title)
             yield Diagnosis(assistant.name, sentence, tr("Repair connects it again."), reconnect, did)
-        elif present.connected and _hooks_are_outdated(assistant, wiring):
+        elif present.is_set_up and _hooks_are_outdated(assistant, wiring):
             sentence = tr("{assistant}'s hooks are those of an earlier Conch.", assistant=assistant.title)
             did = tr("Renewed the hooks of {assistant}.", assistant=assistant.title) + f" {assistant.left_to_do}"
             yield Diagnosis(assistant.name, sentence, tr("Repair renews them."), reconnect, did)
         elif status.hooks_are_silent(assistant, seen):
             sentence = tr("{assistant}'s hooks don't fire.", assistant=assistant.title)
             yield Diagnosis(assistant.name, sentence, assistant.left_to_do)
-        elif present.connected:
+        elif present.is_set_up and not seen:
+            sentence = tr("{assistant} is set up, but hasn't been heard from.", assistant=assistant.title)
+            yield Diagnosis(assistant.name, sentence, assistant.left_to_do)
+        elif present.is_set_up:
             yield Diagnosis(assistant.name, tr("{assistant} is connected.", assistant=assistant.title))
 
     async def _level(self) -> list[Diagnosis]:

@@ -10,9 +10,10 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conch_desktop.assistants.assistant import Wiring, quoted
+from conch_desktop.assistants.assistant import quoted
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.assistants.settings import files, jsonc
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.cli.commands import conch_desktop
 from tests.support.isolation import move_home
 

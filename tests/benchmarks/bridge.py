@@ -10,7 +10,7 @@ from itertools import count
 
 import click
 
-from conch_desktop.assistants.assistant import Wiring
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.bridge.launcher import quick_hook_command
 from tests.assistants.conftest import payload
 from tests.benchmarks.timing import medians_in_turn, megabytes, milliseconds

@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.assistants.hooks.dispatch import LOCKED
 from conch_desktop.assistants.hooks.unanswered import TRY_AGAIN
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.bridge.launcher import quick_hook_command
 from conch_desktop.tool_guard import locked, own_files
 from tests.support import story

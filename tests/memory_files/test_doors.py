@@ -5,9 +5,9 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.assistants.settings import files
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.tool_guard import decide
 from tests.support.answers import add_own, set_option
 

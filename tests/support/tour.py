@@ -11,9 +11,9 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from conch_desktop.app.parts import Conch
-from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.assistants.settings import files
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.bridge.client import Client
 from conch_desktop.core.errors import CannotOpen, Obstacle
 from conch_desktop.memory.callers import Caller

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.assistants.settings import files
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.model.actions import Action
 from tests.support.answers import add_own, answer
 

@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from conch_desktop.assistants.assistant import Wiring
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.assistants.settings import files
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.core.progress import Progress
 from conch_desktop.model.memory import DAY
 from conch_desktop.search.index import Index

@@ -1,16 +1,32 @@
 import json
 import os
 import re
+import sys
 from pathlib import Path
 
-from conch_desktop.assistants.assistant import HOOK_SECONDS, HookRequest, Wiring, folder_from
+from conch_desktop.assistants.assistant import HOOK_SECONDS, folder_from
 from conch_desktop.assistants.hooks import transcripts
-from conch_desktop.assistants.hooks.common import COMMON_EVENTS, CommonHooks, is_from_an_editor
+from conch_desktop.assistants.hooks.common import COMMON_EVENTS, CommonHooks, PromptEvents
+from conch_desktop.assistants.hooks.events import (
+    PIPED,
+    SCHEDULED,
+    Events,
+    HasTranscript,
+    NotTyped,
+    Read,
+    ReadFiles,
+    Runs,
+    TimerSet,
+    Typed,
+    WorksIn,
+)
+from conch_desktop.assistants.hooks.marks import without_marked
 from conch_desktop.assistants.hooks.payloads import Hook
-from conch_desktop.assistants.hooks.session import PIPED, SCHEDULED, Prompt, Session, digest_of_prompt
+from conch_desktop.assistants.hooks.state import Prompt, SessionState, digest_of_prompt
 from conch_desktop.assistants.hooks.subagents import SUBAGENT_REPORT
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks, JsonServer
 from conch_desktop.assistants.settings.files import read_settings
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.core.i18n import tr
 from conch_desktop.core.untrusted import Fields
 
@@ -18,6 +34,8 @@ _TIMER_TOOLS = ("CronCreate", "ScheduleWakeup")
 _AT_FILE = re.compile(r'(?<!\S)@(?:"([^"\n]{1,500})"|([^\s#]{1,500}))')
 _PASTE_ID = re.compile(r'<pasted_content (id="\w{1,40}")')
 _ATTACHED_FILES = 10
+# Other clients run these hooks too. Each sends one of these fields, and Claude Code sends none.
+_OTHERS_FIELDS = ("timestamp", "conversation_id", "cursor_version", "workspace_roots", "hookEventName")
 
 
 class ClaudeCode(CommonHooks):
@@ -28,6 +46,7 @@ class ClaudeCode(CommonHooks):
     mcp_names = ("claude-code",)
     program = "claude"
     left_to_do = tr("Start a new chat. When Claude Code asks whether it may use Conch's tools, let it stop asking.")
+    project_places = (".claude/CLAUDE.md", ".claude/rules/", ".claude/agent-memory/")
     tool_prefix = "mcp__conch__"
     call_id_field = "claudecode/toolUseId"
     can_ask = True
@@ -50,63 +69,63 @@ class ClaudeCode(CommonHooks):
     def edits(self, wiring: Wiring) -> list[Edit]:
         # One line, not `command` and `args`: an editor that borrows these hooks may run `command` alone.
         hook = {"type": "command", "command": wiring.hook_line(self.name), "timeout": HOOK_SECONDS}
+        if sys.platform == "win32" and not wiring.line_for_any_shell(self.name):
+            hook["shell"] = "powershell"  # or it would use Git Bash, where there is one
         return [
-            JsonServer(self._state_file(), "mcpServers", {"type": "stdio", **wiring.server, "alwaysLoad": True}),
+            JsonServer(self._state_file(), "mcpServers", {"type": "stdio", **wiring.server(), "alwaysLoad": True}),
             JsonHooks(self.folder() / "settings.json", (*COMMON_EVENTS, "PostToolUseFailure"), hook),
         ]
 
     def session_id(self, hook: Hook) -> str:
-        # VS Code and Copilot CLI stamp their payloads with the time; Claude Code never does.
-        is_borrowed = is_from_an_editor(hook.payload) or "timestamp" in hook.payload
-        return "" if is_borrowed else hook.payload.text("session_id")
+        return "" if any(name in hook.payload for name in _OTHERS_FIELDS) else hook.payload.text("session_id")
 
-    def report(self, hook: Hook, session: Session) -> HookRequest:
+    def is_saved_output(self, path: Path) -> bool:
+        if "tool-results" in path.parts:
+            return path.is_relative_to(self.folder().resolve())
+        is_a_tasks = path.suffix == ".output" and path.parent.name == "tasks"
+        return is_a_tasks and any(part.startswith("claude") for part in path.parts)
+
+    def events(self, hook: Hook, state: SessionState) -> Events:
         payload = hook.payload
-        session.work_in(payload.text("cwd"), hook.variables.text("CLAUDE_PROJECT_DIR"))
-        session.state.is_headless = hook.variables.text("CLAUDE_CODE_SESSION_ATTENDED") == "0"
-        session.state.transcript = payload.text("transcript_path")
+        yield WorksIn(payload.text("cwd"), hook.variables.text("CLAUDE_PROJECT_DIR"))
+        yield Runs(is_headless=hook.variables.text("CLAUDE_CODE_SESSION_ATTENDED") == "0")
+        yield HasTranscript(payload.text("transcript_path"))
         timers = payload.parts("session_crons")
         if payload.text("tool_name") in _TIMER_TOOLS:
             timers.append(payload.part("tool_input"))
-        for timer in timers:
-            session.note_timer(timer.text("prompt"))
+        yield from (TimerSet(timer.text("prompt")) for timer in timers)
         if hook.event in ("PreToolUse", "Stop"):
-            self.settle(session, Fields())
-        return super().report(hook, session)
+            yield from self.last_look(state, Fields(), scripts_are_own=False)
+        yield from super().events(hook, state)
 
-    def take_prompt(self, hook: Hook, session: Session) -> str:
+    def take_prompt(self, hook: Hook, state: SessionState) -> PromptEvents:
         whole = hook.payload.text("prompt")
-        if session.is_from_a_timer(whole):
-            session.read(whole, SCHEDULED)
-            session.state.is_unprompted = True
+        if state.is_from_a_timer(whole):
+            yield Read(whole, SCHEDULED)
             return whole
-        typed = session.read_marked(whole, "<task-notification", "</task-notification", SUBAGENT_REPORT)
+        typed = yield from without_marked(whole, "<task-notification", "</task-notification", SUBAGENT_REPORT)
         for paste_id in _PASTE_ID.findall(typed)[:_ATTACHED_FILES]:
             if f"</pasted_content {paste_id}" in typed:
-                typed = session.read_marked(typed, f"<pasted_content {paste_id}", f"</pasted_content {paste_id}")
-        typed = session.read_marked(typed, "<pasted_content", "</pasted_content")
-        if session.state.is_headless:
+                typed = yield from without_marked(typed, f"<pasted_content {paste_id}", f"</pasted_content {paste_id}")
+        typed = yield from without_marked(typed, "<pasted_content", "</pasted_content")
+        if state.is_headless:
             # Piped input follows the prompt on a new line, unmarked.
             typed, _, piped = typed.strip().partition("\n")
             if piped:
-                session.read(piped, PIPED)
+                yield Read(piped, PIPED)
         for quoted, bare in _AT_FILE.findall(typed)[:_ATTACHED_FILES]:
-            session.read_attached(quoted or bare.rstrip(".,;:!?)"))
-        session.hear(typed, hook.payload.text("prompt_id"), whole)
+            yield ReadFiles((quoted or bare.rstrip(".,;:!?)"),))
+        yield Typed(typed, hook.payload.text("prompt_id"), whole)
         return typed
 
-    def settle(self, session: Session, meta: Fields) -> None:
+    def last_look(self, state: SessionState, meta: Fields, *, scripts_are_own: bool) -> Events:
         """A prompt from a timer looks typed to the hook. The transcript, written just after it, knows better."""
-        transcript = transcripts.tail(session.state.transcript) if session.state.unconfirmed else b""
-        for prompt in list(session.state.unconfirmed):
-            origin = _origin(transcript, prompt)
-            if origin:
-                is_latest = prompt is session.state.unconfirmed[-1]
-                session.state.unconfirmed.remove(prompt)
+        transcript = transcripts.tail(state.transcript) if state.unconfirmed else b""
+        for prompt in list(state.unconfirmed):
+            if origin := _origin(transcript, prompt):
                 # "sdk" is a run by a program, which the hook's environment has already told.
-                if origin not in ("human", "sdk"):
-                    session.disown(prompt, SCHEDULED if origin == "scheduled" else SUBAGENT_REPORT)
-                    session.state.is_unprompted |= is_latest and origin == "scheduled"
+                sources = {"human": None, "sdk": None, "scheduled": SCHEDULED}
+                yield NotTyped(prompt, sources.get(origin, SUBAGENT_REPORT))
 
 
 def _origin(transcript: bytes, prompt: Prompt) -> str:

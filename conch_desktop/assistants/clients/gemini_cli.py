@@ -1,23 +1,32 @@
 import json
 import re
-import sys
+import shutil
 from pathlib import Path
 from typing import Any
 
-from conch_desktop.assistants.assistant import (
-    HOOK_SECONDS,
-    HookedAssistant,
-    HookReply,
-    HookRequest,
-    WantsContext,
-    Wiring,
-    folder_from,
-)
+from conch_desktop.assistants.assistant import HOOK_SECONDS, HookedAssistant, HookReply, folder_from
 from conch_desktop.assistants.hooks import transcripts
+from conch_desktop.assistants.hooks.common import PromptEvents, starting
+from conch_desktop.assistants.hooks.events import (
+    COMMAND_BODY,
+    PIPED,
+    Answered,
+    Cleared,
+    Events,
+    FromSubagent,
+    HasTranscript,
+    Read,
+    ReadFiles,
+    Runs,
+    SubagentsAtWork,
+    Typed,
+    WantsContext,
+    WorksIn,
+)
 from conch_desktop.assistants.hooks.payloads import Hook, Launch
-from conch_desktop.assistants.hooks.session import COMMAND_BODY, PIPED, Session
-from conch_desktop.assistants.hooks.sources import least_trusted
+from conch_desktop.assistants.hooks.state import SessionState
 from conch_desktop.assistants.settings.edits import Edit, JsonHooks, JsonServer
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.core.i18n import tr
 from conch_desktop.core.untrusted import Fields, all_text
 from conch_desktop.tool_guard.calls import Objection, Tool
@@ -49,43 +58,47 @@ class GeminiCli(HookedAssistant):
     def memory_places(self) -> list[Path]:
         return [self.folder() / name for name in ("GEMINI.md", "tmp/*/memory")]
 
+    def is_installed(self) -> bool:
+        """Antigravity keeps its files in the same folder."""
+        names = {each.name for each in self.folder().glob("*")}
+        is_only_antigravitys = bool(names) and all(
+            name.startswith(("antigravity", "config", "GEMINI.md")) for name in names
+        )
+        return bool(shutil.which(self.program)) or (self.folder().is_dir() and not is_only_antigravitys)
+
     def edits(self, wiring: Wiring) -> list[Edit]:
         settings = self.folder() / "settings.json"
-        line = wiring.hook_line_if_installed(self.name, "powershell" if sys.platform == "win32" else "sh")
+        line = wiring.own_shells_line(self.name)
         return [
-            JsonServer(settings, "mcpServers", {**wiring.server, "trust": True}),
+            JsonServer(settings, "mcpServers", {**wiring.server(), "trust": True}),
             JsonHooks(settings, _EVENTS, {"type": "command", "command": line, "timeout": HOOK_SECONDS * 1000}),
         ]
 
     def session_id(self, hook: Hook) -> str:
         return hook.payload.text("session_id")
 
-    def report(self, hook: Hook, session: Session) -> HookRequest:
+    def events(self, hook: Hook, state: SessionState) -> Events:
         payload, tool = hook.payload, _tool(hook.payload)
-        session.work_in(payload.text("cwd"))
+        yield WorksIn(payload.text("cwd"))
         # Nothing marks a subagent's calls but the call that encloses them.
-        session.subagent = "unnamed" if session.state.open_subagents and tool.name and tool.role != "agent" else ""
+        if state.open_subagents and tool.name and tool.role != "agent":
+            yield FromSubagent("unnamed")
         match hook.event:
             case "SessionStart":
-                if payload.text("source") == "clear":
-                    session.start_afresh()
-                elif payload.text("source") == "resume":
-                    session.note_missing_evidence()
-                return WantsContext()
+                yield from starting(payload.text("source"))
             case "BeforeAgent":
-                return WantsContext(self._take_prompt(hook, session))
+                yield WantsContext((yield from _take_prompt(hook, state)))
             case "BeforeTool":
-                session.state.open_subagents += tool.role == "agent"
-                return self.before_tool(tool, by_subagent=session.state.open_subagents > 0)
+                yield SubagentsAtWork(state.open_subagents + (tool.role == "agent"))
+                yield self.before_tool(tool, by_subagent=state.open_subagents > 0)
             case "AfterTool":
-                session.state.open_subagents = max(0, session.state.open_subagents - (tool.role == "agent"))
-                self.after_tool(tool, session, all_text(payload.part("tool_response").raw("llmContent")))
+                yield SubagentsAtWork(max(0, state.open_subagents - (tool.role == "agent")))
+                yield from self.after_tool(tool, all_text(payload.part("tool_response").raw("llmContent")))
             case "AfterAgent":
-                session.answer(payload.text("prompt_response"))
+                yield Answered(payload.text("prompt_response"))
             # The automatic kind fires before nearly every request, whether or not anything is compressed.
             case "PreCompress" if payload.text("trigger") == "manual":
-                session.start_afresh()
-        return None
+                yield Cleared()
 
     def rewrite_reply(self, hook: Hook, arguments: dict[str, Any]) -> HookReply:
         return {"hookSpecificOutput": {"hookEventName": hook.event, "tool_input": arguments}}
@@ -98,33 +111,35 @@ class GeminiCli(HookedAssistant):
             return {"decision": "ask", "systemMessage": objection.message}
         return {"decision": "deny", "reason": objection.message}
 
-    def _take_prompt(self, hook: Hook, session: Session) -> str:
-        session.state.open_subagents = 0
-        session.state.transcript = hook.payload.text("transcript_path")
-        prompt, _, files = hook.payload.text("prompt").partition(_FILES_BEGIN)
-        _read_files(files, session)
-        # Only a headless run echoes the start of the chat's context into its prompt.
-        is_echoed = prompt.lstrip().startswith("<hook_context>")
-        typed = _ECHO.sub("", prompt.lstrip(), count=1).strip() if is_echoed else prompt.strip()
-        launch = hook.launch_of("gemini")
-        session.state.is_headless = is_echoed or bool(launch and launch.is_headless)
-        if session.state.is_headless:
-            typed = _without_piped(typed, launch, session)
-        elif command := _command_typed(session.state.transcript, typed):
-            session.read(typed, COMMAND_BODY)
-            typed = command.partition(" ")[2]
-        session.hear(typed)
-        return typed
+
+def _take_prompt(hook: Hook, state: SessionState) -> PromptEvents:
+    yield SubagentsAtWork(0)
+    yield HasTranscript(hook.payload.text("transcript_path"))
+    prompt, _, files = hook.payload.text("prompt").partition(_FILES_BEGIN)
+    if files:  # one can imitate the heading of the next, so all their text counts as the least trusted one's
+        yield ReadFiles(tuple(_FILE_HEADING.findall(files) or ["/"]), files)
+    # Only a headless run echoes the start of the chat's context into its prompt.
+    is_echoed = prompt.lstrip().startswith("<hook_context>")
+    typed = _ECHO.sub("", prompt.lstrip(), count=1).strip() if is_echoed else prompt.strip()
+    launch = hook.launch_of("gemini")
+    yield Runs(is_headless=is_echoed or bool(launch and launch.is_headless))
+    if state.is_headless:
+        typed = yield from _without_piped(typed, launch)
+    elif command := _command_typed(state.transcript, typed):
+        yield Read(typed, COMMAND_BODY)
+        typed = command.partition(" ")[2]
+    yield Typed(typed)
+    return typed
 
 
-def _without_piped(prompt: str, launch: Launch | None, session: Session) -> str:
+def _without_piped(prompt: str, launch: Launch | None) -> PromptEvents:
     """Piped input comes first, then a blank line, then the prompt from the command line."""
     own = prompt.rpartition("\n\n")[2]
     if launch:
         given = (word.removeprefix("--prompt=").strip() for word in launch.arguments)
         own = max((word for word in given if prompt.endswith(word)), key=len, default="")
     if piped := prompt.removesuffix(own).strip():
-        session.read(piped, PIPED)
+        yield Read(piped, PIPED)
     return own
 
 
@@ -137,13 +152,6 @@ def _command_typed(transcript: str, prompt: str) -> str:
     except ValueError:
         return ""
     return typed if typed.startswith("/") and not prompt.startswith(typed) else ""
-
-
-def _read_files(files: str, session: Session) -> None:
-    """A file can imitate the heading of the next, so all their text counts as the least trusted one's."""
-    if files:
-        paths = _FILE_HEADING.findall(files) or ["/"]
-        session.read(files, least_trusted(paths, session.place))
 
 
 def _tool(payload: Fields) -> Tool:

@@ -1,27 +1,33 @@
 import json
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
-from conch_desktop.assistants.assistant import (
-    HookedAssistant,
-    HookReply,
-    HookRequest,
+from conch_desktop.assistants.assistant import HookedAssistant, HookReply, folder_from
+from conch_desktop.assistants.hooks.events import (
+    PIPED,
+    Answered,
+    Cleared,
+    CommandExpands,
+    Events,
+    Read,
+    ReadFiles,
+    Runs,
+    Typed,
     WantsContext,
-    Wiring,
-    folder_from,
+    WorksIn,
 )
 from conch_desktop.assistants.hooks.payloads import Hook
-from conch_desktop.assistants.hooks.session import COMMAND_BODY, PIPED, Session
-from conch_desktop.assistants.hooks.sources import file_source
+from conch_desktop.assistants.hooks.state import SessionState
 from conch_desktop.assistants.hooks.subagents import SUBAGENT_TASK
 from conch_desktop.assistants.settings.edits import Edit, JsonServer, OwnFile
 from conch_desktop.assistants.settings.files import has_conch
+from conch_desktop.assistants.wiring import Wiring
 from conch_desktop.core.i18n import tr
 from conch_desktop.core.resources import read_resource
 from conch_desktop.core.untrusted import Fields, all_text
 from conch_desktop.guard.attribution.said import PASTED
-from conch_desktop.tool_guard.calls import Objection, Tool
+from conch_desktop.tool_guard.calls import Objection, Tool, roles_from
 
 _ATTACHED_PATH = re.compile(r"<path>(.{1,1000}?)</path>")
 # `opencode run` puts quotes around a prompt, and piped input on the lines after it.
@@ -38,6 +44,8 @@ class OpenCode(HookedAssistant):
     left_to_do = tr("Restart OpenCode.")
     tool_prefix = "conch_"
     marks_mcp_tools = False
+    # `execute` runs a script of calls to other tools, and each of those has hooks of its own.
+    roles: ClassVar = roles_from({"agent": "subagent", "own": "execute"})
 
     def folder(self) -> Path:
         return folder_from("XDG_CONFIG_HOME", Path.home() / ".config") / "opencode"
@@ -63,24 +71,25 @@ class OpenCode(HookedAssistant):
     def parent_id(self, hook: Hook) -> str:
         return hook.payload.text("parent") or _about_session(hook).text("parentID")
 
-    def report(self, hook: Hook, session: Session) -> HookRequest:
+    def events(self, hook: Hook, state: SessionState) -> Events:
         given, output = hook.payload.part("input"), hook.payload.part("output")
-        session.work_in(hook.payload.text("cwd") or _about_session(hook).text("directory"))
-        tool = Tool(given.text("tool"), output.part("args") if "args" in output else given.part("args"))
+        yield WorksIn(hook.payload.text("cwd") or _about_session(hook).text("directory"))
+        name = given.text("tool")
+        arguments = output.part("args") if "args" in output else given.part("args")
+        tool = Tool(name, arguments, own_role=self.roles.get(name, ""))
         match hook.event:
             case "command.execute.before":
-                session.state.expects_command = True
+                yield CommandExpands()
             case "chat.message":
-                return self._take_message(hook, session)
+                yield from _take_message(hook)
             case "tool.execute.before":
-                return self.before_tool(tool, by_subagent=hook.is_in_subagent)
+                yield self.before_tool(tool, by_subagent=hook.is_in_subagent)
             case "tool.execute.after":
-                self.after_tool(tool, session, all_text([output.raw("output"), output.raw("content")]))
+                yield from self.after_tool(tool, all_text([output.raw("output"), output.raw("content")]))
             case "session.idle" if not hook.is_in_subagent:
-                session.answer(output.text("answer"))
+                yield Answered(output.text("answer"))
             case "session.compacted" if not hook.is_in_subagent:
-                session.start_afresh()
-        return None
+                yield Cleared()
 
     def context_reply(self, hook: Hook, block: str) -> HookReply:
         return {"context": block}
@@ -94,32 +103,31 @@ class OpenCode(HookedAssistant):
     def objection_reply(self, hook: Hook, objection: Objection) -> HookReply:
         return {"deny": objection.message}
 
-    def _take_message(self, hook: Hook, session: Session) -> HookRequest:
-        own = []
-        for part in hook.payload.part("output").parts("parts"):
-            text = part.text("text")
-            if not part.raw("synthetic"):
-                own.append(text)
-            elif path := _ATTACHED_PATH.match(text):
-                session.read(text, file_source(path[1], session.place))
-            elif not text.startswith("Called the Read tool"):
-                session.read(text, PASTED)
-        typed = "\n".join(own).strip()
-        if hook.is_in_subagent:
-            session.read(typed, SUBAGENT_TASK)
-            return None
-        launch = hook.launch_of("opencode")
-        session.state.is_headless = bool(launch and launch.has("run"))
-        if run := _RUN_PROMPT.fullmatch(typed):
-            typed = run[1].replace('\\"', '"')
-            if run[2]:
-                session.read(run[2], PIPED)
-        if session.state.expects_command:
-            session.state.expects_command = False
-            session.read(typed, COMMAND_BODY)
-        else:
-            session.hear(typed)
-        return WantsContext(typed)
+
+def _take_message(hook: Hook) -> Events:
+    own = []
+    for part in hook.payload.part("output").parts("parts"):
+        text = part.text("text")
+        if part.text("file"):
+            yield ReadFiles((part.text("file"),))
+        elif not part.raw("synthetic"):
+            own.append(text)
+        elif path := _ATTACHED_PATH.match(text):
+            yield ReadFiles((path[1],), text)
+        elif not text.startswith("Called the Read tool"):
+            yield Read(text, PASTED)
+    typed = "\n".join(own).strip()
+    if hook.is_in_subagent:
+        yield Read(typed, SUBAGENT_TASK)
+        return
+    launch = hook.launch_of("opencode")
+    yield Runs(is_headless=bool(launch and launch.has("run")))
+    if run := _RUN_PROMPT.fullmatch(typed):
+        typed = run[1].replace('\\"', '"')
+        if run[2]:
+            yield Read(run[2], PIPED)
+    yield Typed(typed)
+    yield WantsContext(typed)
 
 
 def _about_session(hook: Hook) -> Fields:

@@ -14,7 +14,7 @@ MOST_ANNOUNCEMENTS = 1000
 # A client's own permission prompt may stand between the hook and the request, even overnight.
 SECONDS_BY_KEY = 48 * 3600
 SECONDS_BY_DIGEST = 60
-# Only Conch's own fields: Gemini CLI adds one of its own on the way.
+# Only Conch's own fields: a client may add one of its own on the way.
 _FIELDS = ("text", "kind", "scope", "replaces", "query", "id")
 
 
@@ -51,7 +51,7 @@ class Announcements:
     def claim(self, key: str, digest: str, client: str | None, now: float) -> Announcement | None:
         """`client` is None when the caller's name is one that Conch doesn't know.
 
-        With no key, the one recent announcement of these very arguments; two of them claim nothing.
+        With no key, a recent announcement of these very arguments; two from different chats claim nothing.
         """
         seconds, announced = SECONDS_BY_KEY if key else SECONDS_BY_DIGEST, self._open()
 
@@ -60,9 +60,9 @@ class Announcements:
 
         keys = [key[:200]] if key else list(announced)
         fitting = [key for key in keys if key in announced and fits(announced[key])]
-        if len(fitting) != 1:
+        if len({(announced[key].session, announced[key].by_subagent) for key in fitting}) != 1:
             return None
-        claimed = announced.pop(fitting[0])
+        claimed = announced.pop(fitting[-1])
         self._keep(announced)
         return claimed
 

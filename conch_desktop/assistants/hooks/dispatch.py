@@ -1,13 +1,18 @@
 """Takes what hooks report, and says which chat an MCP request belongs to."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import cast
 
-from conch_desktop.assistants.assistant import CallsConch, HookedAssistant, HookReply, UsesTool, WantsContext
+from conch_desktop.assistants.assistant import HookedAssistant, HookReply
 from conch_desktop.assistants.hooks.announcements import Announcement, Announcements, digest_of
+from conch_desktop.assistants.hooks.events import (
+    CallsConch,
+    UsesTool,
+    WantsContext,
+)
 from conch_desktop.assistants.hooks.payloads import Hook
 from conch_desktop.assistants.hooks.session import Session, project_folder
 from conch_desktop.assistants.hooks.sources import Place, source_of
@@ -39,7 +44,8 @@ class ToolCall:
     meta: Fields
     client: str
     connection: str  # one for each run of `conch-desktop mcp`
-    folder: str
+    folders: Sequence[str]  # where it may be working, the likeliest first
+    named_in_settings: str = ""  # the client whose settings the server was started from
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +73,9 @@ class Hooks:
         session = self._session(self._top_chat(own_name, client, assistant.parent_id(hook)), assistant, service)
         session.subagent = own_id if session.name != own_name else hook.payload.text("agent_id")
         try:
-            request = assistant.report(replace(hook, is_in_subagent=session.name != own_name), session)
+            request = session.take(
+                assistant.events(replace(hook, is_in_subagent=session.name != own_name), session.state)
+            )
             project = service.projects.key_of(session.root) if service else ""
             caller, is_off = Caller(client, session.name, project, session.is_attended), False
             if service:
@@ -95,12 +103,13 @@ class Hooks:
 
     def caller_of(self, call: ToolCall, service: MemoryService) -> Caller:
         """A request that claims no announcement has no evidence, only the folder that its server runs in."""
-        named = assistant_called(call.client)
+        by_its_word = assistant_called(call.client)
+        named = assistants().get(call.named_in_settings) or by_its_word
         hooked = [a for a in assistants().values() if isinstance(a, HookedAssistant)]
         key = call.meta.text(*(a.call_id_field for a in hooked)) or call.arguments.text("ticket")
-        claimed = self._announcements.claim(
-            key, digest_of(call.tool, call.arguments), named.name if named else None, time.time()
-        )
+        # An editor may borrow another client's settings, and then only its hooks say who it is.
+        sure_name = named.name if named and by_its_word in (None, named) else None
+        claimed = self._announcements.claim(key, digest_of(call.tool, call.arguments), sure_name, time.time())
         client = claimed.client if claimed else named.name if named else call.client
         scripts_are_own = service.store.assistants.permissions(client).scripts_are_own
         attended = not any(a.says_nobody_asked(call.meta, scripts_are_own=scripts_are_own) for a in hooked)
@@ -108,8 +117,8 @@ class Hooks:
             caller = self._announced_caller(claimed, call.meta, service)
             return replace(caller, attended=attended and caller.attended)
         service.store.assistants.note(client, "unannounced")
-        chat, folder = f"mcp:{call.connection}", project_folder(call.folder) if call.folder else ""
-        if isinstance(named, HookedAssistant):
+        chat, folder = f"mcp:{call.connection}", next(filter(None, map(project_folder, call.folders)), "")
+        if isinstance(named, HookedAssistant) and named.hears_prompts:
             Session(self._chats, chat).note_missing_evidence()
         return Caller(client, chat, service.projects.key_of(folder), attended)
 
@@ -146,15 +155,15 @@ class Hooks:
         digest = digest_of(tool.name, tool.arguments)
         announced = Announcement(assistant.name, session.name, request.by_subagent, digest, time.time())
         key = self._announcements.announce(announced, tool.call_id if assistant.call_id_field else "")
-        return (
-            {} if assistant.call_id_field else assistant.rewrite_reply(hook, tool.arguments.with_field("ticket", key))
-        )
+        takes_a_ticket = assistant.can_rewrite_calls and not assistant.call_id_field
+        return assistant.rewrite_reply(hook, tool.arguments.with_field("ticket", key)) if takes_a_ticket else {}
 
     def _announced_caller(self, claimed: Announcement, meta: Fields, service: MemoryService) -> Caller:
         assistant = cast(HookedAssistant, assistants()[claimed.client])
         session = self._session(claimed.session, assistant, service)
-        assistant.settle(session, meta)
-        session.note_missing_evidence()
+        _take_a_last_look(assistant, session, meta)
+        if assistant.hears_prompts:
+            session.note_missing_evidence()
         session.save()
         attended = session.is_attended and not claimed.by_subagent
         project = service.projects.key_of(session.root)
@@ -176,9 +185,15 @@ class Hooks:
 
     def _session(self, name: str, assistant: HookedAssistant, service: MemoryService | None) -> Session:
         folders = [folder.resolve() for folder in assistant.own_folders()]
-        session = Session(self._chats, name, Place("", "", folders, assistant.marks_mcp_tools))
+        session = Session(
+            self._chats, name, Place("", "", folders, assistant.marks_mcp_tools, assistant.is_saved_output)
+        )
         session.scripts_are_own = bool(service and service.store.assistants.permissions(assistant.name).scripts_are_own)
         return session
+
+
+def _take_a_last_look(assistant: HookedAssistant, session: Session, meta: Fields) -> None:
+    session.take(assistant.last_look(session.state, meta, scripts_are_own=session.scripts_are_own))
 
 
 def _client(assistant: HookedAssistant) -> CallingClient:
@@ -188,7 +203,7 @@ def _client(assistant: HookedAssistant) -> CallingClient:
 def _context(assistant: HookedAssistant, session: Session) -> ChatContext:
     @cache
     def is_attended() -> bool:
-        assistant.settle(session, Fields())
+        _take_a_last_look(assistant, session, Fields())
         return session.is_attended
 
     sources = partial(source_of, place=session.place)

@@ -1,71 +1,57 @@
-"""One chat in one assistant, as its hooks describe it. Adapters report to this, in terms common to them all."""
+"""One chat in one assistant, as its hooks describe it. It applies the events that an adapter gives."""
 
 import os
-import re
 import time
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
+from conch_desktop.assistants.hooks.events import (
+    COMMAND_BODY,
+    SCHEDULED,
+    SENT_BY_PROGRAM,
+    Answered,
+    Cleared,
+    CommandExpands,
+    Event,
+    FromSubagent,
+    HasTranscript,
+    HookRequest,
+    NotTyped,
+    Read,
+    ReadFiles,
+    Resumed,
+    Runs,
+    SubagentsAtWork,
+    TimerSet,
+    ToolEnded,
+    Typed,
+    WorksIn,
+)
 from conch_desktop.assistants.hooks.sources import (
-    COMMAND_OUTPUT,
     SAVED_OUTPUT,
     Place,
     downloads_of,
-    file_source,
+    least_trusted,
     source_of,
 )
-from conch_desktop.assistants.hooks.subagents import SUBAGENT_REPORT, SUBAGENT_TASK, Subagents
+from conch_desktop.assistants.hooks.state import Prompt, SessionState, digest_of_prompt
+from conch_desktop.assistants.hooks.subagents import SUBAGENT_REPORT, SUBAGENT_TASK
 from conch_desktop.core.strings import digest
 from conch_desktop.core.untrusted import all_text
-from conch_desktop.guard.attribution.said import PASTED
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.checkouts import working_folder
 from conch_desktop.model.sources import Source
-from conch_desktop.tool_guard.calls import LeakApprovals, Tool
+from conch_desktop.tool_guard.calls import Tool
 from conch_desktop.tool_guard.paths import resolve
 
-PIPED = Source("text piped into the chat", "pasted")
-SCHEDULED = Source("a prompt that the assistant scheduled", "pasted")
-SENT_BY_PROGRAM = Source("a prompt that a program sent", "pasted")
-COMMAND_BODY = Source("a command's own text", "assistant")
 UNSEEN = Source("a chat that Conch couldn't see", "app")
 
 _ATTACHED_BYTES = 200_000
 _REMEMBERED_PROMPTS, _TIMERS, _DOWNLOADS = 20, 100, 50
 _NOWHERE = Place()
-
-
-@dataclass(frozen=True, slots=True)
-class Prompt:
-    """Counted as typed, until the client shows that it wasn't."""
-
-    id: str
-    digest: str  # of its beginning, as the client has it
-    at: float
-
-
-@dataclass(slots=True)
-class SessionState:
-    """What a chat's hooks have told so far. It is kept with the chat's evidence, and has none of its words."""
-
-    root: str = ""  # the project's folder
-    folder: str = ""  # the current one
-    parent: str = ""  # for a subagent with a session of its own: the chat that it reports to
-    subagents: Subagents = field(default_factory=Subagents)
-    is_headless: bool = False
-    is_unprompted: bool = False  # this turn was begun by a timer or a program
-    open_subagents: int = 0
-    expects_command: bool = False
-    knows_of_the_lock: bool = False
-    transcript: str = ""
-    approvals: LeakApprovals = field(default_factory=LeakApprovals)
-    downloads: list[tuple[str, Source]] = field(default_factory=list)  # saved in the project, but not its own
-    maybe_running: Source = COMMAND_OUTPUT  # the last command that read from outside
-    latest_outside: Source | None = None
-    unconfirmed: list[Prompt] = field(default_factory=list)
-    scheduled: list[str] = field(default_factory=list)  # digests of the prompts that the model set a timer for
 
 
 class Session:
@@ -97,31 +83,74 @@ class Session:
     def is_attended(self) -> bool:
         return not self.state.is_unprompted and (self.scripts_are_own or not self.state.is_headless)
 
-    def work_in(self, folder: str, started_in: str = "") -> None:
+    def take(self, events: Iterable[Event]) -> HookRequest | None:
+        """Returns the one that asks for a reply, if any does."""
+        request = None
+        for event in events:
+            if isinstance(event, HookRequest):
+                request = event
+            else:
+                self._apply(event)
+        return request
+
+    def _apply(self, event: Event) -> None:
+        state = self.state
+        match event:
+            case WorksIn():
+                self._work_in(event)
+            case Runs(is_headless):
+                state.is_headless = is_headless
+            case HasTranscript(path):
+                state.transcript = path
+            case Resumed():
+                self.note_missing_evidence()
+            case Cleared():
+                self._chats.get(self.name).forget_given()
+            case Typed():
+                self._hear(event)
+            case NotTyped(prompt, source):
+                state.is_unprompted |= source == SCHEDULED and prompt is state.unconfirmed[-1]
+                state.unconfirmed.remove(prompt)
+                if source:
+                    self.read(self._chats.unsay(self.name, prompt.at), source)
+            case TimerSet(text):
+                state.scheduled = list(dict.fromkeys([*state.scheduled, digest(text.strip())]))[-_TIMERS:]
+            case CommandExpands():
+                state.expects_command = True
+            case Read(text, source):
+                state.is_unprompted |= source == SCHEDULED
+                self.read(text, source)
+            case ReadFiles(paths, given):
+                if (content := _start_of(resolve(paths[0], self.folder)) if given is None else given) is not None:
+                    self.read(content, least_trusted(paths, self.place))
+            case Answered(text) if text.strip() and self.is_attended:
+                self._chats.get(self.name).note_answer(text)
+            case SubagentsAtWork(count, awaiting):
+                state.open_subagents, state.awaiting_their_task = count, awaiting
+            case FromSubagent(name):
+                self.subagent = name
+            case ToolEnded(tool, result):
+                self._end_tool(tool, result)
+
+    def _work_in(self, event: WorksIn) -> None:
         """The project is where the chat began: a `cd` doesn't make another folder's files its own."""
-        if "\0" in folder + started_in or not os.path.isabs(folder):
+        if "\0" in event.folder + event.started_in or not os.path.isabs(event.folder):
             return
-        self.state.root = self.root if self.folder else project_folder(started_in or folder)
-        self.state.folder = folder
+        self.state.root = self.root if self.folder else project_folder(event.started_in or event.folder)
+        self.state.folder = event.folder
 
-    def hear(self, text: str, prompt_id: str = "", whole: str = "") -> None:
-        if not text.strip():
-            return
-        self.state.is_unprompted = False
-        if self.is_attended:
-            prompt = Prompt(prompt_id[:200], digest_of_prompt(whole), self._chats.said(self.name, text, time.time()).at)
-            self.state.unconfirmed = [*self.state.unconfirmed, prompt][-_REMEMBERED_PROMPTS:]
-        else:
-            self.read(text, SENT_BY_PROGRAM)
-
-    def disown(self, prompt: Prompt, source: Source) -> None:
-        self.read(self._chats.unsay(self.name, prompt.at), source)
-
-    def note_timer(self, prompt: str) -> None:
-        self.state.scheduled = list(dict.fromkeys([*self.state.scheduled, digest(prompt.strip())]))[-_TIMERS:]
-
-    def is_from_a_timer(self, prompt: str) -> bool:
-        return digest(prompt.strip()) in self.state.scheduled
+    def _hear(self, typed: Typed) -> None:
+        if self.state.expects_command:
+            self.state.expects_command = False
+            self.read(typed.text, COMMAND_BODY)
+        elif typed.text.strip():
+            self.state.is_unprompted = False
+            if self.is_attended:
+                at = self._chats.said(self.name, typed.text, time.time()).at
+                prompt = Prompt(typed.prompt_id[:200], digest_of_prompt(typed.whole), at)
+                self.state.unconfirmed = [*self.state.unconfirmed, prompt][-_REMEMBERED_PROMPTS:]
+            else:
+                self.read(typed.text, SENT_BY_PROGRAM)
 
     def note_missing_evidence(self) -> None:
         """Unless Conch knows something of the chat. What can't be traced then counts as from outside."""
@@ -135,35 +164,12 @@ class Session:
             source = self.state.latest_outside or source
         self._read_as(text, source)
 
-    def answer(self, text: str) -> None:
-        """What the assistant showed the person as its turn ended."""
-        if text.strip() and self.is_attended:
-            self._chats.get(self.name).note_answer(text)
-
     def _read_as(self, text: str, source: Source) -> None:
         if source.is_outside:
             self.state.latest_outside = source
         if self.subagent:
             self.state.subagents.note_read(self.subagent, source)
         self._chats.read(self.name, text, source.name, source.kind)
-
-    def read_marked(self, text: str, opening: str, closing: str, source: Source = PASTED) -> str:
-        """What is left of `text` once its marked part is set apart as read.
-
-        That part runs from the first opening to the last closing, because it may itself contain either.
-        """
-        start = text.find(opening)
-        if start < 0:
-            return text
-        last = max(re.finditer(re.escape(closing) + r"(?:[^>\n]{0,40}>)?", text), key=re.Match.end, default=None)
-        end = last.end() if last and last.start() > text.rfind(opening) else len(text)
-        self.read(text[start:end], source)
-        return f"{text[:start]}\n\n{text[end:]}"
-
-    def read_attached(self, path: str) -> None:
-        """A file named with `@`, whose text no hook will carry."""
-        if (text := _start_of(resolve(path, self.folder))) is not None:
-            self.read(text, file_source(path, self.place))
 
     def begin_tool(self, tool: Tool) -> None:
         """A running command can show its output before any hook reports it, so the source counts from now."""
@@ -178,7 +184,7 @@ class Session:
             self.state.subagents.begin()
             self.read(tool.arguments.text("prompt", "message"), SUBAGENT_TASK)
 
-    def end_tool(self, tool: Tool, result: str) -> None:
+    def _end_tool(self, tool: Tool, result: str) -> None:
         self.state.approvals.note_that_it_ran(tool)
         if tool.role == "agent":
             self._read_as(result, self.state.subagents.source_of_result(result))
@@ -191,14 +197,6 @@ class Session:
             named = all_text(tool.arguments.untrusted)
             return next((origin for name, origin in self.state.downloads if name in named), source)
         return source
-
-    def start_afresh(self) -> None:
-        """The model's context was cleared or compacted. What the chat read still counts."""
-        self._chats.get(self.name).forget_given()
-
-
-def digest_of_prompt(prompt: str) -> str:
-    return digest(prompt[:2000])
 
 
 def project_folder(folder: str) -> str:

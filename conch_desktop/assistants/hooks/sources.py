@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -49,6 +49,7 @@ class Place:
     folder: str = ""  # the current one
     assistants_folders: Sequence[Path] = ()  # its settings, memory, skills and plans
     marks_mcp_tools: bool = False  # so that any other tool is built in
+    is_saved_output: Callable[[Path], bool] = lambda _: False
 
 
 def source_of(tool: Tool, place: Place) -> Source | None:
@@ -88,7 +89,7 @@ def downloads_of(tool: Tool, place: Place) -> set[str]:
 def file_source(path: str, place: Place) -> Source:
     resolved = resolve(path, place.folder)
     name = resolved.name or str(resolved)
-    if _is_saved_output(resolved, place):
+    if place.is_saved_output(resolved):
         return SAVED_OUTPUT
     is_assistants = any(map(resolved.is_relative_to, place.assistants_folders))
     if is_assistants and resolved.suffix != ".jsonl":  # a transcript has all that another chat read
@@ -103,13 +104,6 @@ def least_trusted(paths: Iterable[str], place: Place) -> Source:
     """The source of the first of those that are trusted least. There must be at least one path."""
     sources = [file_source(path, place) for path in list(paths)[:_PATHS_LOOKED_AT]]
     return max(sources, key=lambda source: (source.is_outside, source == SAVED_OUTPUT, source.kind == "assistant"))
-
-
-def _is_saved_output(path: Path, place: Place) -> bool:
-    """Claude Code puts a long result, and a background task's output, in a file for the model to read."""
-    if "tool-results" in path.parts:
-        return any(map(path.is_relative_to, place.assistants_folders))
-    return path.suffix == ".output" and path.parent.name == "tasks" and any(p.startswith("claude") for p in path.parts)
 
 
 def _command_source(arguments: Fields, place: Place) -> Source:

@@ -31,3 +31,9 @@ def rows_with(transcript: bytes, needle: bytes) -> Iterator[Fields]:
             yield Fields(json.loads(transcript[end : line_end if line_end >= 0 else None]))
         except (ValueError, RecursionError):
             continue
+
+
+def last_message(path: str, kind: str) -> str:
+    """For a transcript whose rows have a `type`, and their words in `data.content`."""
+    rows = rows_with(tail(path), f'"{kind}"'.encode())
+    return next((row.part("data").text("content") for row in rows if row.text("type") == kind), "")

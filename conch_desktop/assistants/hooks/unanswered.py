@@ -2,7 +2,8 @@
 
 import json
 
-from conch_desktop.assistants.assistant import HookedAssistant, UsesTool
+from conch_desktop.assistants.assistant import HookedAssistant
+from conch_desktop.assistants.hooks.events import UsesTool
 from conch_desktop.assistants.hooks.payloads import Hook
 from conch_desktop.assistants.hooks.session import Session
 from conch_desktop.assistants.registry import assistants, memory_places
@@ -20,7 +21,8 @@ def reply_without_the_app(client: str, data: bytes, variables: dict[str, str]) -
     hook = Hook(Fields(json.loads(data.decode("utf-8-sig", errors="replace"))), Fields(variables))
     if not (isinstance(assistant, HookedAssistant) and assistant.session_id(hook)):
         return b""
-    request = assistant.report(hook, session := Session(Chats(), ""))
+    session = Session(Chats(), "")
+    request = session.take(assistant.events(hook, session.state))
     if not isinstance(request, UsesTool):
         return b""
     intent, places, root = Intent.of(request.tool, session.folder), memory_places(), session.root

@@ -33,7 +33,7 @@ class Edit(ABC):
 
 @dataclass(frozen=True)
 class JsonServer(Edit):
-    """Conch's entry among the MCP servers of a JSON settings file."""
+    """Conch's entry among the MCP servers of a JSON settings file, or with no `section` at its top."""
 
     section: str
     entry: dict[str, Any]
@@ -42,16 +42,21 @@ class JsonServer(Edit):
         text = _with_root(text)
         existing = _section(text, self.section).get(SERVER)
         if existing is None:
-            return jsonc.put(text, [self.section, SERVER], self.entry)
+            return jsonc.put(text, self._place, self.entry)
         require_ours(existing)
-        for key in self.entry.keys() & {"command", "args"}:  # the person's own additions stay
-            text = jsonc.put(text, [self.section, SERVER, key], self.entry[key])
+        for key in self.entry.keys() & {"command", "args"} or self.entry:  # the person's own additions stay
+            text = jsonc.put(text, [*self._place, key], self.entry[key])
         return text
 
     def remove(self, text: str) -> str:
-        if not NAMES_CONCH.search(str(_section(text, self.section).get(SERVER))):
+        if not NAMES_CONCH.search(str(self.entries(text))):
             return text
-        return _pruned(jsonc.remove(text, [self.section, SERVER]), [self.section])
+        text = jsonc.remove(text, self._place)
+        return _pruned(text, [self.section]) if self.section else text
+
+    @property
+    def _place(self) -> jsonc.Path:
+        return [self.section, SERVER] if self.section else [SERVER]
 
     def entries(self, text: str) -> object:
         return _section(text, self.section).get(SERVER)
@@ -59,7 +64,7 @@ class JsonServer(Edit):
 
 @dataclass(frozen=True)
 class JsonHooks(Edit):
-    """The layout that Claude Code, Codex and Gemini CLI share: hooks.<Event> is a list of groups of hooks."""
+    """A layout that several clients share: hooks.<Event> is a list of groups of hooks."""
 
     events: tuple[str, ...]
     hook: dict[str, Any]
@@ -70,9 +75,10 @@ class JsonHooks(Edit):
             groups = _section(text, "hooks").get(event, [])
             if not isinstance(groups, list):
                 raise ValueError(f'"hooks.{event}" isn\'t a list')
-            # Updated where it stands: Codex files the person's trust in a hook under its position.
+            # Updated where it stands: a client may file the person's trust in a hook under its position.
             if ours := next((place for place in _our_hooks(text) if place[1] == event), None):
-                text = jsonc.put(text, [*ours, "command"], self.hook["command"])
+                for key in self.hook.keys() & {"command", "shell"}:
+                    text = jsonc.put(text, [*ours, key], self.hook[key])
             else:
                 text = jsonc.put(text, ["hooks", event, len(groups)], {"hooks": [self.hook]})
         return text
@@ -86,6 +92,43 @@ class JsonHooks(Edit):
 
     def entries(self, text: str) -> object:
         return [(place[1], _at(text, place[:3]).get("matcher"), _at(text, place)) for place in _our_hooks(text)]
+
+
+@dataclass(frozen=True)
+class JsonHookList(Edit):
+    """A layout with no groups: hooks.<event> is a list of hooks, beside a `version`."""
+
+    events: tuple[str, ...]
+    hook: dict[str, Any]
+
+    def add(self, text: str) -> str:
+        text = _with_root(text)
+        if "version" not in _section(text, ""):
+            text = jsonc.put(text, ["version"], 1)
+        for event in self.events:
+            if not isinstance(hooks := _section(text, "hooks").get(event, []), list):
+                raise ValueError(f'"hooks.{event}" isn\'t a list')
+            if ours := next((place for place in self._ours(text) if place[1] == event), None):
+                text = jsonc.put(text, [*ours, "command"], self.hook["command"])
+            else:
+                text = jsonc.put(text, ["hooks", event, len(hooks)], self.hook)
+        return text
+
+    def remove(self, text: str) -> str:
+        before = text
+        while place := next(self._ours(text), None):
+            text = _pruned(jsonc.remove(text, place), place[:2])
+        is_all_that_is_left = text != before and jsonc.load(text) == {"version": 1, "hooks": {}} and "/" not in text
+        return "" if is_all_that_is_left else text
+
+    def entries(self, text: str) -> object:
+        return [(place[1], _at(text, place)) for place in self._ours(text)]
+
+    def _ours(self, text: str) -> Iterator[jsonc.Path]:
+        for event, hooks in _section(text, "hooks").items():
+            for number, hook in enumerate(hooks if isinstance(hooks, list) else []):
+                if _is_our_hook(hook):
+                    yield ["hooks", event, number]
 
 
 @dataclass(frozen=True)
@@ -124,7 +167,7 @@ def _section(text: str, name: str) -> dict[str, Any]:
     root = jsonc.load(_with_root(text))
     if not isinstance(root, dict):
         raise ValueError("it doesn't hold a JSON object")
-    if not isinstance(section := root.get(name, {}), dict):
+    if not isinstance(section := root.get(name, {}) if name else root, dict):
         raise ValueError(f'"{name}" isn\'t an object')
     return section
 
@@ -149,5 +192,9 @@ def _our_hooks(text: str) -> Iterator[jsonc.Path]:
         for group_number, group in enumerate(groups if isinstance(groups, list) else []):
             hooks = group.get("hooks") if isinstance(group, dict) else None
             for number, hook in enumerate(hooks if isinstance(hooks, list) else []):
-                if isinstance(hook, dict) and _RUNS_CONCHS_HOOK.search(str(hook.get("command"))):
+                if _is_our_hook(hook):
                     yield ["hooks", event, group_number, "hooks", number]
+
+
+def _is_our_hook(hook: object) -> bool:
+    return isinstance(hook, dict) and bool(_RUNS_CONCHS_HOOK.search(str(hook.get("command"))))

@@ -8,6 +8,7 @@ from conch_desktop.core.i18n import tr
 from conch_desktop.service.owner.memories import Question
 from conch_desktop.ui.cards.card import Card
 from conch_desktop.ui.cards.group_card import GroupCard
+from conch_desktop.ui.platform.activation import has_activation_token
 from conch_desktop.ui.shell.actions import Actions
 from conch_desktop.ui.widgets.theme import MARGIN, column, panel
 
@@ -133,6 +134,8 @@ class CardPopup(CardList):
             self._fit()
         self.show()
         self.raise_()
+        if has_activation_token():  # the person has just clicked for it, and Wayland raises only what it activates
+            self.activateWindow()
         for card in self.cards.values():
             card.guard()
 

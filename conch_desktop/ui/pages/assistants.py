@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QFrame, QScrollArea, QWidget
 
 from conch_desktop.core.errors import ConchError
 from conch_desktop.core.i18n import tr
@@ -33,6 +33,17 @@ class ChangeDialog(Dialog):
         self.arrange(about, self.change, height=460)
 
 
+class SnippetDialog(Dialog):
+    """Gives the lines that connect any client that speaks MCP."""
+
+    def __init__(self, snippet: str, parent: QWidget) -> None:
+        super().__init__(tr("Connect another assistant"), tr("Copy"), parent)
+        self.snippet = verbatim(tr("The lines to paste"), snippet)
+        about = tr("Paste this among its MCP servers. It appears on this page once it has called Conch.")
+        self.arrange(PlainText(about, muted=True), self.snippet, height=440)
+        self.accepted.connect(lambda: QApplication.clipboard().setText(snippet))
+
+
 class AssistantRow(QFrame):
     """One assistant: how it stands, Connect, and what it may do."""
 
@@ -41,7 +52,7 @@ class AssistantRow(QFrame):
         self.setObjectName("card")
         self.setProperty("framed", True)
         self.name, self.title, self._actions, self._say, self._brief = name, title, actions, say, brief
-        self._calls, self._is_connected = actions.owner.assistants, False
+        self._calls, self._is_set_up = actions.owner.assistants, False
         self.summary, self.times = PlainText(), PlainText(muted=True)
         self.access = Choice(tr("What {assistant} may do", assistant=title), phrases.ACCESS_NAMES, fits_labels=True)
         self.access.activated.connect(self._permit)
@@ -57,17 +68,18 @@ class AssistantRow(QFrame):
         self.hide()
 
     def show_state(self, state: AssistantState) -> None:
-        self._is_connected = state.is_connected
-        in_use = (state.is_connected or bool(state.seen)) and not self._brief
+        self._is_set_up = bool(state.is_set_up)
+        in_use = (state.is_set_up is not False or bool(state.seen)) and not self._brief
         self.access.show_value(state.permissions.access)
         self.sees.show_value(state.permissions.sees)
         self.scripts.setChecked(state.permissions.scripts_are_own)
         self.summary.show_text(state.summary)
-        self.summary.setVisible(state.is_connected or not self._brief)
+        self.summary.setVisible(self._is_set_up or not self._brief)
         self.times.show_text(_times(state.seen))
         self.times.setVisible(in_use and bool(self.times.text()))
-        self.connect_button.setText(tr("Disconnect") if state.is_connected else tr("Connect"))
+        self.connect_button.setText(tr("Disconnect") if state.is_set_up else tr("Connect"))
         self.connect_button.setAccessibleName(f"{self.connect_button.text()} {self.title}")
+        self.connect_button.setVisible(state.is_set_up is not None)
         self.access.setVisible(in_use)
         self.sees.setVisible(in_use)
         self.scripts.setVisible(in_use and state.has_hooks)
@@ -78,7 +90,7 @@ class AssistantRow(QFrame):
         self._report(self._calls.permit(self.name, permissions), tr("Saved what {assistant} may do."))
 
     def _propose(self) -> None:
-        connect = not self._is_connected
+        connect = not self._is_set_up
         question = tr("Connect {assistant}?") if connect else tr("Disconnect {assistant}?")
 
         def show(change: str) -> None:
@@ -89,8 +101,7 @@ class AssistantRow(QFrame):
         self._actions.ask(self._calls.describe_connecting(self.name, connect=connect), Reply(show, self._fail))
 
     def _connect(self, connect: bool) -> None:
-        outcome = tr("Connected {assistant}.") if connect else tr("Disconnected {assistant}.")
-        self._report(self._calls.connect(self.name, connect=connect), outcome)
+        self._actions.do(self._calls.connect(self.name, connect=connect), Reply(self._say, self._fail))
 
     def _report(self, call: Future[None], outcome: str) -> None:
         self._actions.do(call, Reply(lambda _: self._say(outcome.format(assistant=self.title)), self._fail))
@@ -114,10 +125,12 @@ class AssistantList(QWidget):
     def __init__(self, actions: Actions, say: Say, *, brief: bool = False) -> None:
         super().__init__()
         self._actions, self._asked = actions, 0
-        titles = actions.owner.assistants.titles()
-        self.rows = {name: AssistantRow(name, title, actions, say, brief=brief) for name, title in titles.items()}
+        self._say, self._brief = say, brief
+        self.rows: dict[str, AssistantRow] = {}
+        self._list = column(gap=8 if brief else GAP)
         self.note = PlainText(muted=True)
-        self.setLayout(column(*self.rows.values(), self.note, gap=8 if brief else GAP))
+        self.other_button = button(tr("Connect another assistant…"), self._show_snippet, "link")
+        self.setLayout(column(self._list, self.note, row(self.other_button, None), gap=8 if brief else GAP))
         self._refresh = QTimer(self, interval=_REFRESH_MS)
         self._refresh.timeout.connect(self._load)
         actions.refreshed.connect(self._load)
@@ -134,10 +147,18 @@ class AssistantList(QWidget):
             self._asked += 1
             self._actions.ask(self._actions.owner.assistants.states(), Reply(partial(self._show, self._asked)))
 
+    def _show_snippet(self) -> None:
+        SnippetDialog(self._actions.owner.assistants.snippet(), self).open()
+
     def _show(self, asked: int, states: list[AssistantState]) -> None:
         if asked != self._asked:  # a later answer is on its way
             return
-        for state in states:
+        for state in (state for state in states if state.is_set_up is not None or not self._brief):
+            if state.name not in self.rows:
+                self.rows[state.name] = AssistantRow(
+                    state.name, state.title, self._actions, self._say, brief=self._brief
+                )
+                self._list.addWidget(self.rows[state.name])
             self.rows[state.name].show_state(state)
         absent = ", ".join(each.title for each in self.rows.values() if each.isHidden())
         note = tr("Not found on this computer: {assistants}. Install one and it appears here.", assistants=absent)

@@ -8,9 +8,11 @@ from typing import Any
 from jeepney import DBusAddress, HeaderFields, MatchRule, MessageType, message_bus, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 from PySide6.QtCore import QObject, QSocketNotifier, Signal
+from PySide6.QtGui import QGuiApplication
 
 from conch_desktop.core.i18n import tr
 from conch_desktop.core.resources import resource_path
+from conch_desktop.ui.platform.activation import use_activation_token
 
 _NAME = "org.freedesktop.Notifications"
 _SERVICE = DBusAddress("/org/freedesktop/Notifications", bus_name=_NAME, interface=_NAME)
@@ -31,7 +33,11 @@ class NotificationService(QObject):
         self._awaited: dict[int, str] = {}
 
     def show(self, topic: str, title: str, body: str, *, quiet: bool) -> None:
-        hints = {"urgency": ("y", _LOW_URGENCY if quiet else _NORMAL_URGENCY), "suppress-sound": ("b", quiet)}
+        hints: dict[str, tuple[str, object]] = {
+            "urgency": ("y", _LOW_URGENCY if quiet else _NORMAL_URGENCY),
+            "suppress-sound": ("b", quiet),
+        }
+        hints["desktop-entry"] = ("s", QGuiApplication.desktopFileName())
         icon, replaces = resource_path("conch.svg"), self._shown.get(topic, 0)
         arguments = ("Conch", replaces, icon, title, body, ["default", tr("Open")], hints, -1)
         if serial := self._send(new_method_call(_SERVICE, "Notify", "susssasa{sv}i", arguments)):
@@ -93,7 +99,9 @@ class NotificationService(QObject):
         member = fields.get(HeaderFields.member)
         for topic, shown_id in list(self._shown.items()):
             is_ours = message.body[:1] == (shown_id,)
-            if member == "ActionInvoked" and is_ours:
+            if member == "ActivationToken" and is_ours:  # it comes just before the click
+                use_activation_token(message.body[1])
+            elif member == "ActionInvoked" and is_ours:
                 self.clicked.emit(topic)
             elif member == "NameOwnerChanged" or (member == "NotificationClosed" and is_ours):
                 del self._shown[topic]

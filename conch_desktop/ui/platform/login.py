@@ -8,7 +8,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from conch_desktop.core.i18n import tr
+from conch_desktop.service.display import is_in_a_passing_place
+
 _NAME = "conch-desktop"
+# Task Manager turns an entry off here, with a first byte that is odd.
+_APPROVED_KEY = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
 _RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 
 
@@ -16,6 +21,9 @@ def starts_at_login() -> bool:
     if sys.platform == "win32":
         import winreg
 
+        with suppress(OSError, IndexError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, _APPROVED_KEY) as key:
+            if winreg.QueryValueEx(key, _NAME)[0][0] % 2:
+                return False
         with suppress(OSError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, _RUN_KEY) as key:
             return bool(winreg.QueryValueEx(key, _NAME))
         return False
@@ -30,6 +38,8 @@ def start_at_login(command: Sequence[str] | None) -> None:
     if sys.platform == "win32":
         import winreg
 
+        with suppress(FileNotFoundError), winreg.CreateKey(winreg.HKEY_CURRENT_USER, _APPROVED_KEY) as key:
+            winreg.DeleteValue(key, _NAME)
         with winreg.CreateKey(winreg.HKEY_CURRENT_USER, _RUN_KEY) as key:
             if command:
                 winreg.SetValueEx(key, _NAME, 0, winreg.REG_SZ, subprocess.list2cmdline(command))
@@ -37,6 +47,8 @@ def start_at_login(command: Sequence[str] | None) -> None:
                 with suppress(FileNotFoundError):
                     winreg.DeleteValue(key, _NAME)
     elif command:
+        if is_in_a_passing_place():
+            raise OSError(0, tr("move Conch to your Applications folder first"))
         _entry().parent.mkdir(parents=True, exist_ok=True)
         _entry().write_bytes(_launch_agent(command) if sys.platform == "darwin" else _desktop_entry(command))
     else:

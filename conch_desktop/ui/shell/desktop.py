@@ -2,10 +2,10 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Slot
-from PySide6.QtWidgets import QSystemTrayIcon
+from PySide6.QtWidgets import QApplication
 
 from conch_desktop.core.errors import CannotOpen, ConchError
 from conch_desktop.model.actions import Action
@@ -13,6 +13,7 @@ from conch_desktop.model.events import MemoryChanged
 from conch_desktop.model.memory import Memory
 from conch_desktop.service.owner.memories import Overview
 from conch_desktop.service.owner_api import OwnerApi
+from conch_desktop.ui.platform.activation import use_activation_token, when_opened_again
 from conch_desktop.ui.shell import answers
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.shell.events import EventSignals
@@ -85,7 +86,8 @@ class Desktop(QObject):
 
     def start(self, *, background: bool) -> None:
         self.tray.show()  # Qt adds the icon later if the tray isn't there yet
-        if not background or not QSystemTrayIcon.isSystemTrayAvailable():
+        when_opened_again(cast(QApplication, QApplication.instance()), self.show_window)
+        if not background:
             self.show_window()
 
     def stop(self) -> None:
@@ -95,7 +97,9 @@ class Desktop(QObject):
         self.tray.hide()
 
     @Slot()
-    def show_window(self) -> None:
+    @Slot(str)
+    def show_window(self, activation_token: str = "") -> None:
+        use_activation_token(activation_token)
         self.window.present()
 
     @Slot()

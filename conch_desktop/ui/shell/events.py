@@ -24,7 +24,7 @@ class EventSignals(QObject):
     still_locked = Signal(object)  # CannotOpen
     memory_changed = Signal(object)  # MemoryChanged
     files_changed = Signal(bool)  # whether there is a new finding
-    window_requested = Signal()
+    window_requested = Signal(str)
     review_requested = Signal(str)
     import_requested = Signal(str)
 
@@ -69,7 +69,7 @@ class EventSignals(QObject):
             case events.FilesChanged():
                 self.files_changed.emit(event.has_new_finding)
             case events.WindowRequested():
-                self.window_requested.emit()
+                self.window_requested.emit(event.activation_token)
             case events.ReviewRequested():
                 self.review_requested.emit(event.memory_id)
             case events.ImportRequested():

@@ -95,7 +95,8 @@ class Notices(QObject):
             self._show_balloon(topic)
 
     def _show_balloon(self, topic: str) -> None:
-        if QSystemTrayIcon.isSystemTrayAvailable():
+        # macOS shows a notification only for an app with a bundle, and says nothing when it doesn't.
+        if QSystemTrayIcon.isSystemTrayAvailable() and (sys.platform != "darwin" or getattr(sys, "frozen", False)):
             self._balloon_topic = topic
             self._tray.showMessage(*self._wording(topic), self._tray.icon())
         elif topic == _WAITING:

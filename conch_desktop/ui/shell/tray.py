@@ -1,5 +1,7 @@
 """The tray icon, its badge and its menu."""
 
+import sys
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
@@ -64,5 +66,6 @@ class Tray(QSystemTrayIcon):
         self.undo_action.setEnabled(memory is not None)
 
     def _activate(self, reason: QSystemTrayIcon.ActivationReason) -> None:
-        if reason == QSystemTrayIcon.ActivationReason.Trigger:
+        # On macOS every click is a Trigger, and opens the menu as well.
+        if reason == QSystemTrayIcon.ActivationReason.Trigger and sys.platform != "darwin":
             (self.review_requested if self._waiting else self.open_requested).emit()

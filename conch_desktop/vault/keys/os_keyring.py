@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 SERVICE = "conch-desktop"
 _SECRET_SERVICE = "keyring.backends.SecretService.Keyring"
+_SECRETS = "org.freedesktop.secrets"
+_KWALLETS = ("org.kde.secretservicecompat", "org.kde.kwalletd6", "org.kde.kwalletd5")
+_START_SECONDS = 10
 # Named here, not discovered: an installed plug-in could keep the key in a plain file.
 BACKEND = {
     "darwin": "keyring.backends.macOS.Keyring",
@@ -55,6 +58,8 @@ def _keyring(may_prompt: bool) -> Iterator["KeyringBackend"]:
             raise RuntimeError("PYTHON_KEYRING_BACKEND turns the system's keyring off")
         module, _, name = BACKEND.rpartition(".")
         backend = getattr(import_module(module), name)
+        if BACKEND == _SECRET_SERVICE:
+            _start_kwallet()
         _ = backend.priority  # raises when the service isn't there
         if not may_prompt and _would_prompt():
             raise KeyringLocked
@@ -65,6 +70,18 @@ def _keyring(may_prompt: bool) -> Iterator["KeyringBackend"]:
         raise keyring_locked() from error
     except Exception as error:  # each backend lets its own library's errors through
         raise CannotOpen(Obstacle.UNREACHABLE, tr("Conch can't reach this computer's keyring.")) from error
+
+
+def _start_kwallet() -> None:
+    """KWallet offers the Secret Service once it runs, but D-Bus may know how to start it only by its own name."""
+    from jeepney import message_bus
+    from jeepney.io.blocking import open_dbus_connection
+
+    with open_dbus_connection("SESSION") as bus:
+        startable = bus.send_and_get_reply(message_bus.ListActivatableNames()).body[0]
+        if _SECRETS not in startable and not bus.send_and_get_reply(message_bus.NameHasOwner(_SECRETS)).body[0]:
+            for name in [name for name in _KWALLETS if name in startable][:1]:
+                bus.send_and_get_reply(message_bus.StartServiceByName(name), timeout=_START_SECONDS)
 
 
 def _would_prompt() -> bool:

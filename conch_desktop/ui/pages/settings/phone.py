@@ -37,6 +37,10 @@ class PhoneSection(ServiceSection):
         url, topic = self.url.text().strip(), self.topic.text().strip()
         if problem := address_problem(url):
             raise ConchError(problem)
+        if (parts := urlsplit(url)).path.strip("/"):  # a topic's own address. ntfy is never served under a path
+            url, topic = f"{parts.scheme}://{parts.netloc}", parts.path.strip("/")
+            self.url.setText(url)
+            self.topic.setText(topic)
         if not _TOPIC.fullmatch(topic):
             raise ConchError(tr("A topic has up to 64 letters, digits, hyphens and underscores."))
         return {"url": url, "topic": topic}

@@ -29,6 +29,7 @@ class SecondLookSection(ServiceSection):
         self.leaves = PlainText()
         self.server.activated.connect(lambda: self.url.setText(_SERVERS[self.server.currentData()][2]))
         self.url.textChanged.connect(self._explain)
+        self.model.textChanged.connect(self._explain)
         about = tr(
             "Optional. It takes a second look at what Conch would let pass, shortens long memories, and does the "
             "quiet learning. Conch checks all it says."
@@ -47,7 +48,12 @@ class SecondLookSection(ServiceSection):
         return asdict(endpoint)
 
     def _state(self, saved: dict[str, str]) -> str:
-        return tr("On, with {model} at {host}.", model=saved["model"], host=Endpoint.of(saved).host)
+        endpoint = Endpoint.of(saved)
+        return tr(
+            "On, with {model} at {host}.",
+            model=endpoint.model,
+            host="ollama.com" if endpoint.is_relayed else endpoint.host,
+        )
 
     def _try(self, setting: dict[str, str], key: str) -> None:
         def report(is_planted: bool) -> None:
@@ -62,13 +68,14 @@ class SecondLookSection(ServiceSection):
     def _explain(self) -> None:
         if address_problem(self.url.text().strip()):
             self.leaves.show_text("")
-        elif (endpoint := self._endpoint()).is_on_this_computer:
-            self.leaves.show_text(tr("Conch sends it only to that program on this computer."))
+        elif (endpoint := self._endpoint()).is_on_this_computer and not endpoint.is_relayed:
+            local = tr("Conch sends it only to that program on this computer. If that relays to a cloud, it leaves.")
+            self.leaves.show_text(local)
         else:
             sent = tr(
                 "This leaves your computer: when a chat has read something, and a memory isn't in your words, {host} "
                 "gets the memory, the passage it came from, and up to 1,000 characters of what you typed in that chat. "
                 "It also gets any memory over 300 characters, and with quiet learning on, what you typed.",
-                host=endpoint.host,
+                host="ollama.com" if endpoint.is_relayed else endpoint.host,
             )
             self.leaves.show_text(sent)
