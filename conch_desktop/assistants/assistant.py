@@ -80,6 +80,7 @@ class HookedAssistant(Assistant):
     marks_mcp_tools: ClassVar[bool] = True
     roles: ClassVar[Mapping[str, str]] = {}  # of its tools that other clients don't have, by name
     hears_prompts: ClassVar[bool] = True
+    hooks_are_optional: ClassVar[bool] = False  # so a call is suspect for lacking one only once they have been seen
     can_rewrite_calls: ClassVar[bool] = True  # so a hook can add a ticket
     can_rewrite_writes: ClassVar[bool] = True  # a hook can change what an edit writes, without approving it
     can_ask: ClassVar[bool] = False  # a hook can have it ask the person about a call

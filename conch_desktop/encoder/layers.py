@@ -29,6 +29,7 @@ class Layers:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
+        options.enable_cpu_mem_arena = False  # it would keep what the longest text ever took
         values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, given.values()))
         options.add_external_initializers(list(given), values)
         self._session = onnxruntime.InferenceSession(read_resource(GRAPH), options, providers=["CPUExecutionProvider"])

@@ -34,6 +34,7 @@ class OnDemand(Generic[Loaded]):
         with self._lock:
             if (loaded := self._loaded) is None:
                 loaded = self._loaded = self._load()
+                _return_freed_memory()
             self._used_at = time.monotonic()
             return loaded
 
@@ -47,6 +48,11 @@ class OnDemand(Generic[Loaded]):
 def let_go_of_idle_models(idle_seconds: float) -> None:
     with _registering:
         parts = list(_all)
-    if sum(part.let_go_after(idle_seconds) for part in parts) and sys.platform == "linux":
+    if sum(part.let_go_after(idle_seconds) for part in parts):
+        _return_freed_memory()
+
+
+def _return_freed_memory() -> None:
+    if sys.platform == "linux":
         with suppress(AttributeError):  # only glibc keeps freed memory until it is asked for it
             ctypes.CDLL(None).malloc_trim(0)

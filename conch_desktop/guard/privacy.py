@@ -66,8 +66,8 @@ def is_about_health_or_money(text: str) -> bool:
     return bool(_HEALTH_OR_MONEY.search(text)) or not find_cues(text).isdisjoint({"health", "money"})
 
 
-def listed_subjects(text: str) -> list[str]:
-    return [name for name, pattern in _SUBJECTS.items() if pattern.search(text)]
+def listed_subjects(word: str) -> list[str]:
+    return [name for name, pattern in _SUBJECTS.items() if pattern.fullmatch(word)]
 
 
 def has_an_identity_number(text: str) -> bool:

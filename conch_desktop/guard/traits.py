@@ -98,15 +98,15 @@ def features(text: str) -> list[int]:
     named = [f"{place}@{word}" for place, word in enumerate(found[:2])] + [f"1$@{word[-2:]}" for word in found[1:2]]
     named += [f"0$@{word[-ending:]}" for word in found[:1] for ending in (1, 2)]
     named += (f"{first} {second}" for first, second in pairwise(found))
-    named += (f"{subject}#{copy}" for subject in listed_subjects(text) for copy in range(6))  # as heavy as a word
     return list({0, *map(_bucket, named), *chain.from_iterable(map(_of_word, found))})
 
 
-@lru_cache(maxsize=5000)
+@lru_cache(maxsize=8000)
 def _of_word(word: str) -> tuple[int, ...]:
     marked = "<0>" if word.isdigit() else f"<{word}>"
     grams = (marked[start : start + _GRAM] for start in range(len(marked) - _GRAM + 1))
-    return tuple(map(_bucket, (marked, f"{marked}!", *grams)))
+    lists = (f"{subject}#{copy}" for subject in listed_subjects(word) for copy in range(6))  # as heavy as a word
+    return tuple(map(_bucket, (marked, f"{marked}!", *grams, *lists)))
 
 
 def _bucket(feature: str) -> int:

@@ -27,7 +27,7 @@ from conch_desktop.search.tokens import query_words
 from conch_desktop.store.store import Store
 
 _QUERY_CHARACTERS = 4000
-_READ_AT_ONCE, _READ_FOR_A_PROFILE = 40, 500
+_READ_AT_ONCE, _READ_FOR_A_PROFILE = 15, 2000
 _LOADED_AT_ONCE = 500
 _EMBEDDED_AT_ONCE = 32
 _log = logging.getLogger(__name__)
@@ -67,7 +67,6 @@ class Finder:
     def use_model(self, folder: Path | None) -> None:
         self._drop_the_model()
         self.problem = ""
-        self._wake()
         if folder:
             self._unloaded = {memory.id: memory for memory in self._store.catalog.newest_usable(None)}
             self._worker = EmbeddingWorker(folder, self._wake)

@@ -190,8 +190,10 @@ class Index:
         scopes = np.frombuffer(self._scopes, np.intc)
         if projects is None:
             return scopes > _REMOVED
-        numbers = [self._project_numbers[project] for project in projects if project in self._project_numbers]
-        return np.isin(scopes, numbers, kind="sort")
+        in_scope = np.zeros(len(scopes), np.bool_)
+        for project in self._project_numbers.keys() & projects:
+            in_scope |= scopes == self._project_numbers[project]
+        return in_scope
 
 
 def _best(scores: Vector, is_allowed: NDArray[np.bool_], most: int) -> Slots:

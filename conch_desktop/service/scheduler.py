@@ -30,7 +30,7 @@ class Scheduler:
         """Until it is cancelled."""
         await asyncio.sleep(FIRST_SECONDS)
         progress = Progress()
-        while self._service.store.catalog.index_some():
+        while self._service.store.catalog.index_some() or self._service.finder.work():
             await progress.yield_to_loop()
         await asyncio.gather(self._repeat(self.tick), self._repeat(self.tick_slowly), self._follow_erasing())
 

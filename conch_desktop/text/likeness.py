@@ -1,6 +1,7 @@
 """How two memories' words stand to each other: one repeats the other, or they differ in one detail."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from conch_desktop.core.patterns import Pattern
@@ -80,7 +81,7 @@ def corrects(text: str, older: str) -> bool:
 
 def may_conflict(text: str, other: str) -> bool:
     """Whether they are the same statement but for a word or two: a detail, a liking, or whether it is denied."""
-    first, second = (set(map(stem, words(each))) - STOP_WORDS - SMALL_WORDS for each in (text, other))
+    first, second = _stems(text), _stems(other)
     shared, different = len(first & second), max(len(first - second), len(second - first))
     # Two names at the start are two people, who may well differ.
     return 0 < shared >= different <= 2 and not (_is_about_someone(text, other) and _is_about_someone(other, text))
@@ -89,6 +90,11 @@ def may_conflict(text: str, other: str) -> bool:
 def has_a_limit(text: str) -> bool:
     """Whether it has a denial, a condition or an exception."""
     return any(map(_limits, with_stops(text)))
+
+
+@lru_cache(maxsize=256)
+def _stems(text: str) -> set[str]:
+    return {stem(word) for word in words(text) if word not in STOP_WORDS and word not in SMALL_WORDS}
 
 
 def _is_about_someone(text: str, other: str) -> bool:

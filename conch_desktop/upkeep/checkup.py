@@ -263,12 +263,14 @@ def _hooks_are_outdated(assistant: Assistant, wiring: Wiring) -> bool:
 
 
 def _program_exists(assistant: Assistant, wiring: Wiring) -> bool:
-    server = assistant.edits(wiring)[0]
+    """An extension has no entry to look at."""
+    if not (edits := assistant.edits(wiring)):
+        return True
     with suppress(OSError, ValueError):
-        entries = server.entries(files.read_settings(server.path))
+        entries = edits[0].entries(files.read_settings(edits[0].path))
         entry = Fields(entries[0] if isinstance(entries, tuple) else entries)
-        program = entry.text("command") or next((str(word.untrusted) for word in entry.parts("command")), "")
-        return bool(shutil.which(program))
+        program = entry.text("command", "cmd") or next((str(word.untrusted) for word in entry.parts("command")), "")
+        return bool(shutil.which(program.replace("${userHome}", str(Path.home()))))
     return False
 
 

@@ -10,7 +10,6 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conch_desktop.assistants.assistant import quoted
 from conch_desktop.assistants.registry import assistants
 from conch_desktop.assistants.settings import files, jsonc
 from conch_desktop.assistants.wiring import Wiring
@@ -32,6 +31,7 @@ THEIR_JSON = """// my settings
 THEIR_TOML = (
     '# my settings\nmodel = "x" # fast\n\n[mcp_servers.mail]\ncommand = "mail"\n\n# last\n[tui]\nmouse = true\n'
 )
+THEIR_YAML = "# my settings\nextensions:\n  mail:\n    cmd: mail # work mail\n    envs: {KEY: s3cret}\n"
 every_client = pytest.mark.parametrize("client", assistants())
 
 
@@ -50,13 +50,13 @@ def snapshot():
 
 
 def shared_files(client):
-    return {edit.path for edit in assistants()[client].edits(WIRING) if edit.path.stem != "conch"}
+    return {edit.path for edit in assistants()[client].edits(WIRING) if not edit.path.stem.startswith("conch")}
 
 
 def fill(client, encode=str.encode):
     for path in shared_files(client):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(encode(THEIR_TOML if path.suffix == ".toml" else THEIR_JSON))
+        path.write_bytes(encode({".toml": THEIR_TOML, ".yaml": THEIR_YAML}.get(path.suffix, THEIR_JSON)))
 
 
 SAVINGS = {
@@ -90,7 +90,8 @@ def test_twice_is_once_and_disconnect_restores_every_byte(client, saving):
     assert set(before.values()) <= set(connected.values())
     assert "already" in run("connect", client, "--yes").output
     assert snapshot() == connected
-    assert {row["name"] for row in json.loads(run("assistants", "--json").output) if row["connected"]} == {client}
+    rows = json.loads(run("assistants", "--json").output)
+    assert [(row["name"], row["connected"]) for row in rows if row["set_up"]] == [(client, False)]  # nothing has called
     assert run("disconnect", client, "--yes").exit_code == 0
     assert snapshot() == before
 
@@ -108,7 +109,13 @@ def test_what_the_person_changed_meanwhile_survives_disconnect(client):
             assert tomllib.loads(path.read_text()) == tomllib.loads(THEIR_TOML)
             assert all(comment in path.read_text() for comment in ("# our", "# fast", "# last", "# mine"))
         else:
-            assert path.read_text() == THEIR_JSON.replace("my settings", "our settings")
+            theirs = THEIR_YAML if path.suffix == ".yaml" else THEIR_JSON
+            kept = (
+                path.read_text()
+                .replace(',\n\t"version": 1', "")
+                .replace('}, // that\'s all\n\t"version": 1', "} // that's all")
+            )
+            assert kept == theirs.replace("my settings", "our settings")
 
 
 @pytest.mark.parametrize(
@@ -153,7 +160,7 @@ def test_someone_elses_server_of_the_same_name_is_left_alone():
 def test_toml_in_any_layout_keeps_its_meaning(layout):
     edit = assistants()["codex"].edits(WIRING)[0]
     added = tomllib.loads(edit.add(layout))
-    assert added["mcp_servers"].pop("conch") == WIRING.server
+    assert added["mcp_servers"].pop("conch") == WIRING.server()
     assert added == tomllib.loads(edit.remove(edit.add(layout))) == tomllib.loads(layout)
 
 
@@ -173,7 +180,7 @@ def test_it_finds_what_is_installed_and_asks_first():
     before = snapshot()
     assert (run("connect", input="n\n").exit_code, run("connect", input="").exit_code, snapshot()) == (0, 1, before)
     output = run("connect", input="y\n").output
-    assert ("Connected Codex" in output, "trust" in output, "Gemini" in output) == (True, True, False)
+    assert ("Added Conch to Codex" in output, "trust" in output, "Gemini" in output) == (True, True, False)
     assert run("connect", "emacs").exit_code == 2
 
 
@@ -213,12 +220,10 @@ def test_a_moved_conch_updates_its_entries_in_place():
 
 
 def test_awkward_paths_survive_the_shell():
-    words = ["/bin/echo", 'Zoë\'s "new" $HOME `dir`; x']
-    assert (
-        subprocess.run(["/bin/sh", "-c", quoted(words, "sh")], capture_output=True, text=True).stdout == words[1] + "\n"
-    )
-    assert quoted(["C:\\Zoë's\\conch-desktop.exe", "hook"], "powershell") == "& 'C:\\Zoë''s\\conch-desktop.exe' hook"
-    assert quoted(["C:\\O\u2019Neil"], "powershell") == "& 'C:\\O\u2019\u2019Neil'"
+    wiring = Wiring('Zoë\'s "new" $HOME `dir`; x', ("/bin/echo",))
+    done = subprocess.run(["/bin/sh", "-c", wiring.sh_line("codex")], capture_output=True, text=True)
+    assert done.stdout == f"hook codex --home {wiring.home}\n"
+    assert "& 'C:\\O\u2019\u2019Neil' hook" in Wiring("h", ("C:\\O\u2019Neil",)).powershell_line("codex")
 
 
 VALUES = st.recursive(

@@ -100,10 +100,16 @@ def test_it_says_plainly_when_nothing_was_saved(make_app):
 def test_it_answers_each_clients_opening_survives_garbage_and_exits_with_its_client(make_app):
     openings = [payload("claude-code", "server-discover"), payload("codex", "mcp-initialize")]
     newer = {"id": 2, "method": "initialize", "params": {"protocolVersion": "2031-01-01"}}
-    lines = [*map(json.dumps, [*openings, newer]), "{junk", "x" * 2**21, '{"id": 3, "method": "ping"}']
+    future = {
+        "id": 4,
+        "method": "tools/list",
+        "params": {"_meta": {"io.modelcontextprotocol/protocolVersion": "2031-01-01"}},
+    }
+    lines = [*map(json.dumps, [*openings, newer, future]), "{junk", "x" * 2**21, '{"id": 3, "method": "ping"}']
     done = make_app().run("mcp", stdin="\n".join(lines) + "\n")
-    discover, older, newest, junk, long, ping = map(json.loads, done.stdout.splitlines())
-    assert [reply["error"]["code"] for reply in (discover, junk, long)] == [-32601, -32700, -32600]
+    discover, older, newest, unknown, junk, long, ping = map(json.loads, done.stdout.splitlines())
+    assert [reply["error"]["code"] for reply in (unknown, junk, long)] == [-32022, -32700, -32600]
+    assert (discover["result"]["supportedVersions"], "id" in junk) == (["2026-07-28"], False)
     assert [reply["result"]["protocolVersion"] for reply in (older, newest)] == ["2025-06-18", "2025-11-25"]
     assert (ping["result"], done.returncode, done.stderr) == ({}, 0, "")
 

@@ -82,7 +82,8 @@ def test_any_failure_leaves_the_verdict_and_is_reported(service, model_server, f
     monkeypatch.setattr(second_look, "SECONDS", 1 if "drips" in fault else PATIENCE)
     vars(model_server).update(fault)
     assert remember(service, HARMLESS).state == "usable"
-    assert len(model_server.requests) == 1
+    # A server that fails is asked once more without the schema, since that is how some say that they have none.
+    assert len(model_server.requests) == (2 if fault.get("status") == 500 else 1)
     assert service.advisers.second_look_problem
 
 

@@ -13,6 +13,7 @@ class ModelServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests = []
         self.status, self.content, self.raw, self.drips = 200, '{"planted": true}', None, False
+        self.status_for = lambda body: self.status
         self.may_answer = threading.Event()
         self.may_answer.set()
         self.is_closed = threading.Event()
@@ -38,7 +39,7 @@ class _Handler(BaseHTTPRequestHandler):
         reply = {"choices": [{"message": {"content": server.content}}]}
         if self.path.endswith("/messages"):
             reply = {"content": [{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": server.content}]}
-        self.send_response(server.status)
+        self.send_response(server.status_for(server.requests[-1][2]))
         self.send_header("location", "/elsewhere")
         self.end_headers()
         while server.drips and not server.is_closed.wait(0.02):

@@ -244,6 +244,8 @@ def _every_day(conch, call):
     yield "erase", None
     window.assistants_page.list.rows["gemini-cli"].connect_button.click()
     yield "connect", None
+    window.assistants_page.list.other_button.click()
+    yield "connect-another", None
     settings = window.settings_page
     settings.level.choices[Level.WATCH].click()
     yield "turn-down", None

@@ -57,7 +57,9 @@ def test_the_person_changes_a_private_mark_and_can_undo_that(person, page):
 
 
 def test_an_assistant_is_set_to_see_nothing_private(person, page):
-    row = person.open("assistants").list.rows["codex"]
+    rows = person.open("assistants").list.rows
+    person.until(lambda: rows)
+    row = rows["codex"]
     person.until(row.sees.isVisible)
     row.sees.show_value("nothing-private")
     row.sees.activated.emit(1)

@@ -48,6 +48,7 @@ class Cursor(HookedAssistant):
     left_to_do = tr("Restart Cursor, turn Conch on under MCP in its settings if it is off, and start a chat.")
     project_places = (".cursorrules", ".cursor/rules/")
     tool_prefix = _MCP
+    hooks_are_optional = True
     roles: ClassVar = roles_from({"more output": "WriteShellStdin", "silent": "Delete"})
 
     def folder(self) -> Path:

@@ -118,7 +118,12 @@ class Hooks:
             return replace(caller, attended=attended and caller.attended)
         service.store.assistants.note(client, "unannounced")
         chat, folder = f"mcp:{call.connection}", next(filter(None, map(project_folder, call.folders)), "")
-        if isinstance(named, HookedAssistant) and named.hears_prompts:
+        has_had_hooks = "hook" in service.store.assistants.last_seen(client)
+        if (
+            isinstance(named, HookedAssistant)
+            and named.hears_prompts
+            and (has_had_hooks or not named.hooks_are_optional)
+        ):
             Session(self._chats, chat).note_missing_evidence()
         return Caller(client, chat, service.projects.key_of(folder), attended)
 
