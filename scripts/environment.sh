@@ -11,7 +11,8 @@ use_environment "$ROOT/.venv"
 
 QT_LIBRARIES=(libglib2.0-0 libgl1 libegl1 libfontconfig1 libdbus-1-3 libxkbcommon0 libgssapi-krb5-2 fonts-dejavu-core)
 X11_LIBRARIES=(libx11-xcb1 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0)
-TEST_DESKTOP=(xvfb openbox trayer dunst gnome-keyring dbus libglib2.0-bin xdotool imagemagick git curl iproute2 strace)
+TEST_DESKTOP=(xvfb openbox trayer dunst gnome-keyring dbus libglib2.0-bin xdotool imagemagick git curl iproute2 strace
+    sway mako-notifier grim)
 
 # Installs Debian packages as root; otherwise prints the command and fails. Does nothing on other systems.
 need_packages() {

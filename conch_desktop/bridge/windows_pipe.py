@@ -3,6 +3,10 @@
 import io
 import sys
 
+TYPE_CHECKING = False  # importing typing costs 10 ms
+if TYPE_CHECKING:
+    from typing import Any
+
 if sys.platform == "win32":
     import _winapi
     import ctypes
@@ -42,7 +46,7 @@ if sys.platform == "win32":
             buffer[:count] = operation.getbuffer() or b""
             return count
 
-        def write(self, data: memoryview) -> int:  # type: ignore[override]
+        def write(self, data: "Any") -> int:
             return self._finish(_winapi.WriteFile(self._handle, bytes(data), overlapped=True)[0])
 
         def close(self) -> None:

@@ -4,8 +4,9 @@ import pytest
 import secretstorage
 
 from conch_desktop.bridge.client import CallError
+from conch_desktop.core.errors import CannotOpen
 from conch_desktop.store.store import Store
-from conch_desktop.vault.keys import unlock
+from conch_desktop.vault.keys import os_keyring, unlock
 from tests.support.desk import KEYRING_PASSWORD
 from tests.support.process import wait_for
 
@@ -64,6 +65,31 @@ def test_an_unreachable_keyring_is_retried(desk, app):
     wait_for(lambda: "can't reach" in why_locked(app))
     desk.start_keyring()
     app.wait_until("ready")
+
+
+@pytest.mark.parametrize("name", ["org.kde.kwalletd5", "org.kde.kwalletd6", "org.kde.secretservicecompat"])
+def test_a_keyring_that_starts_only_by_kwallets_name_is_started(name, desk, monkeypatch):
+    monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", desk.env["DBUS_SESSION_BUS_ADDRESS"])
+    os_keyring.write_entry("entry", "secret", may_prompt=False)
+    desk.stop_keyring()
+    desk.offer_keyring_as(name)
+    assert os_keyring.read_entry("entry", may_prompt=False) == "secret"
+
+
+def test_a_wallet_with_its_secret_service_off_is_waited_for_only_once(desk, monkeypatch):
+    monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", desk.env["DBUS_SESSION_BUS_ADDRESS"])
+    desk.stop_keyring()
+    desk.offer_keyring_as("org.kde.kwalletd5", keyring=["cat"])
+    for sleep in (lambda _: None, lambda _: pytest.fail("it waited again")):
+        monkeypatch.setattr(os_keyring, "sleep", sleep)
+        with pytest.raises(CannotOpen, match="can't reach"):
+            os_keyring.read_entry("entry", may_prompt=False)
+
+
+def test_the_keyring_of_another_system_needs_no_session_bus(monkeypatch):
+    monkeypatch.delenv("PYTHON_KEYRING_BACKEND", raising=False)
+    monkeypatch.setattr(os_keyring, "BACKEND", "keyring.backends.null.Keyring")
+    assert os_keyring.read_entry("entry", may_prompt=True) is None
 
 
 @pytest.mark.parametrize(

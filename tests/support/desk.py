@@ -1,7 +1,9 @@
 """A real desktop of the tests' own: X server, window manager, tray, session bus, keyring and notifications."""
 
+import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -16,43 +18,62 @@ from tests.support.process import PATIENCE, wait_for
 
 PROGRAMS = ("Xvfb", "openbox", "trayer", "dunst", "gnome-keyring-daemon", "dbus-daemon", "xdotool", "import")
 KEYRING_PASSWORD = "test"
-# No service folders: nothing starts on this bus but what the desk starts.
-_BUS_CONFIG = """<busconfig><type>session</type><listen>unix:path={socket}</listen>
+_KEYRING = ("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")
+# The only service folder is the desk's own, so nothing that is installed starts by itself.
+_BUS_CONFIG = """<busconfig><type>session</type><listen>unix:path={folder}/bus</listen>
+<servicedir>{folder}/services</servicedir>
 <policy context="default"><allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/><allow own="*"/>
 </policy></busconfig>"""
+_WALLET = """
+import subprocess, sys, time
+from jeepney import message_bus
+from jeepney.io.blocking import open_dbus_connection
+
+name, password, *command = sys.argv[1:]
+bus = open_dbus_connection()
+bus.send_and_get_reply(message_bus.RequestName(name))
+time.sleep(0.3)  # nothing says that a wallet takes both of its names at once
+with subprocess.Popen(command, stdin=subprocess.PIPE, text=True) as keyring:
+    try:
+        keyring.stdin.write(password)
+        keyring.stdin.close()
+        while True:
+            bus.receive()
+    finally:
+        keyring.terminate()
+"""
 
 
-class Desk:
-    def __init__(self, size="1200x760"):
+class Session:
+    """What every kind of desktop has: a session bus, a keyring, and the programs that it started."""
+
+    def __init__(self, platform):
         self.folder = Path(tempfile.mkdtemp(prefix="desk-"))  # short, for the sockets in it
         self.env = environment(
             self.folder,
-            QT_QPA_PLATFORM="xcb",
+            QT_QPA_PLATFORM=platform,
             XDG_RUNTIME_DIR=str(self.folder),
             DBUS_SESSION_BUS_ADDRESS=f"unix:path={self.folder}/bus",
         )
-        self._size = size
         self._running = {}
         self._notifications = []
         self._connections = []
 
-    def open(self):
-        (self.folder / "bus.conf").write_text(_BUS_CONFIG.format(socket=self.folder / "bus"))
+    def start_bus(self):
+        (self.folder / "services").mkdir()
+        (self.folder / "bus.conf").write_text(_BUS_CONFIG.format(folder=self.folder))
         self._spawn("dbus-daemon", f"--config-file={self.folder}/bus.conf", "--print-address").stdout.readline()
-        x_server = self._spawn("Xvfb", "-displayfd", "1", "-screen", "0", f"{self._size}x24", "-nolisten", "tcp")
-        self.env["DISPLAY"] = f":{int(x_server.stdout.readline())}"
         self.bus, self._monitor = self._connect(), self._connect()
         notify_calls = MatchRule(interface="org.freedesktop.Notifications", member="Notify")
         self._monitor.send_and_get_reply(Monitoring().BecomeMonitor([notify_calls.serialise()]))
-        self._spawn("openbox")
-        wait_for(lambda: self.run("xdotool", "get_desktop", check=False), "the window manager")
-        self.start_keyring()
-        self.start_notifications()
-        self.start_tray()
 
-    def start_tray(self):
-        self._spawn("trayer", "--edge", "bottom", "--align", "right", "--widthtype", "pixel", "--width", "60")
-        self.run("xdotool", "search", "--sync", "--class", "trayer")
+    def offer_keyring_as(self, name, keyring=_KEYRING):
+        """As with KWallet, the bus can start the keyring by this name alone. It ends when the bus does."""
+        script = self.folder / "wallet.py"
+        script.write_text(_WALLET)
+        command = shlex.join([sys.executable, str(script), name, KEYRING_PASSWORD, *keyring])
+        (self.folder / "services" / f"{name}.service").write_text(f"[D-BUS Service]\nName={name}\nExec={command}\n")
+        self.bus.send_and_get_reply(message_bus.ReloadConfig())
 
     def close(self):
         for connection in self._connections:
@@ -62,22 +83,14 @@ class Desk:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def start_keyring(self):
-        keyring = self._spawn("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")
+        keyring = self._spawn(*_KEYRING)
         keyring.stdin.write(KEYRING_PASSWORD)
         keyring.stdin.close()
         wait_for(lambda: self._is_owned("org.freedesktop.secrets"), "the keyring")
 
-    def start_keyring_prompter(self):
-        self._spawn("/usr/libexec/gcr-prompter")
-        wait_for(lambda: self._is_owned("org.gnome.keyring.SystemPrompter"), "the keyring's prompter")
-
     def stop_keyring(self):
         self.stop("gnome-keyring-daemon")
         wait_for(lambda: not self._is_owned("org.freedesktop.secrets"), "the keyring to go")
-
-    def start_notifications(self):
-        self._spawn("dunst")
-        wait_for(lambda: self._is_owned("org.freedesktop.Notifications"), "the notification service")
 
     def stop(self, name):
         with self._running.pop(name) as process:
@@ -95,6 +108,46 @@ class Desk:
                 if message.header.fields.get(HeaderFields.member) == "Notify":
                     self._notifications.append(message.body)
         return self._notifications
+
+    def _spawn(self, *command, **options):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        self._running[command[0]] = subprocess.Popen(command, text=True, **{"env": self.env, **pipes, **options})
+        return self._running[command[0]]
+
+    def _connect(self):
+        self._connections.append(open_dbus_connection(self.env["DBUS_SESSION_BUS_ADDRESS"]))
+        return self._connections[-1]
+
+    def _is_owned(self, name):
+        return self.bus.send_and_get_reply(message_bus.NameHasOwner(name)).body[0]
+
+
+class Desk(Session):
+    def __init__(self, size="1200x760"):
+        super().__init__("xcb")
+        self._size = size
+
+    def open(self):
+        self.start_bus()
+        x_server = self._spawn("Xvfb", "-displayfd", "1", "-screen", "0", f"{self._size}x24", "-nolisten", "tcp")
+        self.env["DISPLAY"] = f":{int(x_server.stdout.readline())}"
+        self._spawn("openbox")
+        wait_for(lambda: self.run("xdotool", "get_desktop", check=False), "the window manager")
+        self.start_keyring()
+        self.start_notifications()
+        self.start_tray()
+
+    def start_tray(self):
+        self._spawn("trayer", "--edge", "bottom", "--align", "right", "--widthtype", "pixel", "--width", "60")
+        self.run("xdotool", "search", "--sync", "--class", "trayer")
+
+    def start_keyring_prompter(self):
+        self._spawn("/usr/libexec/gcr-prompter")
+        wait_for(lambda: self._is_owned("org.gnome.keyring.SystemPrompter"), "the keyring's prompter")
+
+    def start_notifications(self):
+        self._spawn("dunst")
+        wait_for(lambda: self._is_owned("org.freedesktop.Notifications"), "the notification service")
 
     def displayed(self):
         return int(self.run("dunstctl", "count", "displayed"))
@@ -138,18 +191,6 @@ class Desk:
 
     def screenshot(self, path, window="root"):
         self.run("import", "-window", window, str(path))
-
-    def _spawn(self, *command):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        self._running[command[0]] = subprocess.Popen(command, env=self.env, text=True, **pipes)
-        return self._running[command[0]]
-
-    def _connect(self):
-        self._connections.append(open_dbus_connection(self.env["DBUS_SESSION_BUS_ADDRESS"]))
-        return self._connections[-1]
-
-    def _is_owned(self, name):
-        return self.bus.send_and_get_reply(message_bus.NameHasOwner(name)).body[0]
 
     def _search(self, *criteria):
         return self.run("xdotool", "search", "--onlyvisible", *criteria, check=False).split()

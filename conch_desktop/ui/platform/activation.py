@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QProcessEnvironment, Qt
 from PySide6.QtWidgets import QApplication
 
 _STARTING_SECONDS = 3
@@ -18,7 +18,9 @@ def use_activation_token(token: str) -> None:
 
 
 def has_activation_token() -> bool:
-    return QApplication.platformName().startswith("wayland") and "XDG_ACTIVATION_TOKEN" in os.environ
+    """Qt unsets the variable when it spends the token, which `os.environ` never learns."""
+    is_wayland = QApplication.platformName().startswith("wayland")
+    return is_wayland and QProcessEnvironment.systemEnvironment().contains("XDG_ACTIVATION_TOKEN")
 
 
 def when_opened_again(application: QApplication, show: Callable[[], None]) -> None:

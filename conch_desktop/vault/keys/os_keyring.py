@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib import import_module
+from time import sleep
 from typing import TYPE_CHECKING
 
 from conch_desktop.core.errors import CannotOpen, Obstacle
@@ -18,6 +19,8 @@ _SECRET_SERVICE = "keyring.backends.SecretService.Keyring"
 _SECRETS = "org.freedesktop.secrets"
 _KWALLETS = ("org.kde.secretservicecompat", "org.kde.kwalletd6", "org.kde.kwalletd5")
 _START_SECONDS = 10
+_WAS_STARTED = (1,)  # the bus's reply, unless it was already running
+_LOOKS, _SECONDS_BETWEEN_LOOKS = 100, 0.05
 # Named here, not discovered: an installed plug-in could keep the key in a plain file.
 BACKEND = {
     "darwin": "keyring.backends.macOS.Keyring",
@@ -78,10 +81,20 @@ def _start_kwallet() -> None:
     from jeepney.io.blocking import open_dbus_connection
 
     with open_dbus_connection("SESSION") as bus:
+
+        def is_offered() -> bool:
+            return bool(bus.send_and_get_reply(message_bus.NameHasOwner(_SECRETS)).body[0])
+
         startable = bus.send_and_get_reply(message_bus.ListActivatableNames()).body[0]
-        if _SECRETS not in startable and not bus.send_and_get_reply(message_bus.NameHasOwner(_SECRETS)).body[0]:
-            for name in [name for name in _KWALLETS if name in startable][:1]:
-                bus.send_and_get_reply(message_bus.StartServiceByName(name), timeout=_START_SECONDS)
+        wallet = next((name for name in _KWALLETS if name in startable), None)
+        if wallet is None or _SECRETS in startable or is_offered():
+            return
+        if bus.send_and_get_reply(message_bus.StartServiceByName(wallet), timeout=_START_SECONDS).body == _WAS_STARTED:
+            # The bus replies once the wallet has its own name, which may be before it has the Secret Service's.
+            for _ in range(_LOOKS):
+                if is_offered():
+                    return
+                sleep(_SECONDS_BETWEEN_LOOKS)
 
 
 def _would_prompt() -> bool:
