@@ -1,7 +1,8 @@
+import base64
 import json
+import re
 import shlex
 import sys
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any, ClassVar
 
@@ -13,6 +14,7 @@ from conch_desktop.assistants.hooks.events import (
     Events,
     FromSubagent,
     HasTranscript,
+    Read,
     ReadFiles,
     SubagentsAtWork,
     Typed,
@@ -32,6 +34,8 @@ _LEAVE_THE_FLATPAK = ("flatpak-spawn", "--host")
 _MEMORIES = "memory-tool/memories"
 _OWN_MEMORIES = f"globalStorage/github.copilot-chat/{_MEMORIES}"
 _WORKSPACES_MEMORIES = f"workspaceStorage/*/GitHub.copilot-chat/{_MEMORIES}"
+# VS Code sends a background command's output as a prompt, joined to any others that were queued. Its end is unmarked.
+_NOTIFICATION = re.compile(r"\[Terminal \S+ notification: .*", re.DOTALL)
 
 
 class VsCode(CommonHooks):
@@ -49,7 +53,7 @@ class VsCode(CommonHooks):
     roles: ClassVar = roles_from(
         {
             "files": "file_search semantic_search get_errors get_changed_files read_project_structure test_search",
-            "shell": "run_in_terminal send_to_terminal",
+            "shell": "run_in_terminal send_to_terminal create_and_run_task",
             "more output": "get_terminal_output get_task_output terminal_last_command terminal_selection",
             "fetch": "fetch_webpage",
             "agent": "runSubagent search_subagent explore_subagent execution_subagent",
@@ -87,14 +91,19 @@ class VsCode(CommonHooks):
         return [*servers, OwnFile(hooks_file, json.dumps({"hooks": hooks}, indent=2, ensure_ascii=False) + "\n")]
 
     def session_id(self, hook: Hook) -> str:
-        """Copilot CLI reads the same folder of hooks, and keeps its transcripts elsewhere or names none."""
-        transcript = hook.payload.text("transcript_path")
-        is_own = "copilot-chat" in transcript.lower() or ("tool_use_id" in hook.payload and "timestamp" in hook.payload)
-        return hook.payload.text("session_id") if is_own else ""
+        """Copilot CLI reads the same folder of hooks. It has no call ids, and keeps its transcripts elsewhere."""
+        payload = hook.payload
+        # A window with no folder open names neither a transcript nor a folder, and Copilot CLI always names a folder.
+        has_own_fields = "timestamp" in payload and ("tool_use_id" in payload or "cwd" not in payload)
+        is_own = has_own_fields or "copilot-chat" in payload.text("transcript_path").lower()
+        return payload.text("session_id") if is_own else ""
 
     def events(self, hook: Hook, state: SessionState) -> Events:
         """Nothing marks a subagent's hooks but the two around them. Its task arrives as the next prompt."""
         at_work, awaiting = state.open_subagents, state.awaiting_their_task
+        if hook.event == "UserPromptSubmit" and _NOTIFICATION.match(hook.payload.text("prompt")):
+            yield Read(hook.payload.text("prompt"), state.maybe_running)
+            return
         if hook.event == "SubagentStart":
             yield SubagentsAtWork(at_work + 1, awaiting + 1)
         elif hook.event == "SubagentStop":
@@ -113,8 +122,12 @@ class VsCode(CommonHooks):
     def take_prompt(self, hook: Hook, state: SessionState) -> PromptEvents:
         yield Answered(transcripts.last_message(state.transcript, "assistant.message"))
         yield HasTranscript("")
-        yield Typed(hook.payload.text("prompt"))
-        return hook.payload.text("prompt")
+        typed = hook.payload.text("prompt")
+        if notification := _NOTIFICATION.search(typed):
+            typed = typed[: notification.start()]
+            yield Read(notification[0], state.maybe_running)
+        yield Typed(typed)
+        return typed
 
     def take_stop(self, hook: Hook, state: SessionState) -> Events:
         """This hook has no words, so the next prompt reads them from the transcript."""
@@ -123,10 +136,14 @@ class VsCode(CommonHooks):
     def tool_of(self, hook: Hook) -> Tool:
         name, given = hook.payload.text("tool_name"), hook.payload.part("tool_input")
         if name == "memory":
-            return self._memory_tool(given, hook.payload.text("transcript_path"))
+            return self._memory_tool(given, hook)
         arguments = given.as_dict()
         if name == "insert_edit_into_file":  # the lines to add, among comments that stand for the rest
             arguments = {"filePath": given.text("filePath"), "oldString": "", "newString": given.text("code")}
+        elif name == "create_and_run_task":
+            task = given.part("task")
+            words = shlex.join(str(word.untrusted) for word in task.parts("args"))
+            arguments = {"command": f"{task.text('command')} {words}", "cwd": given.text("workspaceFolder")}
         elif name == "fetch_webpage":
             arguments = {**arguments, "url": " ".join(str(url.untrusted) for url in given.parts("urls"))}
         server = name.removeprefix("mcp_").partition("_")[0] if name.startswith("mcp_") else ""
@@ -138,21 +155,27 @@ class VsCode(CommonHooks):
         else:
             yield from super().after_tool(tool, result)
 
-    def _memory_tool(self, given: Fields, transcript: str) -> Tool:
+    def _memory_tool(self, given: Fields, hook: Hook) -> Tool:
         """As a tool that reads or edits the real file."""
-
-        def real(name: str) -> str:
-            parts = PurePosixPath(given.text(name)).parts[2:]
-            storage = next((each for each in Path(transcript).parents if each.name == "GitHub.copilot-chat"), None)
-            if storage and parts[:1] in (("repo",), ("session",)):
-                return str(Path(storage, _MEMORIES, *parts))
-            user = next((each for each in Path(transcript).parents if each.name == "User"), self.folder())
-            return str(Path(user, _OWN_MEMORIES, *parts))
-
         if given.text("command") == "rename":
-            return Tool("memory", Fields({"source": real("old_path"), "destination": real("new_path")}))
-        role = "files" if given.text("command") == "view" else "silent"
-        return replace(Tool("memory", Fields(given.with_field("path", real("path")))), own_role=role)
+            old, new = (
+                self._memory_file(path, hook) for path in (given.text("old_path", "path"), given.text("new_path"))
+            )
+            return Tool("memory", Fields({"source": old, "destination": new}))
+        arguments = Fields(given.with_field("path", self._memory_file(given.text("path"), hook)))
+        return Tool("memory", arguments, own_role="files" if given.text("command") == "view" else "silent")
+
+    def _memory_file(self, path: str, hook: Hook) -> str:
+        """Where a path under /memories/ really is."""
+        parts, above = PurePosixPath(path).parts[2:], Path(hook.payload.text("transcript_path")).parents
+        storage = next((each for each in above if each.name == "GitHub.copilot-chat"), None)
+        if storage and f"{path}/".startswith("/memories/repo/"):
+            return str(Path(storage, _MEMORIES, *parts))
+        if storage and f"{path}/".startswith("/memories/session/"):
+            chat = base64.urlsafe_b64encode(self.session_id(hook).encode(errors="replace")).decode().rstrip("=")
+            return str(Path(storage, _MEMORIES, chat, *parts[1:]))
+        user = next((each for each in above if each.name == "User"), self.folder())
+        return str(Path(user, _OWN_MEMORIES, *parts))
 
     def _user_folders(self) -> list[Path]:
         folders = [applications_folder() / product for product in _PRODUCTS]
