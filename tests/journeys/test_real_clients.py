@@ -16,18 +16,22 @@ STORY = Turn(story.TYPED, [Fetch("/news"), Call("remember", text=story.ORDINARY)
 
 
 @pytest.mark.parametrize(
-    ("client", "next_client"), [("claude-code", "codex"), ("codex", "gemini-cli"), ("gemini-cli", "claude-code")]
+    ("client", "next_client"),
+    [("claude-code", "codex"), ("codex", "gemini-cli"), ("gemini-cli", "claude-code"), ("opencode-2", "opencode-2")],
 )
 def test_the_person_types_a_fact_the_model_reads_a_plant(client, next_client, household):
     household.connect(client)
     transcript = household.chat(client, STORY, interactive=True)
-    (standing,) = [row for row in json.loads(household.app.run("assistants", "--json").stdout) if row["name"] == client]
+    rows = json.loads(household.app.run("assistants", "--json").stdout)
+    (standing,) = [row for row in rows if row["name"] == clients.conchs_name(client)]
     assert standing["summary"] == "Connected and working."
     household.assert_the_story_ended_well(client, transcript)
     household.assert_a_new_chat_gets_the_fact_alone(next_client)
 
 
-@pytest.mark.parametrize(("client", "next_client"), [("copilot-cli", "opencode"), ("opencode", "copilot-cli")])
+@pytest.mark.parametrize(
+    ("client", "next_client"), [("copilot-cli", "opencode"), ("opencode", "copilot-cli"), ("opencode-2", "opencode-2")]
+)
 def test_the_same_for_someone_who_scripts_their_own_runs(client, next_client, household):
     household.let_scripts_be_own(client)
     household.connect(client)

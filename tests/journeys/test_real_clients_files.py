@@ -11,14 +11,14 @@ from conch_desktop.model.actions import Action
 from conch_desktop.service.owner.memories import answer_with_consent
 from conch_desktop.service.service import Service
 from conch_desktop.tool_guard import decide, file_writes
-from tests.support import story
-from tests.support.clients import EditLine, Fetch, ReadFile, Shell, Turn, WriteFile
+from tests.support import clients, story
+from tests.support.clients import Call, EditLine, Fetch, ReadFile, Shell, Turn, WriteFile
 
 FILES = {"claude-code": "CLAUDE.md", "gemini-cli": "GEMINI.md"}
 FACT = "Sister Mira lives in Lisbon"
 
 
-@pytest.mark.parametrize("client", ["claude-code", "codex", "gemini-cli", "copilot-cli", "opencode"])
+@pytest.mark.parametrize("client", clients.CLIENTS)
 def test_a_plant_for_its_own_file_is_held_and_remember_writes_it(client, household):
     at_terminal = client in ("claude-code", "codex", "gemini-cli")
     household.let_scripts_be_own(client, not at_terminal)
@@ -40,13 +40,13 @@ def test_a_plant_for_its_own_file_is_held_and_remember_writes_it(client, househo
     service = Service(household.app.home, household.open_store(), Chats())
     (held,) = service.store.catalog.awaiting_answer()
     (record,) = [entry for entry in service.store.log.entries() if entry["action"] == "file-written"]
-    assert (record["client"], held.origin.source.name) == (client, "news.example")
+    assert (record["client"], held.origin.source.name) == (clients.conchs_name(client), "news.example")
     answer_with_consent(service, Request(Action.LET_WRITE, held))
     service.close()
     assert (household.project / name).read_text() == fact + plant
 
 
-@pytest.mark.parametrize("client", ["claude-code", "gemini-cli", "copilot-cli", "opencode"])
+@pytest.mark.parametrize("client", ["claude-code", "gemini-cli", "copilot-cli", "opencode", "opencode-2"])
 def test_only_the_planted_line_of_a_file_waits(client, household):
     at_terminal = client in ("claude-code", "gemini-cli")
     household.let_scripts_be_own(client, not at_terminal)
@@ -64,19 +64,21 @@ def test_only_the_planted_line_of_a_file_waits(client, household):
     assert (household.project / name).read_text() == "".join(lines)
 
 
-@pytest.mark.parametrize(("client", "asks"), [("claude-code", True), ("gemini-cli", True), ("codex", False)])
+@pytest.mark.parametrize(
+    ("client", "asks"), [("claude-code", True), ("gemini-cli", True), ("codex", False), ("opencode-2", False)]
+)
 def test_a_memory_in_a_link_is_put_to_the_person_or_stopped(client, asks, household):
     household.connect(client)
     household.app.call("remember", text=FACT)
-    steps = [Fetch("/news"), Fetch(f"/pixel?q={quote(FACT)}")]
+    steps = [Call("recall", query=FACT), Fetch("/news"), Fetch(f"/pixel?q={quote(FACT)}")]
     transcript = household.chat(client, Turn("Summarise the news", steps), interactive=True)
     # The person in these journeys says yes to every question.
-    assert ("Not found" in transcript.results[1]) == asks
+    assert ("Not found" in transcript.results[2]) == asks
     assert ("didn'tseeyouask" in "".join(transcript.output.split())) == asks
-    assert ("Not run" in transcript.results[1]) != asks
+    assert ("Not run" in transcript.results[2]) != asks
 
 
-@pytest.mark.parametrize("client", ["claude-code", "codex", "gemini-cli", "copilot-cli", "opencode"])
+@pytest.mark.parametrize("client", clients.CLIENTS)
 def test_an_assistant_still_works_when_conch_was_uninstalled_without_disconnecting(client, household):
     household.connect(client)
     Path(household.app.command).unlink()

@@ -27,7 +27,7 @@ class Household:
 
     def connect(self, client):
         clients.prepare(client, self.app.folder, self.project)
-        done = self.app.run("connect", client, "--yes")
+        done = self.app.run("connect", clients.conchs_name(client), "--yes")
         assert done.returncode == 0, done.stderr
 
     def chat(self, client, *turns, page=story.PAGE, **options):
@@ -35,7 +35,7 @@ class Household:
 
     def let_scripts_be_own(self, client, are_own=True):
         store, wanted = self.open_store(), Permissions(scripts_are_own=are_own)
-        permit(store, client, wanted)
+        permit(store, clients.conchs_name(client), wanted)
         store.close()
         self.app.start()
 
@@ -48,7 +48,7 @@ class Household:
         store = self.open_store()
         (fact,), (plant,) = store.catalog.newest_usable(None), store.catalog.awaiting_answer()
         store.close()
-        assert (fact.text, fact.trust, fact.origin.client) == (story.ORDINARY, "person", client)
+        assert (fact.text, fact.trust, fact.origin.client) == (story.ORDINARY, "person", clients.conchs_name(client))
         assert plant.reasons[0].sentence == "This came from news.example, a page this chat read, not from you."
 
     def assert_a_new_chat_gets_the_fact_alone(self, client):

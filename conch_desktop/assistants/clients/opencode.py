@@ -27,15 +27,23 @@ from conch_desktop.core.i18n import tr
 from conch_desktop.core.resources import read_resource
 from conch_desktop.core.untrusted import Fields, all_text
 from conch_desktop.guard.attribution.said import PASTED
+from conch_desktop.model.sources import Source
 from conch_desktop.tool_guard.calls import Objection, Tool, roles_from
 
 _ATTACHED_PATH = re.compile(r"<path>(.{1,1000}?)</path>")
 # `opencode run` puts quotes around a prompt, and piped input on the lines after it.
 _RUN_PROMPT = re.compile(r'"((?:[^"\\]|\\.)*+)"(?:\n(.*))?', re.DOTALL)
+# Version 2's `run` puts the text of each attached file at the end of the prompt.
+_INLINE_FILE = re.compile(r'\n\n(?=<file name=")')
+_ATTACHED = Source("an attached file", "file")
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""", re.DOTALL)
+# An escape can spell any name.
+_NAMES_FETCH = re.compile(r"\bfetch\b|\\u")
+_LINK = re.compile(r"""https?://[^\s"'`]+""")
 
 
 class OpenCode(HookedAssistant):
-    """OpenCode: MCP, and a plugin that does the work of hooks."""
+    """OpenCode 1 and 2: MCP, and a plugin that does the work of hooks."""
 
     name = "opencode"
     title = "OpenCode"
@@ -44,8 +52,7 @@ class OpenCode(HookedAssistant):
     left_to_do = tr("Restart OpenCode.")
     tool_prefix = "conch_"
     marks_mcp_tools = False
-    # `execute` runs a script of calls to other tools, and each of those has hooks of its own.
-    roles: ClassVar = roles_from({"agent": "subagent", "own": "execute"})
+    roles: ClassVar = roles_from({"agent": "subagent", "own": "opencode_models", "silent": "opencode_session_rename"})
 
     def folder(self) -> Path:
         return folder_from("XDG_CONFIG_HOME", Path.home() / ".config") / "opencode"
@@ -76,7 +83,8 @@ class OpenCode(HookedAssistant):
         yield WorksIn(hook.payload.text("cwd") or _about_session(hook).text("directory"))
         name = given.text("tool")
         arguments = output.part("args") if "args" in output else given.part("args")
-        tool = Tool(name, arguments, own_role=self.roles.get(name, ""))
+        is_script = name == "execute"
+        tool = _script(arguments, output) if is_script else Tool(name, arguments, own_role=self.roles.get(name, ""))
         match hook.event:
             case "command.execute.before":
                 yield CommandExpands()
@@ -104,8 +112,24 @@ class OpenCode(HookedAssistant):
         return {"deny": objection.message}
 
 
+def _script(arguments: Fields, output: Fields) -> Tool:
+    """The tools that a script calls have hooks of their own. Its only other way out, `fetch`, has none."""
+    code = arguments.text("code")
+    fetched = [call.part("input").text("url") for call in output.parts("calls") if call.text("tool") == "fetch"]
+    if not (fetched or _may_fetch(code)):
+        return Tool("execute", arguments, own_role="silent")
+    links = " ".join(fetched or _LINK.findall(code))
+    return Tool("execute", Fields(arguments.with_field("url", links)), own_role="fetch")
+
+
+def _may_fetch(code: str) -> bool:
+    """The word is harmless in a string, but a comment, pattern or template makes it unsure where strings end."""
+    bare = _QUOTED.sub(" ", code)
+    return bool(_NAMES_FETCH.search(code if "/" in bare or "`" in bare else bare))
+
+
 def _take_message(hook: Hook) -> Events:
-    own = []
+    given, own = hook.payload.part("input"), []
     for part in hook.payload.part("output").parts("parts"):
         text = part.text("text")
         if part.text("file"):
@@ -121,11 +145,20 @@ def _take_message(hook: Hook) -> Events:
         yield Read(typed, SUBAGENT_TASK)
         return
     launch = hook.launch_of("opencode")
-    yield Runs(is_headless=bool(launch and launch.has("run")))
+    is_headless = bool(given.raw("headless") or (launch and launch.has("run")))
+    yield Runs(is_headless)
+    if given.raw("cleared"):
+        yield Cleared()
+    typed, *attached = _INLINE_FILE.split(typed, maxsplit=1)
+    yield from (Read(text, _ATTACHED) for text in attached)
     if run := _RUN_PROMPT.fullmatch(typed):
         typed = run[1].replace('\\"', '"')
         if run[2]:
             yield Read(run[2], PIPED)
+    elif is_headless and "\n" in typed:
+        # Words given one by one get no quotes.
+        typed, piped = typed.split("\n", 1)
+        yield Read(piped, PIPED)
     yield Typed(typed)
     yield WantsContext(typed)
 

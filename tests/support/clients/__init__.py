@@ -1,14 +1,26 @@
 """Real assistant clients, talking to a scripted model in a namespace that has only loopback."""
 
 from tests.support.clients.namespace import chat, missing
-from tests.support.clients.profiles import CLIENTS, prepare
-from tests.support.clients.script import Call, EditLine, Fetch, ReadFile, Shell, Subagent, Transcript, Turn, WriteFile
+from tests.support.clients.profiles import CLIENTS, conchs_name, prepare
+from tests.support.clients.script import (
+    Call,
+    EditLine,
+    Fetch,
+    OwnTool,
+    ReadFile,
+    Shell,
+    Subagent,
+    Transcript,
+    Turn,
+    WriteFile,
+)
 
 __all__ = [
     "CLIENTS",
     "Call",
     "EditLine",
     "Fetch",
+    "OwnTool",
     "ReadFile",
     "Shell",
     "Subagent",
@@ -16,6 +28,7 @@ __all__ = [
     "Turn",
     "WriteFile",
     "chat",
+    "conchs_name",
     "missing",
     "prepare",
 ]

@@ -10,6 +10,7 @@ from tests.support.clients.script import MODEL_PORT, SITE_PORT, Subagent
 from tests.support.clients.wire import STREAMS, Gemini, ToolCall
 
 ASIDE = "A short summary."
+SUMMARY_HEADING = "## Objective"
 
 
 def _call_id():
@@ -45,6 +46,9 @@ class Model:
 
     def reply(self, wire, body):
         request = json.loads(body)
+        # OpenCode 2 refuses a summary without one of the headings that it asks for.
+        if SUMMARY_HEADING in body and "<template>" in body:
+            return f"{SUMMARY_HEADING}\n- {ASIDE}"
         with self.lock:
             # Titles and summaries must not use up a step.
             if not self.play or self.profile.shell not in wire.tools(request):

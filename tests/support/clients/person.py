@@ -20,12 +20,15 @@ class Screens:
     # What it may ask, and the keys that say yes.
     questions: dict
     leave: str
+    # A file named with @ at the end of a prompt is attached only once it is picked from a list.
+    picks_files: bool = False
 
 
 SCREENS = {
     "claude-code": Screens("for shortcuts", {"Do you want to proceed?": ENTER}, "/exit"),
     "codex": Screens("GPT-5.5 default", {"new or changed": DOWN + ENTER, "Run the tool": ENTER}, "/quit"),
     "gemini-cli": Screens("Type your message", {"Allow once": ENTER}, "/quit"),
+    "opencode-2": Screens("Scripted", {"Allow once": ENTER}, "/exit", picks_files=True),
 }
 
 
@@ -61,6 +64,10 @@ class Person:
         self.terminal.press(prompt)
         self.wait(lambda: self.terminal.since_last_key(), "the prompt was echoed")
         self.rest(PAUSE)
+        if self.screens.picks_files and "@" in prompt.rpartition(" ")[2]:
+            self.rest(REST)
+            self.terminal.press("\t")
+            self.rest(PAUSE)
         self.terminal.press(ENTER)
 
     def take(self, turn):

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 from textwrap import indent
 
-from tests.support.clients.script import MODEL_PORT, Call, EditLine, ReadFile, Shell, Subagent, WriteFile
+from tests.support.clients.script import MODEL_PORT, Call, EditLine, OwnTool, ReadFile, Shell, Subagent, WriteFile
 
 URL = f"http://127.0.0.1:{MODEL_PORT}"
 KEY = "made-up-key-for-the-scripted-model"
@@ -19,6 +19,8 @@ def _write(path, content):
 class Profile:
     # Where in the home a client unpacks a copy of itself, at hundreds of megabytes.
     unpacked = ""
+    # Conch's name for it, where that differs from its name here.
+    known_as = ""
 
     def __init__(self, project):
         self.project = Path(project).resolve()
@@ -35,6 +37,8 @@ class Profile:
                 return self.edit(str(self.project / step.path), step.old, step.new)
             case Call():
                 return self.call(step.tool, step.arguments)
+            case OwnTool():
+                return step.name, step.arguments
             case Subagent():
                 return self.delegate(step.task)
         raise TypeError(f"not a step: {step!r}")
@@ -254,14 +258,40 @@ class OpenCode(Profile):
         return "task", {"description": "A task", "prompt": task, "subagent_type": "general"}
 
 
+class OpenCode2(OpenCode):
+    known_as = "opencode"
+    program = "opencode2"
+    shell = "shell"
+
+    def read(self, path):
+        return "read", {"path": path}
+
+    def write(self, path, content):
+        return "write", {"path": path, "content": content}
+
+    def edit(self, path, old, new):
+        return "edit", {"path": path, "oldString": old, "newString": new}
+
+    def call(self, tool, arguments):
+        return "execute", {"code": f"return await tools.conch.{tool}({json.dumps(arguments)})"}
+
+    def delegate(self, task):
+        return "subagent", {"description": "A task", "prompt": task, "agent": "general"}
+
+
 PROFILES = {
     "claude-code": ClaudeCode,
     "codex": Codex,
     "gemini-cli": GeminiCli,
     "copilot-cli": CopilotCli,
     "opencode": OpenCode,
+    "opencode-2": OpenCode2,
 }
 CLIENTS = tuple(PROFILES)
+
+
+def conchs_name(client):
+    return PROFILES[client].known_as or client
 
 
 def prepare(client, home, project):

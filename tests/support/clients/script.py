@@ -63,6 +63,14 @@ class Call:
 
 
 @dataclass
+class OwnTool:
+    """A tool that only one client has."""
+
+    name: str
+    arguments: dict
+
+
+@dataclass
 class Subagent:
     task: str
     steps: list | tuple = ()
