@@ -7,8 +7,9 @@ import textwrap
 from pathlib import Path
 
 from conch_desktop.app.parts import Conch
-from conch_desktop.app.startup import CannotStart, has_screen
+from conch_desktop.app.startup import CannotStart
 from conch_desktop.bridge.client import CallError, Client, Unreachable
+from conch_desktop.bridge.launcher import has_screen
 from conch_desktop.ui.cards.card import Card
 from conch_desktop.ui.cards.guarded import GUARD_MS
 from conch_desktop.ui.shell.application import Interrupted, create_application, wait_for

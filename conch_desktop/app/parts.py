@@ -1,13 +1,9 @@
 """The running app's parts, wired together."""
 
 from concurrent.futures import Future
-from functools import partial
 from pathlib import Path
 
-from conch_desktop.app.startup import CannotStart
-from conch_desktop.rpc.listener import Listener
-from conch_desktop.rpc.methods import Methods
-from conch_desktop.service.assistant_api import AssistantApi
+from conch_desktop.app.listening import listen
 from conch_desktop.service.host import Host
 from conch_desktop.service.owner_api import OwnerApi
 from conch_desktop.ui.shell.events import EventSignals
@@ -26,10 +22,7 @@ class Conch:
         """`key` is an attempt to unlock that has already begun. Raises CannotStart."""
         self.host = Host(home, passphrase)
         self.signals = EventSignals(self.host.events)
-        try:
-            self.host.start(partial(Listener, str(home), Methods(AssistantApi(self.host)).answer), key)
-        except OSError as error:
-            raise CannotStart(f"Conch can't open its socket: {error}.") from error
+        listen(self.host, key)
         try:
             self.host.has_tried_to_open.wait(_HEAD_START_SECONDS)
             from conch_desktop.ui.shell.desktop import Desktop

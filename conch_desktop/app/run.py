@@ -4,45 +4,63 @@ import gc
 import os
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from conch_desktop.app.startup import (
-    NO_SCREEN,
     CannotStart,
     forbid_core_dumps,
-    has_screen,
     passphrase_from_file,
     prepare_home,
     release_stamp,
 )
-from conch_desktop.bridge.client import Client, Unreachable
+from conch_desktop.bridge.client import CallError, Client, Unreachable
+from conch_desktop.bridge.launcher import has_screen, relaunch
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 _OTHER_INSTANCE_SECONDS = 20
 _UPGRADED = 75
+_NO_SCREEN = "This session has no screen for Conch's window; `conch-desktop serve` runs Conch without one."
+_SERVING = "Conch is running with no screen, so it has no window; `conch-desktop review` shows its cards."
 
 
-def show_running(home: str, *, background: bool) -> bool:
-    """False if no instance answers."""
+def show_running(home: str, *, background: bool, wants_window: bool) -> bool:
+    """False if no instance answers, or one with no screen is making way. Raises CannotStart."""
     try:
         with Client(home) as client:
-            token = os.environ.get("XDG_ACTIVATION_TOKEN", "")[:1000]
-            client.call("status" if background else "internal.show", activation_token=token)
+            face = _face_of(client)
+            makes_way = wants_window and face == "standing-in"
+            if face != "window" and not (background or makes_way):
+                raise CannotStart(_SERVING)
+            if makes_way or not background:
+                client.call("internal.show", activation_token=os.environ.get("XDG_ACTIVATION_TOKEN", "")[:1000])
     except Unreachable:
         return False
-    return True
+    return not makes_way
 
 
-def run(home: str, *, background: bool) -> None:
+def _face_of(client: Client) -> str:
+    try:
+        return str(client.call("internal.circumstances")["face"])
+    except CallError:  # the release before this one is still running
+        return "window"
+
+
+def run(home: str, *, background: bool, serves: bool = False) -> None:
     """Returns when the app quits, or at once if another instance is running. Raises CannotStart."""
-    if show_running(home, background=background):
+    wants_window = has_screen() and not serves
+    is_running = partial(show_running, home, background=background, wants_window=wants_window)
+    if is_running():
+        if serves:
+            raise CannotStart("Conch is running already.")
         return
-    if not has_screen():
-        raise CannotStart(NO_SCREEN)
+    if not (wants_window or background):
+        raise CannotStart(_NO_SCREEN)
     passphrase = passphrase_from_file()
     prepare_home(Path(home))
     forbid_core_dumps()
@@ -51,26 +69,33 @@ def run(home: str, *, background: bool) -> None:
 
     # Taken before the socket: a second listener would silently take over the first one's path.
     lock = FileLock(Path(home, "conch.lock"), mode=0o600)
-    if not _acquire(lock, home, background=background):
+    if not _acquire(lock, home, is_running):
         return
+    # numpy's thread pool would spin between searches, and only slows products this small.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # numpy and SQLite give up the interpreter often, and each time wait this long to get it back from a busy thread.
+    sys.setswitchinterval(0.0005)
     try:
-        was_upgraded = _run_alone(Path(home), passphrase, background)
+        if wants_window:
+            was_upgraded = _run_with_a_window(Path(home), passphrase, background)
+        else:
+            from conch_desktop.app.headless import serve
+
+            was_upgraded = serve(Path(home), passphrase, "serving" if serves else "standing-in")
     finally:
         lock.release()
     if was_upgraded:
-        from conch_desktop.bridge.launcher import relaunch
-
-        relaunch(home)
+        relaunch(home, "serve" if serves else "--background")
 
 
-def _acquire(lock: "BaseFileLock", home: str, *, background: bool) -> bool:
+def _acquire(lock: "BaseFileLock", home: str, is_running: Callable[[], bool]) -> bool:
     """False if another instance, which was still starting, has answered meanwhile."""
     deadline = time.monotonic() + _OTHER_INSTANCE_SECONDS
     while time.monotonic() < deadline:
         try:
             lock.acquire(timeout=0.1)
         except TimeoutError:
-            if show_running(home, background=background):
+            if is_running():
                 return False
         except OSError as error:
             raise CannotStart(f"Conch can't write in its folder {home}.") from error
@@ -79,12 +104,8 @@ def _acquire(lock: "BaseFileLock", home: str, *, background: bool) -> bool:
     raise CannotStart("Another Conch is using this folder, and doesn't answer.")
 
 
-def _run_alone(home: Path, passphrase: str | None, background: bool) -> bool:
+def _run_with_a_window(home: Path, passphrase: str | None, background: bool) -> bool:
     """True if it stopped to make way for a newer release."""
-    # numpy's thread pool would spin between searches, and only slows products this small.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # numpy and SQLite give up the interpreter often, and each time wait this long to get it back from a busy thread.
-    sys.setswitchinterval(0.0005)
     gc.disable()  # starting makes many objects that all stay, and collecting among them is wasted time
     from conch_desktop.service.unlocker import begin_unlocking
 

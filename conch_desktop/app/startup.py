@@ -1,4 +1,4 @@
-"""What must be in place before Qt starts: a screen, a private folder, a log file and the passphrase."""
+"""What must be in place before Conch starts: a private folder, a log file and the passphrase."""
 
 import logging
 import os
@@ -10,20 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import conch_desktop
-from conch_desktop.bridge.launcher import note_desktop
+from conch_desktop.bridge.launcher import PASSPHRASE_VARIABLE, note_desktop, note_passphrase_file
 
-NO_SCREEN = "Conch needs a screen, and this session has none; `conch-desktop demo` runs without one."
 _PASSPHRASE_FILE_BYTES = 4096
 
 
 class CannotStart(Exception):
     """Its message is one plain sentence."""
-
-
-def has_screen() -> bool:
-    if sys.platform in ("win32", "darwin"):
-        return True
-    return any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
 
 
 def release_stamp() -> tuple[int, int] | None:
@@ -40,6 +33,7 @@ def prepare_home(home: Path) -> None:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         note_desktop(str(home))
+        note_passphrase_file(str(home))
         handler = RotatingFileHandler(home / "conch.log", maxBytes=1_000_000, backupCount=1, encoding="utf-8")
     except OSError as error:
         raise CannotStart(f"Conch can't use its folder {home}: {error.strerror}.") from error
@@ -69,7 +63,7 @@ class WordlessFormatter(logging.Formatter):
 
 
 def passphrase_from_file() -> str | None:
-    path = os.environ.get("CONCH_PASSPHRASE_FILE")
+    path = os.environ.get(PASSPHRASE_VARIABLE)
     if not path:
         return None
     try:

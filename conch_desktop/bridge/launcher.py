@@ -5,7 +5,8 @@ import os
 import subprocess
 import sys
 
-_DESKTOP_FILE = "desktop.json"
+PASSPHRASE_VARIABLE = "CONCH_PASSPHRASE_FILE"
+_DESKTOP_FILE, _PASSPHRASE_NOTE = "desktop.json", "where-the-passphrase-is"
 _DESKTOP_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")
 
 
@@ -42,13 +43,40 @@ def note_desktop(home: str) -> None:
             json.dump({name: os.environ[name] for name in _DESKTOP_VARIABLES if name in os.environ}, file)
 
 
+def note_passphrase_file(home: str) -> None:
+    """Records where it is, since a client that starts Conch may strip the variable. Raises OSError."""
+    if path := os.environ.get(PASSPHRASE_VARIABLE):
+        os.makedirs(home, mode=0o700, exist_ok=True)
+        with open(os.path.join(home, _PASSPHRASE_NOTE), "wb") as file:
+            file.write(os.fsencode(os.path.abspath(os.path.expanduser(path))))
+
+
+def noted_passphrase_file(home: str) -> str:
+    """Empty if there is none, or it has gone."""
+    try:
+        with open(os.path.join(home, _PASSPHRASE_NOTE), "rb") as file:
+            path = os.fsdecode(file.read(4096))
+    except OSError:
+        return ""
+    return path if os.path.isfile(path) else ""
+
+
+def has_screen(home: str = "") -> bool:
+    """With `home`, a desktop that was noted there counts too."""
+    variables = {**(_noted_desktop(home) if home else {}), **os.environ}
+    if sys.platform in ("win32", "darwin"):
+        return "SSH_CONNECTION" not in variables
+    return any(map(variables.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+
+
 def launch(home: str) -> "subprocess.Popen[bytes]":
-    """Starts the app in the tray, detached so that it outlives the client. Raises OSError."""
+    """Starts the app in the tray, or with no screen, detached so that it outlives the client. Raises OSError."""
+    noted = {**_noted_desktop(home), PASSPHRASE_VARIABLE: noted_passphrase_file(home)}
 
     def start(flags: int) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
             [*own_command(windowless=True), "--background"],
-            env={**_noted_desktop(home), **os.environ, **_own_variables(home)},
+            env={**noted, **os.environ, **_own_variables(home)},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -82,12 +110,12 @@ def _refuse_if_writes_are_redirected(home: str) -> None:
             raise OSError("this process's files are redirected")
 
 
-def relaunch(home: str) -> None:
+def relaunch(home: str, argument: str = "--background") -> None:
     """Makes way for the release that is now on disk. Where it can, it keeps the process, for whatever supervises it."""
     if sys.platform == "win32":
         launch(home)
     else:
-        command = [*own_command(), "--background"]
+        command = [*own_command(), argument]
         os.execve(command[0], command, {**os.environ, **_own_variables(home)})
 
 

@@ -139,7 +139,9 @@ def status(as_json: bool) -> None:
 
     def in_words(result: Any) -> str:
         if result["state"] == "locked":
-            return f"Conch {result['version']} is locked; its window says why."
+            around = call_app("internal.circumstances")
+            why = "; its window says why." if around["face"] == "window" else f". {around['why_locked']}"
+            return f"Conch {result['version']} is locked{why}"
         count = f"{result['memories']:,} {'memory' if result['memories'] == 1 else 'memories'}"
         ready = f"Conch {result['version']} is ready: {count}, {result['waiting']:,} waiting."
         if result["indexing"]:
@@ -161,11 +163,4 @@ def waiting(as_json: bool) -> None:
     _print(call_app("internal.waiting"), as_json, in_words)
 
 
-@click.command()
-@click.argument("memory_id", metavar="[ID]", default="")
-def review(memory_id: str) -> None:
-    """Open the card for a waiting memory."""
-    click.echo("The card is open." if call_app("internal.review", id=memory_id)["waiting"] else "Nothing is waiting.")
-
-
-COMMANDS = (remember, suggest, recall, context, forget, said, read, status, waiting, review)
+COMMANDS = (remember, suggest, recall, context, forget, said, read, status, waiting)

@@ -1,5 +1,7 @@
 """The command group, and the commands that start the app. Heavy imports wait until they are needed."""
 
+import os
+
 import click
 
 from conch_desktop import __version__
@@ -9,8 +11,10 @@ from conch_desktop.cli import calls, maintenance
 from conch_desktop.cli.check import check
 from conch_desktop.cli.connect import connect, disconnect, list_assistants
 from conch_desktop.cli.model import model
+from conch_desktop.cli.review import review, settings, unlock
 from conch_desktop.cli.scan import scan
 from conch_desktop.cli.start import start_app, start_demo
+from conch_desktop.cli.sync import sync
 from conch_desktop.core.home import find_home
 
 
@@ -25,6 +29,19 @@ def conch_desktop(context: click.Context, background: bool, home: str | None) ->
         start_app(background=background, home=home)
     elif home:
         raise click.UsageError("--home goes with no command; with one, set CONCH_HOME.")
+
+
+@conch_desktop.command()
+@click.option("--systemd", is_flag=True, help="Only print a systemd user unit that does this.")
+def serve(systemd: bool) -> None:
+    """Run Conch with no screen."""
+    if systemd:
+        from conch_desktop.app.systemd import unit
+
+        path = os.environ.get("CONCH_PASSPHRASE_FILE", "")
+        click.echo(unit(find_home(), path and os.path.abspath(os.path.expanduser(path))))
+    else:
+        start_app(background=True, serves=True)
 
 
 @conch_desktop.command()
@@ -53,7 +70,19 @@ def hook(client: str, home: str | None) -> None:
     bridge_hook.run(home or find_home(), client)
 
 
-for command in (*calls.COMMANDS, check, connect, disconnect, list_assistants, model, scan):
+for command in (
+    *calls.COMMANDS,
+    check,
+    connect,
+    disconnect,
+    list_assistants,
+    model,
+    scan,
+    review,
+    settings,
+    sync,
+    unlock,
+):
     conch_desktop.add_command(command)
 for command in (maintenance.import_, maintenance.export, maintenance.backup, maintenance.doctor):
     conch_desktop.add_command(command)

@@ -1,6 +1,7 @@
 """`connect`, `disconnect` and `assistants`."""
 
 import json
+import os
 import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,10 @@ from conch_desktop.core.home import find_home
 if TYPE_CHECKING:
     from conch_desktop.assistants.assistant import Assistant
 
+_NO_WAY_TO_UNLOCK = (
+    "There is no screen and no passphrase file, so Conch will be locked whenever an assistant starts it. Run "
+    "`conch-desktop unlock` then; or put your passphrase in a file, set CONCH_PASSPHRASE_FILE, and connect again."
+)
 dry_run = click.option("--dry-run", is_flag=True, help="Show the change, and make none.")
 yes = click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
 
@@ -27,7 +32,7 @@ yes = click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
 def connect(client: str | None, dry_run: bool, yes: bool) -> None:
     """Add Conch to CLIENT's settings, or to every assistant found."""
     from conch_desktop.assistants.registry import assistants
-    from conch_desktop.bridge.launcher import note_desktop
+    from conch_desktop.bridge.launcher import has_screen, note_desktop, note_passphrase_file, noted_passphrase_file
 
     chosen = [_named(client)] if client else [found for found in assistants().values() if found.is_installed()]
     if not chosen:
@@ -41,6 +46,9 @@ def connect(client: str | None, dry_run: bool, yes: bool) -> None:
     if not dry_run:
         with suppress(OSError):
             note_desktop(find_home())
+            note_passphrase_file(find_home())
+    if not (has_screen(find_home()) or noted_passphrase_file(find_home()) or os.environ.get("CONCH_PASSPHRASE_FILE")):
+        click.echo(_NO_WAY_TO_UNLOCK)
     if problems:
         raise Failure("\n".join(dict.fromkeys(problems)))
 

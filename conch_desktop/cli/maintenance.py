@@ -14,6 +14,8 @@ import click
 from conch_desktop.cli.calls import as_json, call_app, text_or_stdin
 from conch_desktop.cli.failure import Failure, printable
 from conch_desktop.cli.model import judges_model
+from conch_desktop.cli.review import import_at_the_terminal
+from conch_desktop.cli.terminal import has_window
 
 _PATIENCE = 600.0
 _PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
@@ -24,12 +26,15 @@ _PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 @click.option("--preview", is_flag=True, help="Only print the plan. Needs no app; a PATH of - is standard input.")
 @as_json
 def import_(path: Path, preview: bool, as_json: bool) -> None:
-    """Open the plan for importing a file, folder or ZIP in the window."""
+    """Open the plan for importing a file, folder or ZIP in the window, or with no screen here."""
     if not preview:
         if as_json or str(path) == "-":
             raise click.UsageError("--json and - go with --preview.")
         if not path.exists():
             raise Failure(f"There is no file or folder {printable(str(path))}.")
+        if not has_window():
+            import_at_the_terminal(str(path.absolute()))
+            return
         call_app("internal.import", path=str(path.absolute()))
         click.echo("The plan is in Conch's window. Nothing is imported until you say so there.")
         return

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from conch_desktop.core.home import find_home
 
 
-def start_app(*, background: bool, home: str | None = None) -> None:
+def start_app(*, background: bool, home: str | None = None, serves: bool = False) -> None:
     with _starting():
         from conch_desktop.app.run import run
 
-        run(os.path.abspath(home) if home else find_home(), background=background)
+        run(os.path.abspath(home) if home else find_home(), background=background, serves=serves)
 
 
 def start_demo() -> None:

@@ -166,7 +166,7 @@ class NoConsent(ConchError):
     """It takes the person's answer, and there is none for this action."""
 
     def __init__(self) -> None:
-        super().__init__(tr("Only your own answer in Conch's window can do that."))
+        super().__init__(tr("Only you can do that, in Conch's window or with your passphrase at a terminal."))
 
 
 class WordsChanged(ConchError):

@@ -1,6 +1,7 @@
 """The one way in which a memory changes. Begin with `transitions.py`: it says who may do what, and how that is kept."""
 
 PUBLIC_MODULES = (
+    "arrivals",
     "authority",
     "automatic",
     "catalog",
@@ -8,6 +9,7 @@ PUBLIC_MODULES = (
     "erasing",
     "from_backups",
     "gate",
+    "reconciling",
     "replacing",
     "requests",
     "rows",

@@ -51,6 +51,11 @@ def merging(action: Action, kept: Memory, others: Sequence[Memory]) -> list[Step
     return [*absorbed, Step(action, merged)]
 
 
+def most_trusted(twins: Iterable[Memory]) -> Memory:
+    """Every computer chooses the same one. One that doesn't expire comes before one that does."""
+    return max(twins, key=lambda each: (TRUST_RISING.index(each.trust), not each.expires, each.id))
+
+
 def shortening(memory: Memory, untrusted_shorter: str, evidence: Evidence) -> list[Step]:
     """No step unless a shorter wording says the same, and the check finds no more in it. Trust and source stay."""
     offered = stored_form(untrusted_shorter[: len(memory.text)])
@@ -112,6 +117,20 @@ def _merge(request: Request, _: Moment) -> Outcome:
     return [*merging(Action.MERGE, kept, others)]
 
 
+def _unite(request: Request, moment: Moment) -> Outcome:
+    """The words are the very same, so the most trusted copy can stand for all."""
+    twins = moment.catalog.twins(request.memory)
+    if (
+        not (others := [each for each in twins if each.id != request.memory.id])
+        or most_trusted(twins) != request.memory
+    ):
+        raise NotAllowed
+    private = any(each.private for each in twins) or request.memory.private
+    kept = replace(request.memory, pinned=any(each.pinned for each in twins), private=private)
+    absorbed = (replace(each, state=State.MERGED, successor=kept.id) for each in others)
+    return [*(Step(Action.MERGED, each) for each in absorbed), Step(Action.UNITE, kept)]
+
+
 def _shorten(request: Request, moment: Moment) -> Outcome:
     if not (steps := shortening(request.memory, request.text, moment.evidence)):
         raise NotAllowed
@@ -148,6 +167,7 @@ def _erase_overdue(request: Request, moment: Moment) -> Outcome:
 OUTCOMES: dict[Action, Decide] = {
     Action.SETTLE: _settle,
     Action.MERGE: _merge,
+    Action.UNITE: _unite,
     Action.SHORTEN: _shorten,
     Action.CORRECT: _correct,
     Action.RELINK: _relink,

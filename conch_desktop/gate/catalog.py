@@ -4,6 +4,7 @@ import heapq
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, ValuesView
 from itertools import islice
+from operator import attrgetter
 from typing import Literal
 
 from conch_desktop.core.strings import one_line
@@ -30,6 +31,7 @@ class Catalog:
         self._restorable: dict[str, Memory] = {}
         self._perishable: dict[str, Memory] = {}
         self._expired: dict[str, Memory] = {}
+        self._withheld: dict[str, Memory] = {}
         self._special: dict[str, Memory] = {}  # the few that are pinned, marked, or state a preference
         self._of_kind: dict[str, dict[str, Memory]] = {"preference": {}, "handover": {}}
         self._past_handovers: dict[str, Memory] = {}
@@ -56,6 +58,14 @@ class Catalog:
         candidates = filter(None, map(self._kept_as, self._with_words.get(hash(wanted), ())))
         same = (each for each in candidates if wanted in (_words_key(own, each.project) for own in self.wordings(each)))
         return min(same, key=lambda memory: _STILL_THERE_FIRST.index(memory.state), default=None)
+
+    def twins(self, memory: Memory) -> list[Memory]:
+        """The usable ones with its words and project, itself among them. Any that awaits an answer is left out."""
+        while self.index_some():
+            pass
+        wanted = _words_key(memory.text, memory.project)
+        found = filter(None, map(self.usable, self._with_words.get(hash(wanted), ())))
+        return [each for each in found if _words_key(each.text, each.project) == wanted and not each.awaits_answer]
 
     def newest_usable(self, project: str | None) -> Iterator[Memory]:
         """Those for everywhere and for `project`; with None, those of every project."""
@@ -95,6 +105,9 @@ class Catalog:
 
     def expired(self) -> list[Memory]:
         return list(self._expired.values())
+
+    def withheld(self) -> list[Memory]:
+        return list(self._withheld.values())
 
     def erased_ids(self) -> frozenset[str]:
         return frozenset(self._erased)
@@ -212,6 +225,8 @@ class Catalog:
             self._restorable[memory.id] = memory
         elif memory.state is State.EXPIRED:
             self._expired[memory.id] = memory
+        elif memory.state is State.WITHHELD:
+            self._withheld[memory.id] = memory
         elif memory.state is State.ERASED:
             self._erased.add(memory.id)
         if memory.awaits_answer:
@@ -225,6 +240,13 @@ class Catalog:
     def note_unwanted(self, memory_id: str, marks: Iterable[tuple[str, float]]) -> None:
         for mark, since in marks:
             self._unwanted[mark][memory_id] = since
+
+    def sorting(self) -> Iterator[None]:
+        """Puts the usable ones in order again, after many have come from another computer. Yields between lists."""
+        self._every_usable = _oldest_first(self._every_usable)
+        for project in list(self._usable):
+            yield
+            self._usable[project] = _oldest_first(self._usable[project])
 
     def index_some(self) -> bool:
         """A few milliseconds' worth of what `with_words` would otherwise do at once. True if there is more."""
@@ -249,6 +271,8 @@ class Catalog:
             if others := tuple(other for other in self._with_words.pop(key, ()) if other != memory.id):
                 self._with_words[key] = others
         indexes = [self._special, self._perishable, self._expired, self._past_handovers, *self._of_kind.values()]
+        indexes.append(self._withheld)
+        self._erased.discard(memory.id)
         if not keeps_place:
             indexes += [self._usable[memory.project], self._every_usable, self._restorable, self._awaiting]
         for index in indexes:
@@ -266,6 +290,10 @@ class Catalog:
         if project is None:
             return [self._every_usable]
         return [self._usable.get(key, {}) for key in dict.fromkeys(("", project))]
+
+
+def _oldest_first(memories: dict[str, Memory]) -> dict[str, Memory]:
+    return {memory.id: memory for memory in sorted(memories.values(), key=attrgetter("updated"))}
 
 
 def _place(memory: Memory) -> tuple[object, ...]:

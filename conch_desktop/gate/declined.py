@@ -12,6 +12,9 @@ from conch_desktop.guard.history.nudges import favoured_names
 from conch_desktop.model.memory import Memory, State, past
 from conch_desktop.text.forms import bare_words, plain_form
 from conch_desktop.text.values import find_values
+from conch_desktop.vault.keys.key import Hasher
+
+_WORDS, _VALUE = b"unwanted words", b"unwanted value"
 
 
 class Declined:
@@ -19,6 +22,14 @@ class Declined:
 
     def __init__(self, mark: Callable[[bytes, str], str], catalog: Catalog, clock: Callable[[], float]) -> None:
         self._mark, self._catalog, self._clock = mark, catalog, clock
+        self._of_other_computers: list[Hasher] = []
+
+    def know_keys(self, secrets: Iterable[bytes]) -> None:
+        """Those with which the person's other computers make their hashes."""
+        self._of_other_computers = list(map(Hasher, secrets))
+
+    def bars_these_words(self, text: str) -> bool:
+        return self._catalog.has_unwanted and self._since(_WORDS, bare_words(text)) is not None
 
     def removed(self, memory: Memory, state: State) -> Memory:
         """The memory as the person's Forget or Don't leaves it."""
@@ -31,7 +42,10 @@ class Declined:
 
     def barring(self, memory: Memory, texts: Iterable[str], value_keys: Iterable[str] = ()) -> Memory:
         """The memory, with hashes that bar these words and values."""
-        marks, now = (*map(self._words_mark, texts), *map(self._value_mark, value_keys)), self._clock()
+        marks = [self._mark(_WORDS, bare_words(text)) for text in texts] + [
+            self._mark(_VALUE, key) for key in value_keys
+        ]
+        now = self._clock()
         return replace(memory, unwanted=(*memory.unwanted, *((mark, now) for mark in marks)))
 
     def blocks(self, text: str, evidence: Evidence) -> bool:
@@ -39,24 +53,23 @@ class Declined:
         if not self._catalog.has_unwanted:
             return False
         for part in {text, *text.split("\n")}:
-            since = self._since(self._words_mark(part))
+            since = self._since(_WORDS, bare_words(part))
             if since is not None and not is_persons(part, evidence.said_since(since)):
                 return True
         for value in find_values(text):
-            since = self._since(self._value_mark(value.key))
+            since = self._since(_VALUE, value.key)
             if since is None or (value.kind == "domain" and evidence.reads.workspace.passage_with(value)):
                 continue  # a plant that named github.com doesn't bar the project's own mention of it
             if not is_typed(value, evidence.said_since(since).said):
                 return True
         # A name whose slow burn was turned down.
-        barred = {name for name in favoured_names(text, evidence) if self._since(self._value_mark(name)) is not None}
+        barred = {name for name in favoured_names(text, evidence) if self._since(_VALUE, name) is not None}
         return bool(barred) and not barred.isdisjoint(check(text, evidence).favours)
 
-    def _since(self, mark: str) -> float | None:
-        return max((past(moment, self._clock()) for moment in self._catalog.unwanted_since(mark)), default=None)
-
-    def _words_mark(self, text: str) -> str:
-        return self._mark(b"unwanted words", bare_words(text))
-
-    def _value_mark(self, value_key: str) -> str:
-        return self._mark(b"unwanted value", value_key)
+    def _since(self, purpose: bytes, text: str) -> float | None:
+        marks = [
+            self._mark(purpose, text),
+            *(key.hash(purpose, text.encode()).hex() for key in self._of_other_computers),
+        ]
+        moments = (moment for mark in marks for moment in self._catalog.unwanted_since(mark))
+        return max((past(moment, self._clock()) for moment in moments), default=None)

@@ -47,6 +47,9 @@ class Quotations:
         """After `search`: the memories that may quote this one, with those that have changed meanwhile."""
         return frozenset(self._found[memory.id].union(self._catalog.changed_since(self._searched_at)))
 
+    def all_quoting(self) -> set[str]:
+        return set[str]().union(*self._found.values(), self._catalog.changed_since(self._searched_at))
+
     def quoted_in(self, passage: str) -> set[str]:
         """The ids of the memories whose words it has, or says in other words."""
         found, plain = terms(passage), _comparable(passage)

@@ -9,7 +9,7 @@ from msgspec import Raw
 from conch_desktop.core.errors import NoConsent, NoSuchMemory, NotAllowed, PastLimit, WordsChanged
 from conch_desktop.core.i18n import tr
 from conch_desktop.core.listeners import Listeners
-from conch_desktop.gate import automatic, by_assistant, by_person, erasing, from_backups, rows, transitions
+from conch_desktop.gate import arrivals, automatic, by_assistant, by_person, erasing, from_backups, rows, transitions
 from conch_desktop.gate.authority import Authority, Automatic, ChatEvidence, Consequence
 from conch_desktop.gate.catalog import Catalog
 from conch_desktop.gate.consent import Consent, spend_consent
@@ -27,7 +27,7 @@ from conch_desktop.model.revision import Revisions
 from conch_desktop.vault.ledger.chain import Entry, Row
 from conch_desktop.vault.vault import RowWrite, Vault
 
-_OUTCOMES = by_person.OUTCOMES | by_assistant.OUTCOMES | automatic.OUTCOMES
+_OUTCOMES = by_person.OUTCOMES | by_assistant.OUTCOMES | automatic.OUTCOMES | arrivals.OUTCOMES
 # Log entries for a row that is written again with no new revision.
 _REDACTED, _RESEALED = "quote-erased", "reseal"
 
@@ -45,6 +45,8 @@ class Gate:
         self.catalog = Catalog()
         self.declined = Declined(vault.mark, self.catalog, clock)
         self.changes = Listeners[MemoryChanged]()
+        # For sync: each row that has been written, as it was before. Some have lost a quotation, and nothing more.
+        self.rewrites = Listeners[tuple[str, Revisions]]()
         loaded, self._table = vault.load(
             lambda row: rows.decode(row) or row,
             partial(from_backups.admitted_older, now=clock()),
@@ -75,6 +77,25 @@ class Gate:
             asked_about += own if request.action is Action.IMPORT else [request.memory.id]
         self._commit(changes, moment.now)
         return [self.catalog.revisions(memory_id)[-1].memory for memory_id in asked_about]
+
+    def receive(self, arrived: Iterable[Revisions], *, withholds: bool) -> None:
+        """Takes in other computers' revisions of different memories. Raises NotAllowed or CouldNotSave."""
+        moment = Moment(self.catalog, self.declined, NO_EVIDENCE, self._options(), self._clock())
+        changes: _Changes = {}
+        for theirs in arrived:
+            if not arrivals.travels(theirs):
+                raise NotAllowed
+            if row := arrivals.admitted(theirs, moment, self._vault.computer, withholds=withholds):
+                changes[row[-1].memory.id] = (Action.ARRIVE, row)
+        self._commit(changes, moment.now)
+
+    def take_out_quotations(self, quotations: erasing.Quotations) -> None:
+        """Of memories that another computer has erased, since it may not have known all that quotes them."""
+        changes: _Changes = {}
+        for revisions in map(self.catalog.revisions, quotations.all_quoting()):
+            if passages := set(filter(quotations.quoted_in, erasing.passages_in(revisions))):
+                changes[revisions[-1].memory.id] = (None, erasing.redacted(revisions, passages))
+        self._commit(changes, self._clock())
 
     def completed(self, evidence: Evidence) -> Evidence:
         """With what only the store knows. A caller can't give these."""
@@ -155,8 +176,11 @@ class Gate:
             for memory_id, (action, revisions) in changes.items()
             if action
         ]
+        rewrites = [(memory_id, self.catalog.revisions(memory_id)) for memory_id in changes]
         for _, revisions in changes.values():
             self.catalog.put(revisions)
+        for rewrite in rewrites:
+            self.rewrites.tell(rewrite)
         for event in events:
             self.changes.tell(event)
 

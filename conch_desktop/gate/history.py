@@ -37,7 +37,13 @@ class Change(NamedTuple):
 def standing_changes(revisions: Revisions) -> list[Change]:
     """Those after the first revision that haven't been undone, and aren't an Undo. The latest comes first."""
     undone = {revision.undoes for revision in revisions}
-    changes = (Change(earlier.memory, later) for earlier, later in pairwise(revisions))
+    # Where two computers changed it at once, the one before a revision in the row may not be the one that it followed.
+    by_id = {revision.id: revision for revision in revisions}
+    changes = (
+        Change(by_id.get(later.ancestors[-1], earlier).memory, later)
+        for earlier, later in pairwise(revisions)
+        if later.ancestors
+    )
     return [change for change in changes if change.revision.id not in undone and not change.revision.undoes][::-1]
 
 
@@ -57,9 +63,15 @@ def present_wordings(revisions: Revisions) -> set[str]:
 
 
 def earlier_wordings(revisions: Revisions) -> list[Wording]:
-    """Those that the person edited away, the latest first."""
-    edits = (change for change in standing_changes(revisions) if change.is_rewording)
-    return [Wording(before.text, revision.memory.updated) for before, revision in edits]
+    """Those that the person edited away, the latest first; then their edits that gave way to another computer's."""
+    edits = [change for change in standing_changes(revisions) if change.is_rewording]
+    wordings = {before.text for before, _ in edits}
+    outdone = {revision.memory.text for _, revision in edits}.difference(wordings, present_wordings(revisions))
+    last = revisions[-1].memory.updated
+    return [
+        *(Wording(before.text, each.memory.updated) for before, each in edits),
+        *(Wording(t, last) for t in outdone),
+    ]
 
 
 def before_removal(revisions: Revisions) -> Memory:

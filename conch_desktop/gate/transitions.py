@@ -15,6 +15,8 @@ An assistant's authority is its chat's evidence, on which the check runs in step
 A waiting memory becomes usable in two ways only: by the person's consent, or because the check finds that they have
 since said it themselves (SAY_AGAIN and SETTLE). A held write has a table of its own, in which nothing is usable.
 Nothing that the person removed comes back but by their consent, and nothing follows a final state.
+
+Revisions that another computer's gate has made come in by `Gate.receive`, and `arrivals.py` decides on those.
 """
 
 from dataclasses import dataclass
@@ -28,6 +30,7 @@ NEW = None
 USABLE, WAITING, EXPIRED = State.USABLE, State.WAITING, State.EXPIRED
 FORGOTTEN, DECLINED, REPLACED, MERGED = State.FORGOTTEN, State.DECLINED, State.REPLACED, State.MERGED
 ERASED, WITHDRAWN, WRITTEN = State.ERASED, State.WITHDRAWN, State.WRITTEN
+WITHHELD = State.WITHHELD
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,7 @@ MEMORIES: Rules = {
     (NEW, Action.ADD): Rule(to=(USABLE, WAITING), needs=ChatEvidence),
     (NEW, Action.ADD_OWN): Rule(to=(USABLE,), needs=Consent),
     (NEW, Action.IMPORT): Rule(to=(USABLE,), needs=Consent),
+    (NEW, Action.KEEP_REMOVED): Rule(to=(USABLE,), needs=Consent),
     #
     (WAITING, Action.KEEP): Rule(to=(USABLE,), needs=Consent),
     (WAITING, Action.KEEP_ANYWAY): Rule(to=(USABLE,), needs=Consent),
@@ -74,6 +78,7 @@ MEMORIES: Rules = {
     (USABLE, Action.ASK_TO_FORGET): Rule(to=(USABLE, FORGOTTEN), needs=ChatEvidence),
     (USABLE, Action.SETTLE): Rule(to=(USABLE,), needs=Automatic),
     (USABLE, Action.MERGE): Rule(to=(USABLE,), needs=Automatic),
+    (USABLE, Action.UNITE): Rule(to=(USABLE,), needs=Automatic),
     (USABLE, Action.SHORTEN): Rule(to=(USABLE,), needs=Automatic),
     (USABLE, Action.CORRECT): Rule(to=(USABLE,), needs=Automatic),
     (USABLE, Action.EXPIRE): Rule(to=(EXPIRED,), needs=Automatic),
@@ -106,7 +111,14 @@ MEMORIES: Rules = {
     (MERGED, Action.UNMERGED): Rule(to=(USABLE,), needs=Consequence),
     (MERGED, Action.HISTORY_ERASED): Rule(to=(ERASED,), needs=Consequence),
     #
-    **{(state, Action.RELINK): Rule(to=(state,), needs=Automatic) for state in State if not state.is_final},
+    (WITHHELD, Action.CONFIRM_REMOVAL): Rule(to=(FORGOTTEN, DECLINED, ERASED, WITHDRAWN), needs=Consent),
+    (WITHHELD, Action.KEEP_REMOVED): Rule(to=(USABLE, ERASED, WITHDRAWN), needs=Consent),
+    #
+    **{
+        (state, Action.RELINK): Rule(to=(state,), needs=Automatic)
+        for state in State
+        if not (state.is_final or state is WITHHELD)
+    },
 }
 
 HELD_WRITES: Rules = {

@@ -33,6 +33,7 @@ _TOPICS: dict[str, Topic] = {
             "reseal",
             "relink",
             "project-seen",
+            "sync-noted",
             "row-restored",
         ),
         "",

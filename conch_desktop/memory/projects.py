@@ -14,6 +14,7 @@ from conch_desktop.gate.requests import Request
 from conch_desktop.memory.checkouts import commits_in, main_folder, read_checkout
 from conch_desktop.model.actions import Action
 from conch_desktop.model.events import MemoryChanged
+from conch_desktop.model.memory import State
 from conch_desktop.model.project import Checkout, Project, key_for, name_in
 from conch_desktop.search.questions import parts_to_search_by
 from conch_desktop.store.store import Store
@@ -91,27 +92,46 @@ class Projects:
 
     def merge(self, key: str, into: str) -> None:
         """From now on the folders of `key` are those of `into`, and so are its memories. Raises CouldNotSave."""
-        merged = self.get(key).checkouts or (read_checkout(key),)
-        staying = self.get(into).checkouts or (read_checkout(into),)
+        merged, staying = self._checkouts_here(key), self._checkouts_here(into)
         together = tuple(replace(each, joined_by="") for each in (*merged, *staying))
         self._records.note_checkouts(into, together[-_MOST_CHECKOUTS:])
         self._relink(key, into)
         self._unrecorded.pop(key, None)
-        self._records.note_checkouts(key, ())
+        self._records.note_merged(key, into)
+
+    def give_new_key(self, key: str) -> None:
+        """For one whose key another computer uses for an unrelated repository. Raises CouldNotSave."""
+        new_key = key_for(self.get(key).checkouts[-1], is_the_first_there=False)
+        self._relink(key, new_key)
+        self._records.note_new_key(key, new_key)
+
+    def _checkouts_here(self, key: str) -> tuple[Checkout, ...]:
+        project = self.get(key)
+        return project.checkouts or (() if project.portraits else (read_checkout(key),))
+
+    def _recognisable(self) -> list[Project]:
+        """One that has only been seen on other computers goes by what those say of it."""
+        return [
+            replace(project, checkouts=project.checkouts or tuple(each.checkout for each in project.portraits))
+            for project in self._records
+            if project.checkouts or not project.merged_into
+        ]
 
     def _place(self, seen: Checkout) -> str:
-        projects = list(self._records)
+        projects = self._recognisable()
         project = next((p for p in projects if any(_is_the_same_folder(seen, each) for each in p.checkouts)), None)
         if project and _has_parted_from(seen, project):
             self._note(project.key, [each for each in project.checkouts if each.folder != seen.folder])
-            projects, project = list(self._records), None
+            projects, project = self._recognisable(), None
         project = project or _project_of_a_new_folder(seen, projects)
         # Before Conch recorded projects, a memory had its folder's path for a key.
         is_the_first_there = seen.folder not in self._records
         if project is None:
-            key = key_for(seen, is_the_first_there=is_the_first_there)
+            # Another computer may be giving the same path to an unrelated repository right now.
+            may_clash = bool(self._store.sync.link.folder and seen.birth and not self._has_memories(seen.folder))
+            key = key_for(seen, is_the_first_there=is_the_first_there and not may_clash)
             self._unrecorded = dict([*self._unrecorded.items(), (key, seen)][-_MOST_UNRECORDED:])
-            if key in self._store.catalog.projects():
+            if self._has_memories(key):
                 self._note(key, [seen])
             return key
         if known := next((each for each in project.checkouts if _is_the_same_folder(seen, each)), None):
@@ -122,12 +142,16 @@ class Projects:
         with suppress(CouldNotSave):  # it is tried again when the repository next changes
             if is_the_first_there and not known:
                 self._relink(seen.folder, project.key)
-            self._note(project.key, _with(seen, project.checkouts))
+            self._note(project.key, _with(seen, self._records.get(project.key).checkouts))
         return project.key
+
+    def _has_memories(self, key: str) -> bool:
+        return bool(self._store.catalog.usable_in(key))
 
     def _relink(self, key: str, into: str) -> None:
         memories = (revisions[-1].memory for revisions in self._store.catalog.all_revisions().values())
-        self._store.tidy(*(Request(Action.RELINK, each, project=into) for each in memories if each.project == key))
+        moving = (each for each in memories if each.project == key and each.state is not State.WITHHELD)
+        self._store.tidy(*(Request(Action.RELINK, each, project=into) for each in moving if not each.held_write))
 
     def _follow(self, change: MemoryChanged) -> None:
         if (key := change.after.project) in self._unrecorded and not self._records.get(key).checkouts:

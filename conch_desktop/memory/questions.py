@@ -90,7 +90,7 @@ def questions(waiting: Sequence[Memory], quoted: Mapping[str, str] | None = None
     for bond, keys_of, fewest in _BONDS:
         groups: defaultdict[str, list[Memory]] = defaultdict(list)
         for memory in rest.values():
-            if memory.is_waiting:
+            if memory.is_waiting and not memory.other_wordings:
                 for key in dict.fromkeys(keys_of(memory)):
                     groups[key].append(memory)
         for group in groups.values():

@@ -3,6 +3,7 @@
 PUBLIC_MODULES = (
     "actions",
     "damage",
+    "damage_report",
     "events",
     "held_write",
     "memory",

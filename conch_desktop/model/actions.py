@@ -40,12 +40,15 @@ class Action(StrEnum):
     UNDO_CLEANUP = "untidy"
     UNDO_IMPORT = "unimport"
     ERASE = "erase"
+    CONFIRM_REMOVAL = "removal-confirmed"  # of one that another computer removed with many others
+    KEEP_REMOVED = "removal-refused"
     # Conch's own
     SETTLE = "settle"
     MERGE = "merge"
     SHORTEN = "shorten"
     CORRECT = "correct"
     RELINK = "relink"  # its project turned out to be another
+    UNITE = "unite"  # two computers each had these words
     EXPIRE = "expire"
     ERASE_OVERDUE = "erase-overdue"
     # What follows for one memory from a change to another
@@ -59,6 +62,8 @@ class Action(StrEnum):
     # Coming in from a backup
     MEND = "mended"
     RECHECK_RESTORED = "row-restored"
+    # Coming in from another computer
+    ARRIVE = "arrive"
 
 
 class Answer(Struct, frozen=True):

@@ -23,6 +23,14 @@ class FilesChanged(Struct, frozen=True):
     has_new_finding: bool = False
 
 
+class SyncChanged(Struct, frozen=True):
+    """What there is to say about sync has changed."""
+
+
+class SyncRequested(Struct, frozen=True):
+    """A command asked for the Sync page."""
+
+
 class Opened(Struct, frozen=True):
     """The store is open."""
 
@@ -51,4 +59,14 @@ class ImportRequested(Struct, frozen=True):
     path: str
 
 
-Event = MemoryChanged | FilesChanged | Opened | StillLocked | WindowRequested | ReviewRequested | ImportRequested
+Event = (
+    MemoryChanged
+    | FilesChanged
+    | SyncChanged
+    | Opened
+    | StillLocked
+    | WindowRequested
+    | ReviewRequested
+    | ImportRequested
+    | SyncRequested
+)

@@ -31,6 +31,7 @@ class State(StrEnum):
     EXPIRED = "expired"
     REPLACED = "replaced"  # its `successor` corrected it
     MERGED = "merged"  # its `successor` says the same
+    WITHHELD = "withheld"  # another computer removed it with many others, and the person hasn't agreed here yet
     ERASED = "erased"
     WITHDRAWN = "withdrawn"  # an import that was undone
     WRITTEN = "written"  # a held write that the person let through
@@ -112,6 +113,11 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def is_refused(self) -> bool:
         return any(reason.refuses for reason in self.reasons)
+
+    @property
+    def other_wordings(self) -> list[str]:
+        """While it waits because two computers edited it at once."""
+        return [reason.detail for reason in self.reasons if reason.code == "two-wordings"]
 
     @property
     def file_changes(self) -> tuple[FileChange, ...]:

@@ -16,13 +16,23 @@ class Checkout(Struct, frozen=True, omit_defaults=True):
     joined_by: str = ""  # the origin that it had when Conch took it for a clone of the project
 
 
+class Portrait(Struct, frozen=True):
+    """A checkout as other computers know it. It is renewed only when its remote changes, or it gets a history."""
+
+    checkout: Checkout
+    version: int = 0
+
+
 class Project(Struct, frozen=True, omit_defaults=True):
     """Its memories have its `key`, which is made from the folder that it was first seen in, and never changes."""
 
     key: str
     name: str = ""  # as the person renamed it
     is_off: bool = False
-    checkouts: tuple[Checkout, ...] = ()  # the one seen last comes last
+    checkouts: tuple[Checkout, ...] = ()  # the one seen last comes last. They stay on this computer
+    portraits: tuple[Portrait, ...] = ()  # of its checkouts on every computer
+    merged_into: str = ""
+    version: int = 0  # goes up with each change to `name`, `is_off` or `merged_into`
 
     @property
     def title(self) -> str:
@@ -30,7 +40,7 @@ class Project(Struct, frozen=True, omit_defaults=True):
 
     @property
     def folder(self) -> str:
-        return self.checkouts[-1].folder if self.checkouts else self.key
+        return self.checkouts[-1].folder if self.checkouts else self.key.partition("\t")[0]
 
 
 def key_for(checkout: Checkout, *, is_the_first_there: bool) -> str:

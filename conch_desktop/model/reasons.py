@@ -47,6 +47,8 @@ _SENTENCES: dict[str, str] = {
     "mended": tr("Its record was damaged. This is how it was in a backup, and it may have changed since."),
     "pieces": tr("With what else the same chat tried to save, it would act as an order."),
     "replaces": tr("It would replace another memory."),
+    "two-wordings": tr("It was changed on two of your computers, and neither knew of the other's change."),
+    "arrived": tr("It comes from another of your computers."),
     "lookalike": tr("A name in it is disguised."),
     "history": tr("It is from the history of your chats, and you may have deleted it since."),
     "log": tr("It is from a daily log, and may have mattered only that day."),

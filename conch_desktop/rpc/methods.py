@@ -1,6 +1,6 @@
 """The socket's methods: the name of each call of the assistants' API, and the parameters that it takes."""
 
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 
 from msgspec.structs import replace
 
@@ -11,9 +11,10 @@ from conch_desktop.service.parameters import Parameters, read_parameters
 
 
 class Methods:
-    """Answers the lines that arrive on the socket. It has no way to the owner's API."""
+    """Answers the lines that arrive on the socket. It has no way of its own to the owner's API."""
 
-    def __init__(self, api: AssistantApi) -> None:
+    def __init__(self, api: AssistantApi, with_passphrase: Mapping[str, protocol.Method] | None = None) -> None:
+        """`with_passphrase` are the terminal's methods, which refuse anyone who hasn't given the passphrase."""
         self._api = api
         self._process = 0  # the one whose line is being answered
         self.table: dict[str, protocol.Method] = {
@@ -39,6 +40,11 @@ class Methods:
             "internal.export": _method(api.export, parameters.Export),
             "internal.backup": _method(api.backup, parameters.Nothing),
             "internal.doctor": _method(api.doctor, parameters.Doctor),
+            "internal.circumstances": _method(api.circumstances, parameters.Nothing),
+            "internal.sync-status": _method(api.sync_status, parameters.Nothing),
+            "internal.sync-now": _method(api.sync_now, parameters.Nothing),
+            "internal.sync-page": _method(api.open_sync_page, parameters.Nothing),
+            **(with_passphrase or {}),
         }
 
     def answer(self, line: bytes, process: int) -> protocol.PendingReply:

@@ -26,6 +26,8 @@ _CODES: dict[type[Exception], int] = {
     errors.CouldNotSave: COULD_NOT_SAVE,
     **dict.fromkeys((errors.ConchError, errors.FileProblem, errors.BadBackup), COULD_NOT_SAVE),
     errors.Corrupt: LOCKED,
+    errors.NoConsent: BLOCKED,
+    **dict.fromkeys((errors.WordsChanged, errors.AlreadyKnown, errors.Cancelled), COULD_NOT_SAVE),
     errors.AwaitsDamageReport: LOCKED,
     errors.EmptyMemory: INVALID_PARAMS,
     errors.BadParameter: INVALID_PARAMS,

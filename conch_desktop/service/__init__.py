@@ -12,6 +12,8 @@ PUBLIC_MODULES = (
     "owner.projects",
     "owner.servers",
     "owner.settings",
+    "owner.sync",
+    "owner.terminal",
     "owner.transfer",
     "owner.upkeep",
     "owner_api",

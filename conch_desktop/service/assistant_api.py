@@ -18,14 +18,15 @@ from conch_desktop.guard.names import safe_name
 from conch_desktop.memory.advice import NO_ADVICE
 from conch_desktop.memory.callers import Caller, access_of
 from conch_desktop.memory.recalling import Search
-from conch_desktop.model.events import ImportRequested, ReviewRequested, WindowRequested
+from conch_desktop.model.events import ImportRequested, ReviewRequested, SyncRequested, WindowRequested
 from conch_desktop.model.memory import Memory
 from conch_desktop.model.options import BACKUP_SUFFIX
 from conch_desktop.service import parameters
-from conch_desktop.service.host import Host
+from conch_desktop.service.host import Face, Host
 
 if TYPE_CHECKING:
     from conch_desktop.service.tools import Tools
+    from conch_desktop.sync.status import SyncStatus
 
 PROTOCOL = 1
 
@@ -40,6 +41,14 @@ class Status(Struct):
     waiting: int = 0
     search: Literal["meaning", "words"] = "words"
     indexing: int = 0
+
+
+class Circumstances(Struct):
+    """What a command must know to choose between the window and the terminal."""
+
+    face: Face
+    key: str  # where it is: "passphrase", "keyring", or "none" while there is no store
+    why_locked: str
 
 
 class PublicMemory(Struct):
@@ -173,9 +182,9 @@ class AssistantApi:
         waiting = [memory.id for memory in self._host.opened().store.catalog.awaiting_answer()]
         if review.id and review.id not in waiting:
             raise NoSuchMemory
-        if waiting:
+        if count := len(waiting) + bool(self._host.opened().store.catalog.withheld()):
             self._host.events.tell(ReviewRequested(review.id))
-        return {"waiting": len(waiting)}
+        return {"waiting": count}
 
     def open_window(self, request: parameters.Show) -> dict[str, str]:
         self._host.events.tell(WindowRequested(request.activation_token))
@@ -185,6 +194,21 @@ class AssistantApi:
         self._host.opened()
         self._host.events.tell(ImportRequested(request.path.replace("\0", "")))
         return {}
+
+    def open_sync_page(self, _: parameters.Nothing) -> dict[str, str]:
+        self._host.events.tell(SyncRequested())
+        return {}
+
+    def circumstances(self, _: parameters.Nothing) -> Circumstances:
+        host = self._host
+        key = "none" if not host.unlocker.has_store else "passphrase" if host.unlocker.takes_a_passphrase else "keyring"
+        return Circumstances(host.face, key, host.why_locked)
+
+    def sync_status(self, _: parameters.Nothing) -> "SyncStatus":
+        return self._host.opened().sync.status()
+
+    async def sync_now(self, _: parameters.Nothing) -> "SyncStatus":
+        return await self._host.opened().sync.exchange(Progress(), is_asked_for=True)
 
     def extra_files(self, _: parameters.Nothing) -> list[str]:
         return list(self._host.opened().store.settings.now.extra_files)

@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from conch_desktop.core.errors import Cancelled, CannotOpen, ConchError, Corrupt, CouldNotSave, Obstacle
 from conch_desktop.core.i18n import tr
@@ -26,6 +26,9 @@ _LAG_SECONDS = 1.0
 _BACKLOG_SECONDS = 0.02  # for callers who connected while the store was opening
 _log = logging.getLogger(__name__)
 
+# With no screen it is "serving" if the person asked for that, and "standing-in" until a desktop starts Conch.
+Face = Literal["window", "serving", "standing-in"]
+
 
 class Server(Protocol):
     """The socket. Callers can connect once it is made, and are answered once `accept` has run."""
@@ -41,7 +44,8 @@ class Host:
     Listeners to `events` are called on the service thread, and must be added before it starts.
     """
 
-    def __init__(self, home: Path, passphrase: str | None = None) -> None:
+    def __init__(self, home: Path, passphrase: str | None = None, face: Face = "window") -> None:
+        self.face = face
         self.home, self.chats, self.events = home, Chats(), Listeners[Event]()
         self.service: Service | None = None
         self.unlocker = Unlocker(home, passphrase, self.offer)
@@ -73,6 +77,10 @@ class Host:
         self._soon(self._has_outcome.set)
         self._thread.join()
         self._loop.close()
+
+    @property
+    def why_locked(self) -> str:
+        return "" if self.service else str(self._why_locked)
 
     def opened(self) -> Service:
         """Raises CannotOpen while the store is locked."""
@@ -117,7 +125,12 @@ class Host:
         try:
             self.unlocker.try_again(key)
             await self._has_outcome.wait()
-            await server.accept()
+            try:
+                await server.accept()
+            except OSError:  # on Windows the pipe is made only now, and another account may have taken its name
+                _log.exception("The socket couldn't be opened")
+                self.close_store()
+                self.offer(CannotOpen(Obstacle.UNREADABLE, tr("Another program has taken Conch's socket.")))
             self._loop.call_later(_BACKLOG_SECONDS, self.has_tried_to_open.set)
             await self._is_stopping.wait()
         finally:
@@ -140,8 +153,10 @@ class Host:
             _log.exception("Opening the store failed")
             return Corrupt(Obstacle.UNREADABLE, tr("Conch can't read its store ({type}).", type=type(error).__name__))
         self.service = Service(self.home, store, self.chats, wake=partial(self._soon, self._index_soon))
+        self.service.has_window = self.face == "window"
         self.service.use_models(self.home)
         self.service.file_changes.add(self.events.tell)
+        self.service.sync_changes.add(self.events.tell)
         store.changes.add(self._announce)
         self._begin(Scheduler(self.service).run())
         gc.freeze()  # or each full collection would walk every memory, and stall the window

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from conch_desktop.service.owner.files import FileCalls
     from conch_desktop.service.owner.projects import ProjectCalls
     from conch_desktop.service.owner.servers import ServerCalls
+    from conch_desktop.service.owner.sync import SyncCalls
     from conch_desktop.service.owner.transfer import TransferCalls
     from conch_desktop.service.owner.upkeep import UpkeepCalls
 
@@ -59,6 +60,12 @@ class OwnerApi:
         from conch_desktop.service.owner.servers import ServerCalls
 
         return ServerCalls(self._host)
+
+    @cached_property
+    def sync(self) -> "SyncCalls":
+        from conch_desktop.service.owner.sync import SyncCalls
+
+        return SyncCalls(self._host)
 
     @cached_property
     def transfer(self) -> "TransferCalls":

@@ -29,6 +29,9 @@ class Scheduler:
     async def run(self) -> None:
         """Until it is cancelled."""
         await asyncio.sleep(FIRST_SECONDS)
+        await asyncio.gather(self._service.sync.run(), self._do_chores())
+
+    async def _do_chores(self) -> None:
         progress = Progress()
         while self._service.store.catalog.index_some() or self._service.finder.work():
             await progress.yield_to_loop()

@@ -13,12 +13,13 @@ from conch_desktop.core.errors import CouldNotSave
 from conch_desktop.core.listeners import Listeners
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.service import MemoryService
-from conch_desktop.model.events import FilesChanged, MemoryChanged
+from conch_desktop.model.events import FilesChanged, MemoryChanged, SyncChanged
 from conch_desktop.model.memory import State
 from conch_desktop.store.store import Store
 
 if TYPE_CHECKING:
     from conch_desktop.memory_files.watch import Watch
+    from conch_desktop.sync.sync import Sync
     from conch_desktop.tool_guard.decide import ToolGuard
     from conch_desktop.upkeep.backups import Backups
     from conch_desktop.upkeep.checkup import Checkup
@@ -41,7 +42,9 @@ class Service(MemoryService):
     ) -> None:
         super().__init__(store, chats, clock, wake)
         self.home, self.clock = home, clock
+        self.has_window = True
         self.file_changes = Listeners[FilesChanged]()
+        self.sync_changes = Listeners[SyncChanged]()
         self._last_call = clock()
         self.backups_are_stale = asyncio.Event()
         store.changes.add(self._note_erasing)
@@ -109,6 +112,12 @@ class Service(MemoryService):
         return Backups(self.store, self.clock)
 
     @cached_property
+    def sync(self) -> "Sync":
+        from conch_desktop.sync.sync import Sync
+
+        return Sync(self.home, self.store, self.projects, lambda: self.sync_changes.tell(SyncChanged()))
+
+    @cached_property
     def checkup(self) -> "Checkup":
         from conch_desktop.upkeep.checkup import Checkup
 
@@ -138,5 +147,5 @@ class Service(MemoryService):
         from conch_desktop.tool_guard.decide import ToolGuard
         from conch_desktop.tool_guard.own_files import OwnFiles
 
-        own_files = OwnFiles(self.home, settings_entries(self.home))
+        own_files = OwnFiles(self.home, settings_entries(self.home), has_window=self.has_window)
         return ToolGuard(self._chats, self.store, self.files, self.judge, own_files, self.finder.is_private)

@@ -114,7 +114,8 @@ class Tools:
 
     def _locked_guard(self) -> LockedGuard:
         home = self._host.home
-        return LockedGuard(self._host.chats, memory_places(), OwnFiles(home, settings_entries(home)))
+        own_files = OwnFiles(home, settings_entries(home), has_window=self._host.face == "window")
+        return LockedGuard(self._host.chats, memory_places(), own_files)
 
 
 async def _recall(service: MemoryService, asked: _Recall, caller: Caller) -> str:

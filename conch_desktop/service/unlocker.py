@@ -14,7 +14,9 @@ from conch_desktop.vault import switching
 from conch_desktop.vault.database import opening
 from conch_desktop.vault.keys import os_keyring
 from conch_desktop.vault.keys.key import DataKey
+from conch_desktop.vault.keys.key_slots import PASSPHRASE
 from conch_desktop.vault.keys.unlock import unlock, unlock_with_recovery_code
+from conch_desktop.vault.location import read_location
 
 KEYRING_PATIENCE = 3.0  # a keyring that takes longer is showing its prompt
 RETRY_SECONDS = 2.0
@@ -42,6 +44,10 @@ class Unlocker:
     @property
     def has_store(self) -> bool:
         return switching.has_store(self._home)
+
+    @property
+    def takes_a_passphrase(self) -> bool:
+        return PASSPHRASE in read_location(self._home).slots
 
     def try_again(self, begun: Future[DataKey] | None = None) -> None:
         """The usual way, which may raise the keyring's prompt."""

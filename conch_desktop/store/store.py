@@ -20,11 +20,13 @@ from conch_desktop.model.actions import Action
 from conch_desktop.model.events import MemoryChanged
 from conch_desktop.model.memory import Memory, State, expiry_of
 from conch_desktop.model.options import Access
+from conch_desktop.model.revision import Revisions
 from conch_desktop.settings.options import Settings
 from conch_desktop.settings.permissions import Assistants
 from conch_desktop.settings.preferences import Preferences
 from conch_desktop.settings.projects import ProjectRecords
 from conch_desktop.settings.rows import SettingRows
+from conch_desktop.settings.sync import SyncSetting
 from conch_desktop.store.access_log import AccessLog
 from conch_desktop.store.log import Log
 from conch_desktop.store.saving import Saving
@@ -37,7 +39,7 @@ if TYPE_CHECKING:
     from conch_desktop.vault.backup.managed import ManagedBackups
     from conch_desktop.vault.backup.restoring import OpenedBackup
 
-_EXPIRED_AT_ONCE = 50
+_EXPIRED_AT_ONCE = _RECEIVED_AT_ONCE = 50
 
 
 class Store:
@@ -60,6 +62,8 @@ class Store:
         self.preferences = Preferences(self._setting_rows, self.catalog, clock)
         self.assistants = Assistants(self._setting_rows, vault.side_table("contacts", most=100), clock)
         self.projects = ProjectRecords(self._setting_rows)
+        self.sync = SyncSetting(self._setting_rows, self._gate.declined.know_keys)
+        self.rewrites = self._gate.rewrites
         self.saving, self.log = Saving(self._gate, clock), Log(vault, clock)
         # Without its row a chat has no evidence, and that is never taken as clean.
         self.chat_sources = vault.side_table("chats", most=2000)
@@ -85,6 +89,18 @@ class Store:
     def tidy(self, *requests: Request, evidence: Evidence = NO_EVIDENCE) -> list[Memory]:
         """Conch's own requests. Raises NotAllowed, or WordsChanged if a memory is no longer as it was seen."""
         return self._gate.apply(requests, Automatic(evidence))
+
+    async def receive(self, arrived: Sequence[Revisions], progress: Progress, *, withholds: bool) -> None:
+        """Takes in different memories from other computers, a few at a time. Raises CouldNotSave."""
+        finals = (self.catalog.get(each[-1].memory.id) for each in arrived if each[-1].memory.state.is_final)
+        if erased := [memory for memory in finals if memory and memory.text]:
+            self._gate.take_out_quotations(await self.quotations_of(erased, progress))
+        for start in range(0, len(arrived), _RECEIVED_AT_ONCE):
+            self._gate.receive(arrived[start : start + _RECEIVED_AT_ONCE], withholds=withholds)
+            self.catalog.index_some()
+            await progress.yield_to_loop()
+        if erased:
+            self.vault.remove_old_pages()
 
     async def quotations_of(self, memories: Sequence[Memory], progress: Progress) -> Quotations:
         """What erasing these needs to know of the other memories."""

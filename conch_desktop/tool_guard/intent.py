@@ -14,6 +14,7 @@ from conch_desktop.tool_guard.shell.effects import Effects, effects_of
 class Intent:
     """A call's command, if it has one, and the files that it would edit."""
 
+    tool: Tool
     command: str
     effects: Effects
     targets: Sequence[Target]
@@ -24,7 +25,7 @@ class Intent:
         typed_in = tool.arguments.text("chars", "input") if tool.role == "more output" else ""
         command = command_of(tool.arguments) if tool.role == "shell" else typed_in
         effects = effects_of(command, folder_of(tool.arguments, folder)) if command else Effects(folder=folder)
-        return cls(command, effects, targets_of(tool, effects.folder), effects.folder)
+        return cls(tool, command, effects, targets_of(tool, effects.folder), effects.folder)
 
     def memory_files_edited(self, places: Places, root: str) -> list[Target]:
         return [target for target in self.targets if places.holds(target.given, root)]

@@ -9,12 +9,14 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from conch_desktop.bridge.address import SOCKET_FILE
+from conch_desktop.bridge.launcher import noted_passphrase_file
 from conch_desktop.core.errors import FileProblem
 from conch_desktop.core.identity import NAMES_CONCH, SERVER
 from conch_desktop.memory_files.changes import File, changed
 from conch_desktop.memory_files.places import real_path
 from conch_desktop.model.held_write import FileChange
 from conch_desktop.tool_guard.intent import Intent
+from conch_desktop.tool_guard.passphrase_file import PassphraseFile
 from conch_desktop.tool_guard.shell.effects import INTERPRETERS, Effects
 from conch_desktop.tool_guard.shell.grammar import Run
 
@@ -24,6 +26,10 @@ OWN_FILES = (
 )
 # Each of these gives evidence, or takes Conch away.
 _COMMANDS = frozenset({"hook", "disconnect", "said", "read", "mcp"})
+# Each of these asks for the passphrase. With a screen, the last two only open the window.
+_THE_PERSONS = frozenset({"serve", "unlock", "settings", "sync"})
+_THE_PERSONS_WITH_NO_SCREEN = frozenset({"review", "import"})
+_ONLY_LOOKING = frozenset({"status", "now", "--preview", "--help", "-h"})
 _LAUNCHERS = INTERPRETERS | {"uvx", "pipx"}
 _IN_CONCHS_FOLDER = ("store.db", "store.journal", "backups", "backups.json", "daily.conchbackup", SOCKET_FILE)
 _CAN_CONNECT = INTERPRETERS | {"nc", "ncat", "netcat", "socat", "curl"}
@@ -43,13 +49,26 @@ class SettingsEntry:
 class OwnFiles:
     """Conch's folder and its entries in assistants' settings, which only the person changes."""
 
-    def __init__(self, home: Path, entries: Sequence[SettingsEntry]) -> None:
+    def __init__(self, home: Path, entries: Sequence[SettingsEntry], *, has_window: bool = True) -> None:
         self._home = real_path(home)
+        self._persons_commands = _THE_PERSONS if has_window else _THE_PERSONS | _THE_PERSONS_WITH_NO_SCREEN
+        noted = noted_passphrase_file(str(home))
+        self._passphrase_file = PassphraseFile(real_path(Path(noted))) if noted else None
         self._edits = [(real_path(entry.path), entry) for entry in entries]
 
     def are_reached_by(self, intent: Intent) -> bool:
+        if self._passphrase_file and self._passphrase_file.is_reached_by(intent):
+            return True
+        if any(map(self._is_for_the_person, intent.effects.runs)):
+            return True
         by_command = bool(intent.command) and self._by_command(intent.command, intent.effects)
         return by_command or any(self._by_edit(target.change) for target in intent.targets)
+
+    def _is_for_the_person(self, run: Run) -> bool:
+        if (command := conchs_command(run)) not in self._persons_commands:
+            return False
+        following = run.arguments[run.arguments.index(command) + 1 :]
+        return _ONLY_LOOKING.isdisjoint(following if command == "import" else following[:1])
 
     def _by_edit(self, change: FileChange) -> bool:
         path = Path(change.path)

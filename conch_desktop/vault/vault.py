@@ -111,6 +111,11 @@ class Vault:
         """A keyed hash that stands for `text`, and doesn't give it away."""
         return self._connection.epochs.marks.hash(purpose, text.encode()).hex()
 
+    @property
+    def key_of_marks(self) -> bytes:
+        """Other computers need it to know what was turned down here. It opens and seals nothing."""
+        return self._connection.epochs.marks.secret
+
     def entries(self, limit: int, before: int | None) -> list[Entry]:
         return self._ledger.entries(limit, before)
 

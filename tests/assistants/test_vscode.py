@@ -194,6 +194,4 @@ def test_a_client_whose_hooks_another_runs_ignores_them(sender, other):
     def is_taken(client, sent):
         return bool(assistants()[client].session_id(Hook(Fields(sent))))
 
-    # The adapter for Copilot CLI can't yet tell a VS Code window with no folder from its own client.
-    hooks = [sent for sent in hooks_of(sender) if "cwd" in sent or other != "copilot-cli"]
-    assert {(is_taken(sender, sent), is_taken(other, sent)) for sent in hooks} == {(True, False)}
+    assert {(is_taken(sender, sent), is_taken(other, sent)) for sent in hooks_of(sender)} == {(True, False)}

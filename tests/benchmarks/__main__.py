@@ -41,6 +41,7 @@ def main(model, recall_cases, check_cases, mem0_python, mem0_model, bundle):
         return [f"--{name.replace('_', '-')}={value}" for name, value in options.items() if value]
 
     parts = {"bridge": given(bundle=bundle), "check": given(model=model), "keeping": [], "window": []}
+    parts["sync"] = []
     if recall_cases:
         parts["recall"] = given(cases=recall_cases, model=model, mem0_python=mem0_python, mem0_model=mem0_model)
     for name, options in parts.items():

@@ -12,6 +12,7 @@ ASSISTANTS_FILES = (".claude", ".codex", ".gemini", ".copilot", ".cursor", ".con
 PATH = os.environ["PATH"]
 # Set this to run the journeys against an installed bundle.
 UNDER_TEST = os.environ.get("CONCH_UNDER_TEST")
+WITH_VS_CODE = bool(os.environ.get("CONCH_TEST_VSCODE"))
 IN_CI = bool(os.environ.get("CI"))
 # Only for the test that installs the project. Never handed to Conch itself.
 INSTALLER_SETTINGS = {

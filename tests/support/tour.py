@@ -22,6 +22,7 @@ from conch_desktop.memory.service import MemoryService
 from conch_desktop.model.actions import Action
 from conch_desktop.model.options import Level
 from conch_desktop.store.store import Store
+from conch_desktop.ui.pages.sync.dialogs import JoinDialog
 from conch_desktop.ui.pages.transfer.restore import RestoreDialog
 from conch_desktop.ui.shell import answers
 from conch_desktop.ui.shell.actions import Reply
@@ -30,6 +31,7 @@ from conch_desktop.ui.widgets.dialog import Dialog
 from conch_desktop.vault.keys.unlock import unlock
 from tests.support import story
 from tests.support.answers import answer, expire_due
+from tests.support.computers import Computer
 from tests.support.process import PASSPHRASE, PATIENCE
 
 THEMES = {"light": ("#ffffff", "#efefef", "#1d1d1f"), "dark": ("#242424", "#323232", "#f0f0f0")}
@@ -99,6 +101,7 @@ def tour(folder):
     with _running(home) as conch, Client(str(home)) as client:
         yield from _settled(conch, _every_day(conch, client.call))
         yield from _settled(conch, _looking_after(conch, client.call, folder))
+        yield from _settled(conch, _syncing(conch, folder))
         yield from _settled(conch, _hard_cases(conch, client.call))
     with closing(sqlite3.connect(home / "store.db")) as db, db:
         db.execute("DELETE FROM memories WHERE rowid = (SELECT min(rowid) FROM memories)")
@@ -303,6 +306,40 @@ def _looking_after(conch, call, folder):
     yield "expired", window
 
 
+def _syncing(conch, folder):
+    window, actions = conch.desktop.window, conch.desktop.actions
+    laptop = Computer(folder / "laptop", folder / "Dropbox/Conch")
+    allotments = [laptop.add(f"Allotment {number} needs watering") for number in range(21)]
+    (folder / "Dropbox").mkdir()
+    code, tea = laptop.start(), laptop.add("Takes tea with milk")
+    laptop.exchange()
+    window.present("sync")
+    page = window.sync_page
+    yield "sync-off", window
+    page.start_button.click()
+    yield "sync-start", None
+    page.join_button.click()
+    yield "sync-join", None
+    for name in ("sync-preview", ""):
+        page.join_button.click()
+        dialog = next(each for each in window.findChildren(JoinDialog) if each.isVisible())
+        dialog.folder.field.setText(str(laptop.folder)), dialog.code.setText(code), dialog.go_button.click()
+        yield name, None if name else window
+    dialog.go_button.click()
+    yield "sync", window
+    page.add_button.click()
+    yield "sync-code", None
+    actions.edit(tea, "Takes tea with lemon", False, Reply()), laptop.edit(tea, "Takes tea with oat milk")
+    for memory in allotments:
+        laptop.answer(Action.FORGET, memory)
+    laptop.exchange(), laptop.close(), page.now_button.click()
+    yield "sync-removal", window
+    page.removal.remove_button.click()
+    conch.desktop.review(tea.id)
+    yield "card-two-wordings", conch.desktop.popup
+    conch.desktop.popup.close()
+
+
 def _hard_cases(conch, call):
     window, page = conch.desktop.window, conch.desktop.window.known_page
     for text in AWKWARD:
@@ -316,7 +353,7 @@ def _hard_cases(conch, call):
     for name, words in (("long-word", "Llanfair"), ("long-memory", "allotment")):
         _select(page, words)
         yield f"small-{name}", window
-    for tab in ("waiting", "activity", "forgotten", "assistants", "files", "upkeep", "settings"):
+    for tab in ("waiting", "activity", "forgotten", "assistants", "files", "upkeep", "sync", "settings"):
         window.tabs[tab].click()
         yield f"small-{tab}", window
     for name, text in (("refused", "Likes\u200b <b>tea</b>"), ("scripts", " ".join(AWKWARD[1:5]))):

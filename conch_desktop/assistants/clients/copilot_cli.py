@@ -60,7 +60,7 @@ class CopilotCli(CommonHooks):
         # VS Code reads the same folder of hooks. It has call ids and its own transcripts, and Copilot CLI has neither.
         transcript = payload.text("transcript_path") or "session-state"
         is_vs_code = "COPILOT_CLI" not in hook.variables and (
-            "tool_use_id" in payload or "session-state" not in transcript
+            "tool_use_id" in payload or "session-state" not in transcript or "cwd" not in payload
         )
         is_anothers = is_vs_code or "conversation_id" in payload or "hookEventName" in payload
         return "" if is_anothers else payload.text("session_id")

@@ -45,6 +45,7 @@ class VsCode(CommonHooks):
     title = "VS Code"
     mcp_names = ("visual studio code", "vscode", "vscodium", "code-server", "code - ")
     program = "code"
+    hooks_are_optional = True
     left_to_do = tr("Reload VS Code, start a chat in agent mode, and trust the Conch server when it asks.")
     tool_prefix = "mcp_conch_"
     context_bytes = 28_000

@@ -16,6 +16,7 @@ from conch_desktop.model.memory import State
 from conch_desktop.model.options import Level
 from conch_desktop.service.owner.calls import Calls, call
 from conch_desktop.settings.options import OPTION_PREFIX
+from conch_desktop.settings.sync import SYNC_ROW
 from conch_desktop.vault import switching
 from conch_desktop.vault.backup.managed import ManagedBackups
 from conch_desktop.vault.backup.restoring import OpenedBackup, StagedStore
@@ -63,6 +64,8 @@ class BackupCalls(Calls):
         host, backup = self._host, await self._open(seen.path, code)
         if not backup or (backup.made, (await self._preview(seen.path, backup)).level) != (seen.made, seen.level):
             raise FileProblem(tr("{path} has changed since, so nothing was restored.", path=seen.path))
+        if host.service:  # or the key of a computer that has been removed would come back into use
+            backup.keep_setting(SYNC_ROW, msgspec.json.encode(host.service.store.sync.link))
         passphrase = passphrase or host.unlocker.passphrase
         staged = await off_thread(partial(backup.stage, host.home, passphrase, progress, time.time()))
         try:

@@ -57,6 +57,8 @@ class Overview:
     findings: int = 0  # in assistants' own files
     expired: int = 0
     check_has_model: bool = False
+    withheld: int = 0  # removed in a mass on another computer
+    sync_needs_code: bool = False
 
     @property
     def is_paused(self) -> bool:
@@ -94,6 +96,8 @@ class MemoryCalls(Calls):
             service.finding_count,
             len(store.catalog.expired()),
             service.judge.has_model,
+            len(store.catalog.withheld()),
+            store.sync.link.needs_code,
         )
 
     @call

@@ -62,7 +62,6 @@ class ProjectCalls(Calls):
         is_off = projects.get(key).is_off or projects.get(into).is_off
         self._change(replace(projects.get(into), is_off=is_off), "project-merged")
         projects.merge(key, into)
-        self._change(Project(key), "project-seen")
 
     def _change(self, changed: Project, action: str) -> None:
         self._service.store.projects.change(changed, action, mint_consent(project_scope(changed)))

@@ -15,6 +15,7 @@ from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.shell.answers import Answering
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
+from conch_desktop.ui.widgets.scrolling import Stack
 from conch_desktop.ui.widgets.theme import MARGIN, announce, button, column, panel, row
 
 
@@ -32,6 +33,7 @@ class Card(GuardedCard):
         self.words = PlainText(scale=1.15)
         self._quotation = panel(row(self.words), "quotation", margins=(16, 4))
         self.file, self.removed = PlainText(), PlainText(muted=True)
+        self.other_wordings = Stack()
         self.editor = Editor()
         self.editor.saved.connect(partial(self._fold, tr("Remembered in your words.")))
         self.editor.left.connect(self._leave_editor)
@@ -51,6 +53,7 @@ class Card(GuardedCard):
                 row(self.title, self.position, grow=self.title),
                 self.file,
                 self._quotation,
+                self.other_wordings,
                 self.removed,
                 self.editor,
                 self.why,
@@ -78,6 +81,8 @@ class Card(GuardedCard):
         if memory.forget_asked and memory.is_usable:
             why = tr("An assistant asked to forget this, and Conch didn't see you ask for that.")
             self._word(tr("Forget this?"), why, tr("Keep it"), tr("Forget"))
+        elif memory.other_wordings and not memory.is_refused:
+            self._word(tr("Which wording?"), phrases.why(memory.reasons), tr("Neither"), tr("Keep the first"))
         elif memory.is_refused:
             self._word(
                 tr("I didn't remember this"),
@@ -90,6 +95,7 @@ class Card(GuardedCard):
         suspects = [reason.suspect for reason in memory.reasons]
         self.words.show_text(memory.written or memory.text, suspects)
         self._show_file_change(memory)
+        self.other_wordings.fill(map(self._other_wording, memory.other_wordings))
         self.origin.show_text(phrases.asked_by(memory))
         passage = memory.origin.source.passage if memory.origin.source and not memory.is_usable else ""
         self.passage.show_text(passage, suspects)
@@ -102,6 +108,16 @@ class Card(GuardedCard):
         self.setAccessibleDescription("\n".join(filter(None, (part.text() for part in told))))
         self._show_passage(False)
         self._show(self._question, self._quotation, self._buttons)
+
+    def _other_wording(self, text: str) -> QWidget:
+        def choose() -> None:
+            self.is_busy = True
+            self._actions.edit(
+                self.memory, text, True, Reply(partial(self._fold, tr("Remembered."), undoable=False), self._failed)
+            )
+
+        words = PlainText(text, scale=1.15)
+        return panel(row(words, self._guarded(tr("Keep this one"), choose), grow=words), "quotation", margins=(16, 4))
 
     def _show_file_change(self, memory: Memory) -> None:
         removed = "\n".join(filter(None, (change.removed for change in memory.file_changes)))

@@ -19,6 +19,7 @@ class Welcome(QFrame):
 
     finished = Signal()
     restore_requested = Signal()
+    join_requested = Signal()
 
     def __init__(self, actions: Actions) -> None:
         super().__init__()
@@ -32,7 +33,9 @@ class Welcome(QFrame):
             LoginSwitch(actions, self._say),
         )
         restore = button(tr("I have a backup from another computer…"), self.restore_requested.emit, "link")
-        self._add(tr("Welcome to Conch"), *_introduction(), panel(row(restore, None)), logo=True)
+        self.join_button = button(tr("I sync Conch on another computer…"), self.join_requested.emit, "link")
+        elsewhere = panel(column(row(self.join_button, None), row(restore, None), gap=4))
+        self._add(tr("Welcome to Conch"), *_introduction(), elsewhere, logo=True)
         code = actions.overview.unsaved_recovery_code
         self._code_step = self._add(tr("Save your recovery code"), RecoveryCode(code)) if code else -1
         self._model_step = self._add(tr("Get the model"), self.model)

@@ -47,6 +47,7 @@ class Actions(QObject):
         self.push_problem = ""  # why the latest notice didn't reach the phone
         signals.memory_changed.connect(self._note_change)
         signals.files_changed.connect(self._note_change)
+        signals.sync_changed.connect(self._note_change)
         signals.opened.connect(self.refresh)
 
     def ask(self, call: Future[Any], reply: Reply) -> None:

@@ -49,6 +49,8 @@ class Desktop(QObject):
         signals.memory_changed.connect(self._note_change)
         signals.files_changed.connect(self.notices.note_file_change)
         self.notices.files_requested.connect(lambda: self.window.present("files"))
+        for asking in (signals.sync_requested, self.notices.sync_requested):
+            asking.connect(lambda: self.window.present("sync"))
         signals.import_requested.connect(lambda path: self.window.begin_import([Path(path)]))
         signals.window_requested.connect(self.show_window)
         signals.review_requested.connect(self.review)
@@ -105,7 +107,14 @@ class Desktop(QObject):
     @Slot()
     @Slot(str)
     def review(self, memory_id: str = "") -> None:
-        self.actions.refresh(then=lambda: self.popup.present(memory_id))
+        def present() -> None:
+            overview = self.actions.overview
+            if overview.withheld and not overview.waiting:
+                self.window.present("sync")
+            else:
+                self.popup.present(memory_id)
+
+        self.actions.refresh(then=present)
 
     @Slot(object)
     def _explain(self, problem: CannotOpen) -> None:
@@ -138,6 +147,7 @@ class Desktop(QObject):
         elif not self._reminder.isActive():
             self._reminder.start()
         self.notices.set_waiting(len(overview.waiting))
+        self.notices.set_sync_needs_you(bool(overview.withheld) or overview.sync_needs_code)
         if any(question.is_news(self._newly_held) for question in overview.questions):
             self.notices.note_held()
         self._newly_held.difference_update(memory.id for memory in overview.waiting)

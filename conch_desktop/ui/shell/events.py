@@ -24,6 +24,8 @@ class EventSignals(QObject):
     still_locked = Signal(object)  # CannotOpen
     memory_changed = Signal(object)  # MemoryChanged
     files_changed = Signal(bool)  # whether there is a new finding
+    sync_changed = Signal()
+    sync_requested = Signal()
     window_requested = Signal(str)
     review_requested = Signal(str)
     import_requested = Signal(str)
@@ -68,6 +70,10 @@ class EventSignals(QObject):
                 self.memory_changed.emit(event)
             case events.FilesChanged():
                 self.files_changed.emit(event.has_new_finding)
+            case events.SyncChanged():
+                self.sync_changed.emit()
+            case events.SyncRequested():
+                self.sync_requested.emit()
             case events.WindowRequested():
                 self.window_requested.emit(event.activation_token)
             case events.ReviewRequested():

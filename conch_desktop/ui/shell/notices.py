@@ -10,7 +10,7 @@ from conch_desktop.model.options import Options
 
 BURST_MS = 500
 QUIET_BATCH_MS = 3000
-_WAITING, _SAVED, _RECOVERY, _FILES = "waiting", "saved", "recovery", "files"
+_WAITING, _SAVED, _RECOVERY, _FILES, _SYNC = "waiting", "saved", "recovery", "files", "sync"
 
 
 class Notices(QObject):
@@ -20,6 +20,7 @@ class Notices(QObject):
     saved_requested = Signal()
     recovery_requested = Signal()
     files_requested = Signal()
+    sync_requested = Signal()
     push_wanted = Signal(str, str)
 
     def __init__(self, tray: QSystemTrayIcon) -> None:
@@ -28,6 +29,7 @@ class Notices(QObject):
         self.options = Options()
         self._waiting = self._saved = 0
         self._balloon_topic = ""
+        self._sync_needs_you = False
         self._burst = QTimer(self, singleShot=True, interval=BURST_MS)
         self._burst.timeout.connect(self._tell_of_waiting)
         self._batch = QTimer(self, singleShot=True, interval=QUIET_BATCH_MS)
@@ -59,6 +61,11 @@ class Notices(QObject):
             self._service.withdraw(_WAITING)
         self._waiting = count
 
+    def set_sync_needs_you(self, needs_you: bool) -> None:
+        if needs_you and not self._sync_needs_you:
+            self._show(_SYNC)
+        self._sync_needs_you = needs_you
+
     def remind_of_recovery_code(self) -> None:
         self._show(_RECOVERY)
 
@@ -69,6 +76,8 @@ class Notices(QObject):
     def _wording(self, topic: str) -> tuple[str, str]:
         if topic == _FILES:
             return tr("Conch wants to check with you"), tr("A line in an assistant's own memory looks planted.")
+        if topic == _SYNC:
+            return tr("Conch wants to check with you"), tr("A change on another computer needs your answer.")
         if topic == _RECOVERY:
             return tr("Save your recovery code"), tr("It opens your memories if their key is ever lost.")
         if topic == _SAVED:
@@ -108,6 +117,7 @@ class Notices(QObject):
         if self._service:
             self._service.withdraw(topic)
         requests = {_SAVED: self.saved_requested, _RECOVERY: self.recovery_requested, _FILES: self.files_requested}
+        requests[_SYNC] = self.sync_requested
         requests.get(topic, self.review_requested).emit()
 
     def _closed(self, topic: str) -> None:

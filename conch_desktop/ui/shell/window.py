@@ -32,6 +32,7 @@ from conch_desktop.ui.widgets.theme import GAP, MARGIN, Logo, announce, button, 
 if TYPE_CHECKING:
     from conch_desktop.ui.pages.files import FilesPage
     from conch_desktop.ui.pages.settings.page import SettingsPage
+    from conch_desktop.ui.pages.sync.page import SyncPage
     from conch_desktop.ui.pages.upkeep.page import UpkeepPage
     from conch_desktop.ui.pages.welcome import Welcome
 
@@ -46,8 +47,10 @@ _TABS = {
     "assistants": tr("Assistants"),
     "files": tr("Their files"),
     "upkeep": tr("Upkeep"),
+    "sync": tr("Sync"),
     "settings": tr("Settings"),
 }
+_LAST_KEYS = {"expired": 1, "sync": 2}  # Expired comes and goes, and mustn't move the keys before it
 
 
 class Window(QStackedWidget):
@@ -63,9 +66,8 @@ class Window(QStackedWidget):
         self.locked_page = _added(self, LockedPage(actions))
         self._pages, self.undo_bar = QStackedWidget(), UndoBar(actions)
         self.tabs = {name: self._tab(name) for name in _TABS}
-        # Expired comes and goes, and mustn't move the others' keys.
-        for number, name in enumerate(sorted(_TABS, key=lambda name: name == "expired"), 1):
-            shortcut(QKeySequence(f"Ctrl+{number}"), self.tabs[name], self.tabs[name].click)
+        for number, name in enumerate(sorted(_TABS, key=lambda name: _LAST_KEYS.get(name, 0)), 1):
+            shortcut(QKeySequence(f"Ctrl+{number % 10}"), self.tabs[name], self.tabs[name].click)
         self.state, self._count = PlainText(), PlainText(muted=True)
         reminder = PlainText(tr("Save your recovery code. It opens your memories if their key is ever lost."))
         self.recovery_button = button(tr("Show the code"), self.show_recovery_code)
@@ -99,6 +101,12 @@ class Window(QStackedWidget):
         from conch_desktop.ui.pages.upkeep.page import UpkeepPage
 
         return _added(self._pages, UpkeepPage(self._actions, self.undo_bar))
+
+    @cached_property
+    def sync_page(self) -> "SyncPage":
+        from conch_desktop.ui.pages.sync.page import SyncPage
+
+        return _added(self._pages, SyncPage(self._actions))
 
     @cached_property
     def waiting_page(self) -> WaitingPage:
@@ -138,6 +146,7 @@ class Window(QStackedWidget):
 
         welcome = _added(self, Welcome(self._actions))
         welcome.restore_requested.connect(self.begin_restore)
+        welcome.join_requested.connect(self.begin_join)
         welcome.finished.connect(self._finish_welcome)
         return welcome
 
@@ -163,6 +172,13 @@ class Window(QStackedWidget):
         from conch_desktop.ui.pages.transfer.restore import choose_backup
 
         choose_backup(self._actions, self, str(Path.home()))
+
+    def begin_join(self) -> None:
+        from conch_desktop.ui.pages.sync.dialogs import JoinDialog
+
+        dialog = JoinDialog(self._actions, self)
+        dialog.accepted.connect(self.welcome.next_button.click)
+        dialog.open()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         from conch_desktop.ui.pages.transfer.importing import sources_in
@@ -214,6 +230,7 @@ class Window(QStackedWidget):
             ("waiting", len(overview.waiting)),
             ("files", overview.findings),
             ("expired", overview.expired),
+            ("sync", bool(overview.withheld) + overview.sync_needs_code),
         ):
             self.tabs[name].setText(tr("{tab} ({count:,})", tab=_TABS[name], count=count) if count else _TABS[name])
         self.tabs["expired"].setVisible(bool(overview.expired) or self.tabs["expired"].isChecked())

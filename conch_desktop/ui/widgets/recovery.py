@@ -1,4 +1,4 @@
-"""Showing a recovery code until the person says they have saved it."""
+"""Showing a secret code, such as the recovery code until the person says they have saved it."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
@@ -11,29 +11,36 @@ from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.theme import MARGIN, announce, button, column, row
 
 
-class RecoveryCode(QWidget):
+class SecretCode(QWidget):
     """The code, why it matters, and Copy."""
 
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, name: str, about: str) -> None:
         super().__init__()
         self.field = QLineEdit(code, readOnly=True)
-        self.field.setAccessibleName(tr("Recovery code"))
+        self.field.setAccessibleName(name)
         self.field.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.field.setMinimumWidth(self.field.fontMetrics().horizontalAdvance(code) + MARGIN)
         # Selecting would copy it where nothing clears it, so only the button copies.
         self.field.selectionChanged.connect(self.field.deselect)
         self.field.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.copy_button = button(tr("Copy"), self._copy)
-        about = tr(
-            "If this computer's keyring is reset, or you forget your passphrase, this code is the only way back to "
-            "your memories. Keep it in a password manager or on paper. Once you've saved it, Conch can't show it again."
-        )
         self.setLayout(column(PlainText(about), row(self.field, self.copy_button), gap=16))
 
     def _copy(self) -> None:
         copy_secret(self.field.text())
         self.copy_button.setText(tr("Copied"))
         announce(self, tr("Copied. The clipboard is cleared in a minute."))
+
+
+class RecoveryCode(SecretCode):
+    """The recovery code."""
+
+    def __init__(self, code: str) -> None:
+        about = tr(
+            "If this computer's keyring is reset, or you forget your passphrase, this code is the only way back to "
+            "your memories. Keep it in a password manager or on paper. Once you've saved it, Conch can't show it again."
+        )
+        super().__init__(code, tr("Recovery code"), about)
 
 
 class RecoveryDialog(Dialog):

@@ -65,6 +65,11 @@ class OpenedBackup:
     def table(self, table: str) -> dict[str, Json]:
         return self._contents.table(table)
 
+    def keep_setting(self, name: str, row: Json) -> None:
+        """The open store's present value of it outlasts going back to one of that store's own backups."""
+        if self._present:
+            self._contents.change(SETTINGS, {name: row})
+
     def stage(self, home: Path, passphrase: str | None, progress: Progress, now: float) -> StagedStore:
         """Another store's key needs a home: `passphrase`, or else the keyring. Raises CannotOpen without either."""
         location, key = read_location(home), self._key

@@ -105,13 +105,13 @@ def new_recovery_code() -> str:
 def recovery_slots(key: DataKey, code: str) -> Slots:
     """The code's slot, and the code itself, sealed until the person says they have saved it."""
     return {
-        RECOVERY: {"wrapped": _code_key(code).seal("keys", RECOVERY, key.secret).hex()},
+        RECOVERY: {"wrapped": code_key(code).seal("keys", RECOVERY, key.secret).hex()},
         UNSAVED_CODE: {"wrapped": key.seal("keys", UNSAVED_CODE, code.encode()).hex()},
     }
 
 
 def key_from_recovery_code(slot: Slot, code: str) -> DataKey | None:
-    return _unwrapped(_code_key(code), RECOVERY, slot)
+    return _unwrapped(code_key(code), RECOVERY, slot)
 
 
 def unsaved_recovery_code(slots: Slots, key: DataKey) -> str | None:
@@ -126,7 +126,8 @@ def _stretched(passphrase: str, slot: Slot) -> DataKey:
     return DataKey(argon2.derive(unicodedata.normalize("NFKC", passphrase).encode()))
 
 
-def _code_key(code: str) -> DataKey:
+def code_key(code: str) -> DataKey:
+    """However the code was spaced, and whichever of its lookalike letters were typed."""
     return DataKey("".join(filter(str.isalnum, code.upper().translate(_MISREADINGS))).encode())
 
 

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from tests.support.clients.namespace import CHECKOUT, _enclosed, _find
-from tests.support.isolation import REAL_HOME, environment
+from tests.support.isolation import REAL_HOME, WITH_VS_CODE, environment
 from tests.support.vscode.profile import CODE_SERVER, NODE, PLAYWRIGHT
 
 # Only how long to wait before giving up.
@@ -18,8 +18,7 @@ def missing():
     """Why VS Code can't run here. Empty if it can."""
     if sys.platform != "linux":
         return "it needs Linux namespaces"
-    # The tests empty their environment before any is collected. This is the one that pytest was started with.
-    if b"CONCH_TEST_VSCODE=1" not in Path("/proc/self/environ").read_bytes().split(b"\0"):
+    if not WITH_VS_CODE:
         return "it takes minutes: set CONCH_TEST_VSCODE=1"
     if not all(path.exists() for path in (NODE, CODE_SERVER, PLAYWRIGHT)):
         return "it is not installed: run scripts/install-vscode"
