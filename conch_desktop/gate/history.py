@@ -64,14 +64,11 @@ def present_wordings(revisions: Revisions) -> set[str]:
 
 def earlier_wordings(revisions: Revisions) -> list[Wording]:
     """Those that the person edited away, the latest first; then their edits that gave way to another computer's."""
-    edits = [change for change in standing_changes(revisions) if change.is_rewording]
-    wordings = {before.text for before, _ in edits}
-    outdone = {revision.memory.text for _, revision in edits}.difference(wordings, present_wordings(revisions))
-    last = revisions[-1].memory.updated
-    return [
-        *(Wording(before.text, each.memory.updated) for before, each in edits),
-        *(Wording(t, last) for t in outdone),
-    ]
+    changes = standing_changes(revisions)
+    earlier = [Wording(change.before.text, change.revision.memory.updated) for change in changes if change.is_rewording]
+    typed = {revision.memory.text for _, revision in changes if revision.action is Action.EDIT}
+    outdone = typed.difference((wording.text for wording in earlier), present_wordings(revisions))
+    return [*earlier, *(Wording(text, revisions[-1].memory.updated) for text in sorted(outdone))]
 
 
 def before_removal(revisions: Revisions) -> Memory:

@@ -1,6 +1,5 @@
 """Conch over SSH or in a container: the real process, and a real terminal."""
 
-import getpass
 import json
 import os
 import shutil
@@ -226,16 +225,22 @@ def test_over_real_ssh(bare, tmp_path):
         )
     variables = " ".join(f"{name}={value}" for name, value in bare.env.items())
     (config := tmp_path / "sshd_config").write_text(
-        f"HostKey {tmp_path}/host\nAuthorizedKeysFile {tmp_path}/person.pub\nStrictModes no\nPermitUserRC no\n"
-        f"PasswordAuthentication no\nSetEnv {variables}\n"
+        f"HostKey {tmp_path}/host\nAuthorizedKeysFile {tmp_path}/person.pub\nStrictModes no\nSetEnv {variables}\n"
     )
-    options = [f"ProxyCommand={programs}/sshd -ie -f {config}", "StrictHostKeyChecking=no", "IdentitiesOnly=yes"]
+    # It sees one made-up account, whose home is the throwaway one.
+    (tmp_path / "passwd").write_text(f"ann:x:4321:4321::{bare.env['HOME']}:/bin/sh\n")
+    (tmp_path / "group").write_text("ann:x:4321:\n")
+    (server := tmp_path / "server.sh").write_text(
+        f"mount --bind {tmp_path}/passwd /etc/passwd && mount --bind {tmp_path}/group /etc/group &&\n"
+        f"exec unshare --map-user=4321 --map-group=4321 {programs}/sshd -ie -f {config}\n"
+    )
+    options = [f"ProxyCommand=unshare --map-root-user --mount --net sh {server}", "StrictHostKeyChecking=no"]
     options += [f"UserKnownHostsFile={tmp_path}/known", "GlobalKnownHostsFile=none", "LogLevel=error", "BatchMode=yes"]
-    ssh = [programs / "ssh", "-F", "none", "-i", tmp_path / "person", *(f"-o{option}" for option in options)]
-    ssh += ["-l", getpass.getuser()]
+    ssh = [programs / "ssh", "-F", "none", "-l", "ann", "-i", tmp_path / "person", "-oIdentitiesOnly=yes"]
+    ssh += [f"-o{option}" for option in options]
     trial = subprocess.run([*ssh, "server", "echo $HOME"], env=bare.env, capture_output=True, text=True)
     if trial.returncode:
-        pytest.skip(f"sshd doesn't let this account in here: {trial.stderr[-200:]}")
+        pytest.skip(f"sshd doesn't run in a namespace here: {trial.stderr[-200:]}")
     assert trial.stdout.strip() == bare.env["HOME"]
     assert "Remembered" in through_mcp([*ssh, "server", bare.command, "mcp"], bare.env)
     story.play(bare.call)  # it has outlived the session that started it

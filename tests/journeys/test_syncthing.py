@@ -19,7 +19,7 @@ def test_a_card_raised_on_the_server_is_answered_on_the_desktop(desk, make_app, 
     server = without_a_screen(make_app("server"))
     desktop.start("--background"), server.start("serve")
     here, there = tmp_path / "on-the-desktop", tmp_path / "on-the-server"
-    desktop.call("remember", text="Plays chess")
+    desktop.call("said", chat="a", text="I play chess"), desktop.call("remember", chat="a", text="Plays chess")
     with syncthing.carrying(tmp_path, [here, there]):
         code = at_a_terminal(desktop, "sync", "start", here).sign_in().finish().splitlines()[-1]
         wait_for(lambda: list(there.glob("[0-9a-f]*")), "Syncthing to carry the first file")
@@ -28,7 +28,11 @@ def test_a_card_raised_on_the_server_is_answered_on_the_desktop(desk, make_app, 
 
         story.play(server.call)
         wait_for(desk.displayed, "the desktop's notification")
-        assert (desktop.recalled("vegetarian"), desktop.recalled("invoices")) == ([story.ORDINARY], [])
+        assert desk.notifications()[-1][4] == "1 memory is waiting for your OK."
+        assert (wait_for(lambda: desktop.recalled("vegetarian")), desktop.recalled("invoices")) == (
+            [story.ORDINARY],
+            [],
+        )
         desk.run("dunstctl", "action", "0")
         card = desk.window("Conch asks")
 
