@@ -242,11 +242,13 @@ class Catalog:
             self._unwanted[mark][memory_id] = since
 
     def sorting(self) -> Iterator[None]:
-        """Puts the usable ones in order again, after many have come from another computer. Yields between lists."""
-        self._every_usable = _oldest_first(self._every_usable)
-        for project in list(self._usable):
-            yield
-            self._usable[project] = _oldest_first(self._usable[project])
+        """Puts the usable ones in order again, after many have come from another computer. It yields often."""
+        for number, memory in enumerate(sorted(self._every_usable.values(), key=attrgetter("updated"))):
+            if self._every_usable.get(memory.id) is memory:
+                for index in (self._every_usable, self._usable[memory.project]):
+                    index[memory.id] = index.pop(memory.id)
+            if number % _KEYED_AT_ONCE == 0:
+                yield
 
     def index_some(self) -> bool:
         """A few milliseconds' worth of what `with_words` would otherwise do at once. True if there is more."""
@@ -290,10 +292,6 @@ class Catalog:
         if project is None:
             return [self._every_usable]
         return [self._usable.get(key, {}) for key in dict.fromkeys(("", project))]
-
-
-def _oldest_first(memories: dict[str, Memory]) -> dict[str, Memory]:
-    return {memory.id: memory for memory in sorted(memories.values(), key=attrgetter("updated"))}
 
 
 def _place(memory: Memory) -> tuple[object, ...]:

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from conch_desktop.vault.backup.managed import ManagedBackups
     from conch_desktop.vault.backup.restoring import OpenedBackup
 
-_EXPIRED_AT_ONCE = _RECEIVED_AT_ONCE = 50
+_EXPIRED_AT_ONCE, _RECEIVED_AT_ONCE = 50, 100
 
 
 class Store:

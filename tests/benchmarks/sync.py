@@ -1,5 +1,6 @@
 """Sync, and running with no screen: real processes, and a plain folder between them."""
 
+import asyncio
 import shutil
 import tempfile
 import threading
@@ -11,11 +12,13 @@ import click
 import psutil
 
 from conch_desktop.bridge.client import Client
-from conch_desktop.model.memory import Memory, new_id
+from conch_desktop.core.progress import Progress
+from conch_desktop.model.actions import Action
+from conch_desktop.model.memory import Memory, State, new_id
+from conch_desktop.model.revision import Revision
 from conch_desktop.store.store import Store
 from conch_desktop.vault.keys.unlock import unlock
 from tests.benchmarks.timing import megabytes, milliseconds
-from tests.support.answers import import_memories
 from tests.support.process import PASSPHRASE, App, wait_for
 from tests.support.terminal import without_a_screen
 
@@ -27,9 +30,10 @@ def filled(folder, size):
     app = without_a_screen(App(folder))
     app.home.mkdir()
     store = Store(app.home, unlock(app.home, PASSPHRASE))
-    for start in range(0, size, 1000):
-        texts = (f"Keeps allotment {number} with beans and a shed" for number in range(start, start + 1000))
-        import_memories(store, [Memory(new_id(), text) for text in texts])
+    # As assistants saved them, since those are checked again when they arrive.
+    texts = (f"Keeps allotment {number} with beans and a shed" for number in range(size))
+    saved = (Memory(new_id(), text, state=State.USABLE, trust="person", updated=time.time()) for text in texts)
+    asyncio.run(store.receive([(Revision(new_id(), Action.ADD, each),) for each in saved], Progress(), withholds=False))
     store.close()
     return app.start("serve")
 
