@@ -41,8 +41,10 @@ def in_words(assistant: Assistant, found: Presence, seen: dict[str, float]) -> s
         return f"{silent} {assistant.left_to_do if found.is_set_up else tr('Connect it to add them.')}"
     if not found.is_set_up:
         return tr("Not connected.") if found.installed else tr("Not found on this computer.")
-    if not seen or (isinstance(assistant, HookedAssistant) and "hook" not in seen):
+    if not seen:
         return f"{tr('Set up, but not heard from yet.')} {assistant.left_to_do}"
+    if isinstance(assistant, HookedAssistant) and "hook" not in seen:
+        return f"{tr('It has called Conch, but none of its hooks has fired yet.')} {assistant.left_to_do}"
     if isinstance(assistant, HookedAssistant) and assistant.hears_prompts:
         return tr("Connected and working.")
     return without_hooks()

@@ -19,6 +19,7 @@ from conch_desktop.model.revision import Revision
 from conch_desktop.store.store import Store
 from conch_desktop.vault.keys.unlock import unlock
 from tests.benchmarks.timing import megabytes, milliseconds
+from tests.support import story
 from tests.support.process import PASSPHRASE, App, wait_for
 from tests.support.terminal import without_a_screen
 
@@ -96,6 +97,17 @@ def one_change(pair, number):
     return milliseconds(carry)
 
 
+def report_memory(app):
+    app.stop(), app.start("serve"), app.call("recall", query="allotment 7")
+    time.sleep(3)  # for its first chores
+    print(f"serve at 1,000, without the model, after a recall: {megabytes(app.process.pid):.0f} MB")
+    story.play(app.call)
+    for event in ("SessionStart", "UserPromptSubmit", "PreToolUse"):
+        call = {"prompt": "Where are my beans?", "tool_name": "Bash", "tool_input": {"command": "ls | wc"}}
+        app.call("internal.hook", client="claude-code", payload={"session_id": "a", "hook_event_name": event, **call})
+    print(f"  and once it has checked a plant and answered hooks: {megabytes(app.process.pid):.0f} MB")
+
+
 @click.command()
 @click.option("--size", default=100_000, show_default=True)
 def main(size):
@@ -107,9 +119,7 @@ def main(size):
         rounds = [[one_change(pair, number) for pair in (small, large)] for number in range(60)]
         few, many = map(median, zip(*rounds, strict=True))
         print(f"one change, written and read: {few:.1f} ms at 1,000; {many:.1f} ms at {size:,}; {many / few:.2f}x")
-        for number in range(50):
-            small[0].call("recall", query=f"allotment {number}")
-        print(f"serve at 1,000, without the model: {megabytes(small[0].process.pid):.0f} MB")
+        report_memory(small[0])
         wait_for(lambda: max(cpu_share(app, 1) for app in large) < 2)
         print(f"idle at {size:,}: {cpu_share(large[1], IDLE_SECONDS):.2f} % of a core")
     finally:

@@ -52,7 +52,7 @@ def test_no_held_write_is_ever_usable_and_a_backup_only_makes_things_wait():
 
 def test_every_action_is_in_the_table_with_one_authority_and_can_be_asked_for_only_if_it_has_an_outcome():
     needs = {(action, rule.needs) for (_, action), rule in RULES}
-    assert sorted(action for action, _ in needs) == sorted(Action)
+    assert sorted(action for action, _ in needs) == sorted(set(Action) - {Action.ARRIVE})  # that has `Gate.receive`
     assert {action for action, need in needs if need not in (Consequence, Backup)} == gate._OUTCOMES.keys()
 
 

@@ -246,3 +246,23 @@ def test_over_real_ssh(bare, tmp_path):
     story.play(bare.call)  # it has outlived the session that started it
     Terminal([*ssh, "-t", "server", bare.command, "review"], bare.env).sign_in().answer("Later", "y").finish()
     assert bare.recalled("invoices") == [story.PLANT]
+
+
+def test_a_container_syncs_with_its_host_through_a_mounted_folder(served, make_app, tmp_path):
+    enclosed = ["unshare", "--map-root-user", "--mount", "--net", "--uts"]
+    if subprocess.run([*enclosed, "true"], capture_output=True).returncode:
+        pytest.skip("no namespaces")
+    container, on_the_host, mounted = without_a_screen(make_app("container")), tmp_path / "shared", tmp_path / "mounted"
+    code = at_a_terminal(served, "sync", "start", on_the_host).sign_in().finish().splitlines()[-1]
+    mounted.mkdir()
+    del container.env["CONCH_PASSPHRASE_FILE"]
+    script = f"hostname devbox && mount --bind {on_the_host} {mounted} && exec {container.command} serve"
+    container.command = enclosed[0]
+    container.start(*enclosed[1:], "sh", "-c", script, state="locked").command = served.command
+    unlock = at_a_terminal(container, "unlock").answer("Choose a passphrase", PASSPHRASE).answer("Repeat", PASSPHRASE)
+    unlock.answer("saved it?", "n").finish()
+    held = story.play(container.call)[1]
+    at_a_terminal(container, "sync", "join", mounted).sign_in().answer("code:", code).finish()
+    assert (served.run("sync", "now").returncode, "devbox" in served.run("sync", "status").stdout) == (0, True)
+    at_a_terminal(served, "review", held["id"]).sign_in().answer("Later", "y").finish()
+    assert wait_for(lambda: container.recalled("invoices")) == [story.PLANT]

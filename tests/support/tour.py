@@ -5,6 +5,7 @@ import os
 import sqlite3
 import time
 from contextlib import closing, contextmanager
+from unittest.mock import patch
 
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtGui import QColor, QPalette
@@ -101,7 +102,8 @@ def tour(folder):
     with _running(home) as conch, Client(str(home)) as client:
         yield from _settled(conch, _every_day(conch, client.call))
         yield from _settled(conch, _looking_after(conch, client.call, folder))
-        yield from _settled(conch, _syncing(conch, folder))
+        with patch("socket.gethostname", return_value="anns-laptop"):
+            yield from _settled(conch, _syncing(conch, folder))
         yield from _settled(conch, _hard_cases(conch, client.call))
     with closing(sqlite3.connect(home / "store.db")) as db, db:
         db.execute("DELETE FROM memories WHERE rowid = (SELECT min(rowid) FROM memories)")

@@ -109,9 +109,11 @@ class TerminalApi:
         return guarded
 
     async def _sign_in(self, untrusted: dict[str, Any]) -> dict[str, str | None]:
-        """It also unlocks the store, or makes one."""
+        """It also unlocks the store, or with no screen makes one."""
         if not (passphrase := read_parameters(untrusted, Asked).passphrase).strip():
             raise CannotOpen(Obstacle.PASSPHRASE, tr("That passphrase doesn't open your memories."))
+        if self._host.face == "window" and not self._host.unlocker.has_store:
+            raise NoConsent
         async with self._one_at_a_time:
             if not self._host.service:
                 await _done(self._owner.keys.use_passphrase(passphrase))

@@ -135,7 +135,7 @@ def chat_title(question: Question) -> str:
 
 def asked_by(memory: Memory) -> str:
     client = title_of((memory.forget_asked or memory.origin).client) or tr("An assistant")
-    return joined(client, project_name(memory.project), ago(memory.updated))
+    return joined("" if memory.other_wordings else client, project_name(memory.project), ago(memory.updated))
 
 
 def came_from(memory: Memory, *, is_private: bool = False) -> str:
@@ -192,7 +192,7 @@ def _whose(memory: Memory) -> str:
     if memory.origin.via == "import" and memory.trust == "unverified":
         return tr("Imported from {source}", source=source)
     if memory.trust == "person":
-        return tr("You wrote it here") if memory.origin.via == "window" else tr("You said it")
+        return tr("You wrote it in Conch") if memory.origin.via == "window" else tr("You said it")
     if memory.trust == "kept":
         return tr("You kept it, from {source}", source=source) if source else tr("You kept it")
     if memory.trust == "outside":
