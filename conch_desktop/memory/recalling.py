@@ -14,9 +14,12 @@ from conch_desktop.model.memory import Memory
 from conch_desktop.search.matches import Match, answering
 from conch_desktop.search.queries import Asked, Period
 from conch_desktop.search.relevance import Purpose
+from conch_desktop.search.tokens import query_words
+from conch_desktop.text.words import words
 
 DEFAULT_RECALL = 8
 _CANDIDATES, _CANDIDATES_IN_A_PERIOD = 30, 1000
+_MOST_KEYWORDS = 6
 _AS_GOOD = 3.0  # "the latest" is looked for among the matches within this of the best one's score
 
 
@@ -63,12 +66,29 @@ async def found(reach: Reach, search: Search, asked: Asked) -> list[Memory]:
     matches = reach.finder.matches(asked.subject, reach.projects, Purpose.QUERY, most)
     matches = answering(reach.searched_for(islice((m for m in matches if is_within(m.memory)), 4 * _CANDIDATES)))
     matches = answering(await reach.finder.reranked(asked.subject, matches))
+    if matches or not reach.finder.has_model:
+        matches += (match for match in _for_each_keyword(reach, asked.subject, matches) if is_within(match.memory))
     if asked.wants_the_latest:
         matches = _good_ones_first(matches, age)
     elif asked.period:
         is_from_then = saved_within(Search(), asked.period)
         matches = _good_ones_first(matches, lambda memory: (is_from_then(memory), ""))
     return [match.memory for match in matches]
+
+
+def _for_each_keyword(reach: Reach, query: str, found: list[Match]) -> list[Match]:
+    """A few bare words may each ask for another memory. They are taken so if each is in one, and none has them all."""
+    keywords = query_words(query)
+    is_a_list = 1 < len(keywords) == len(words(query)) <= _MOST_KEYWORDS
+    if not is_a_list or any(match.has_every_word for match in found):
+        return []
+    more: dict[str, Match] = {}
+    for word in keywords:
+        matches = reach.searched_for(reach.finder.matches(word, reach.projects, Purpose.QUERY, _CANDIDATES))
+        if not (best := next((match for match in matches if match.has_every_word), None)):
+            return []
+        more[best.memory.id] = best
+    return [match for match in more.values() if all(match.memory is not other.memory for other in found)]
 
 
 def _good_ones_first(matches: list[Match], key: Callable[[Memory], tuple[float, str]]) -> list[Match]:

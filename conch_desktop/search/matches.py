@@ -28,13 +28,17 @@ class Match:
     share_of_words: float  # of the query's, by their rarity
 
     @property
+    def has_every_word(self) -> bool:
+        return self.share_of_words >= _EVERY_WORD
+
+    @property
     def answers(self) -> bool:
-        return self.log_odds >= _ANSWERS_A_QUERY or self.share_of_words >= _EVERY_WORD
+        return self.log_odds >= _ANSWERS_A_QUERY or self.has_every_word
 
     @property
     def is_plainly_wanted(self) -> bool:
         """The bar for a private memory in a project's chat."""
-        return self.log_odds >= _PLAINLY_WANTED or self.share_of_words >= _EVERY_WORD
+        return self.log_odds >= _PLAINLY_WANTED or self.has_every_word
 
 
 def matches_of(memories: Sequence[Memory], signs: Signs, purpose: Purpose, means: Means) -> Iterator[Match]:
@@ -53,8 +57,7 @@ def answering(matches: Sequence[Match]) -> list[Match]:
     return [
         match
         for match in matches
-        if match.log_odds >= (_MAY_ANSWER_A_QUERY if match.share_of_words else least)
-        or match.share_of_words >= _EVERY_WORD
+        if match.log_odds >= (_MAY_ANSWER_A_QUERY if match.share_of_words else least) or match.has_every_word
     ]
 
 

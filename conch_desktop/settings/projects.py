@@ -1,6 +1,6 @@
 """The projects that have memories or settings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import msgspec
 from msgspec.structs import replace
@@ -20,9 +20,10 @@ def project_scope(changed: Project) -> Scope:
 class ProjectRecords:
     """Where a project is, Conch notes by itself. Its name, and whether it is switched off, are the person's to set."""
 
-    def __init__(self, rows: SettingRows) -> None:
-        self._rows = rows
-        self._all = {key: msgspec.convert(row, Project) for key, row in rows.beginning_with(_PREFIX) if row}
+    def __init__(self, rows: SettingRows, mark: Callable[[bytes, str], str]) -> None:
+        """A row's id isn't sealed, so it has a `mark` of the project's key, which is a path."""
+        self._rows, self._mark = rows, mark
+        self._all = {row["key"]: msgspec.convert(row, Project) for _, row in rows.beginning_with(_PREFIX) if row}
         self.changes = 0
 
     def __contains__(self, key: object) -> bool:
@@ -73,7 +74,8 @@ class ProjectRecords:
 
     def _save(self, project: Project, action: str) -> None:
         fields = msgspec.to_builtins(msgspec.structs.asdict(project))
-        self._rows.update(_PREFIX + project.key, fields, {"action": action, "project": project.title})
+        row_id = _PREFIX + self._mark(b"project", project.key)
+        self._rows.update(row_id, fields, {"action": action, "project": project.title})
         self._all[project.key] = project
         self.changes += 1
 

@@ -61,7 +61,7 @@ class Store:
         self.settings = Settings(self._setting_rows)
         self.preferences = Preferences(self._setting_rows, self.catalog, clock)
         self.assistants = Assistants(self._setting_rows, vault.side_table("contacts", most=100), clock)
-        self.projects = ProjectRecords(self._setting_rows)
+        self.projects = ProjectRecords(self._setting_rows, vault.mark)
         self.sync = SyncSetting(self._setting_rows, self._gate.declined.know_keys)
         self.rewrites = self._gate.rewrites
         self.saving, self.log = Saving(self._gate, clock), Log(vault, clock)

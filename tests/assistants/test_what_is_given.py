@@ -235,6 +235,12 @@ def test_a_query_that_nothing_answers_finds_nothing(query, chat, store):
     assert chat().call("recall", query=query) == "Nothing found."
 
 
+def test_a_few_bare_words_each_find_their_own(chat, store):
+    for text in ("Is vegetarian", "Has a van", "Use type hints in new modules"):
+        add_own(store, text)
+    assert sorted(texts(chat().call("recall", query="vegetarian van"))) == ["Has a van", "Is vegetarian"]
+
+
 def test_of_two_that_conflict_the_one_said_last_comes_first(chat):
     talk = chat()
     for said in ("I love Korean food", "I hate Korean food", "I love Korean food"):

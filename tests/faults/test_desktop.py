@@ -17,9 +17,9 @@ def test_with_no_tray_and_no_notifications_the_card_comes_by_itself_and_the_tray
     for part in ("trayer", "dunst"):
         desk.stop(part)
     app = desk_app.start("--background")
-    desk.window("Conch")
     story.play(app.call)
     desk.window("Conch asks")
+    assert not desk.find_window("Conch")
     for _ in range(2):
         app.call("remember", text=f"Pot {_} is blue")
         desk.start_tray()

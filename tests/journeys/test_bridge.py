@@ -89,7 +89,7 @@ def test_it_says_plainly_when_nothing_was_saved(make_app):
     app = make_app()
 
     async def chat():
-        async with assistant(app, {"HOME": app.env["HOME"]}) as (_, call):
+        async with assistant(app, {"HOME": app.env["HOME"], "CONCH_PASSPHRASE_FILE": "/gone"}) as (_, call):
             assert (await call("remember", text="Likes tea")).startswith(
                 "failed: Nothing was saved. Conch isn't running"
             )
@@ -106,7 +106,9 @@ def test_it_answers_each_clients_opening_survives_garbage_and_exits_with_its_cli
         "params": {"_meta": {"io.modelcontextprotocol/protocolVersion": "2031-01-01"}},
     }
     lines = [*map(json.dumps, [*openings, newer, future]), "{junk", "x" * 2**21, '{"id": 3, "method": "ping"}']
-    done = make_app().run("mcp", stdin="\n".join(lines) + "\n")
+    app = make_app()
+    app.env["CONCH_PASSPHRASE_FILE"] = "/gone"  # so that the app which it starts doesn't outlive the test
+    done = app.run("mcp", stdin="\n".join(lines) + "\n")
     discover, older, newest, unknown, junk, long, ping = map(json.loads, done.stdout.splitlines())
     assert [reply["error"]["code"] for reply in (unknown, junk, long)] == [-32022, -32700, -32600]
     assert (discover["result"]["supportedVersions"], "id" in junk) == (["2026-07-28"], False)

@@ -1,10 +1,7 @@
 """Conch over SSH or in a container: the real process, and a real terminal."""
 
 import json
-import os
 import shutil
-import signal
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -27,12 +24,8 @@ MCP_LINES = "".join(
 
 @pytest.fixture
 def bare(make_app):
-    """Not yet started. It ends whatever Conch a client has started for it."""
-    app = without_a_screen(make_app())
-    yield app
-    with socket.socket(socket.AF_UNIX) as connection:
-        if connection.connect_ex(os.path.realpath(app.home / "conch.sock")) == 0:
-            os.kill(connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED), signal.SIGKILL)
+    """Not yet started."""
+    return without_a_screen(make_app())
 
 
 @pytest.fixture

@@ -1,8 +1,12 @@
 """The real app, as a process with a throwaway home."""
 
+import os
+import signal
+import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from conch_desktop.bridge.client import Client, Unreachable
@@ -80,3 +84,8 @@ class App:
         if self.process:
             self.process.kill()
             self.process.wait()
+        if sys.platform == "linux":  # an `mcp` may have started one for this folder
+            with socket.socket(socket.AF_UNIX) as connection, suppress(OSError):
+                connection.connect(os.path.realpath(self.home / "conch.sock"))
+                if (process := connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED)) not in (0, os.getpid()):
+                    os.kill(process, signal.SIGKILL)

@@ -1,13 +1,18 @@
 """Keys, passwords, card numbers, seed phrases and one-time codes."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, groupby
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
 
 from conch_desktop.core.patterns import Pattern, any_of
 from conch_desktop.guard import policy
 from conch_desktop.text.words import words
+
+Hashes = NDArray[np.int64]  # of a list's words, in order. The words themselves would take 4 MB
 
 _KEY = Pattern(r"""(?<![A-Za-z0-9])(?:
       (?:AKIA|ASIA)[A-Z0-9]{16}
@@ -105,13 +110,13 @@ def _seed_phrase(text: str) -> str | None:
     """A run of words from one BIP 39 list. Its checksum isn't tested: a mistyped phrase is still secret."""
     if len(plain := words(text)) < policy.SEED_PHRASE_WORDS:
         return None
-    if text.isascii() and sum(map(_ascii_list_words().__contains__, plain)) < policy.SEED_PHRASE_WORDS:
+    if text.isascii() and sum(_are_listed(plain, _all_list_words())) < policy.SEED_PHRASE_WORDS:
         return None
     found = list(_LIST_WORD.finditer(text))
     spelled = [unicodedata.normalize("NFKD", match[0].lower()) for match in found]
     for word_list in _word_lists():
         start = 0
-        for listed, group in groupby(spelled, word_list.__contains__):
+        for listed, group in groupby(_are_listed(spelled, word_list)):
             length = len(list(group))
             if listed and length >= policy.SEED_PHRASE_WORDS:
                 return text[found[start].start() : found[start + length - 1].end()]
@@ -119,16 +124,21 @@ def _seed_phrase(text: str) -> str | None:
     return None
 
 
-@cache
-def _ascii_list_words() -> frozenset[str]:
-    return frozenset(filter(str.isascii, chain.from_iterable(_word_lists())))
+def _are_listed(spelled: Sequence[str], word_list: Hashes) -> list[bool]:
+    hashes = np.fromiter(map(hash, spelled), np.int64)
+    return list((word_list.take(word_list.searchsorted(hashes), mode="clip") == hashes).tolist())
 
 
 @cache
-def _word_lists() -> list[frozenset[str]]:
+def _all_list_words() -> Hashes:
+    return np.sort(np.concatenate(_word_lists()))
+
+
+@cache
+def _word_lists() -> list[Hashes]:
     from mnemonic import Mnemonic
 
     return [
-        frozenset(unicodedata.normalize("NFKD", word) for word in Mnemonic(language).wordlist)
+        np.sort([hash(unicodedata.normalize("NFKD", word)) for word in Mnemonic(language).wordlist])
         for language in Mnemonic.list_languages()
     ]

@@ -102,6 +102,7 @@ class Journal:
     def _open(self) -> None:
         try:
             self._db = open_database(self._path)
+            self._db.execute("PRAGMA cache_size = 64")  # pages. It is written, and seldom read
             plain = self._key.open("head", "", chain.sealed_row(self._db, "head", "") or b"")
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             self.close()
