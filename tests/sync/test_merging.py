@@ -339,3 +339,21 @@ def test_a_few_removals_ask_nothing(pair):
     settle(one, other)
     assert (len(other.texts), other.catalog.withheld(), len(other.catalog.restorable())) == (40, [], 20)
     assert [each.text for each in other.catalog.all_usable()] == [each.text for each in one.catalog.all_usable()]
+
+
+def test_the_store_may_change_while_sync_gives_way(make_computer):
+    computer = make_computer()
+    first, second = computer.add("Likes tea"), computer.add("Likes jam")
+    quotations = asyncio.run(computer.store.quotations_of([first], Progress()))
+    sorting = computer.catalog.sorting()
+    next(sorting), computer.answer(Action.FORGET, second), list(sorting)
+    before = computer.catalog.all_revisions()
+    computer.store._gate.take_out_quotations(quotations)
+    assert (computer.texts, computer.catalog.all_revisions()) == (["Likes tea"], before)
+
+
+def test_twins_are_found_in_a_large_store_that_has_just_been_opened(make_computer):
+    computer = make_computer()
+    first, *_ = import_memories(computer.store, [Memory(new_id(), f"Owns boat {number}") for number in range(1200)])
+    computer.restart()
+    assert computer.catalog.twins(first) == [first]

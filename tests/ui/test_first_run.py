@@ -19,6 +19,7 @@ def test_each_step_does_its_job_and_it_is_shown_once(launch, tmp_path):
     person.until(lambda: "check that you are online" in welcome.model.problem.text())
     assert welcome.next_button.text() == "Continue"
     person.press(welcome.next_button)
+    person.until(lambda: welcome.assistants.rows)
     person.press(welcome.assistants.rows["codex"].connect_button)
     person.press(person.dialog().go_button)
     person.until((tmp_path / ".codex/config.toml").exists)

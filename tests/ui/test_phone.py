@@ -60,7 +60,7 @@ def test_a_hold_reaches_a_real_ntfy_in_fixed_words(person, ntfy):
 def test_a_push_that_hangs_and_fails_delays_no_hold_and_is_reported(person, model_server):
     model_server.status = 403
     model_server.may_answer.clear()
-    section = set_up(person, model_server.url)
+    section = set_up(person, model_server.url.removesuffix("/v1"))
     section.topic.setText("no spaces allowed")
     person.press(section.save_button)
     assert "letters" in section.problem.text()

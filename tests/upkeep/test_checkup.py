@@ -40,6 +40,8 @@ def healthy(keeper):
     keeper.learn_from_a_page(PLANT)
     keeper.set("expiry_days", 30)
     connect(keeper)
+    assert "opencode" in faults(keeper)[0]  # it hasn't been heard from
+    keeper.store.assistants.note("opencode", "hook")
     asyncio.run(keeper.service.backups.back_up())
     assert faults(keeper) == ([], ())
     return keeper

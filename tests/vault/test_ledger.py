@@ -176,14 +176,14 @@ def test_with_nothing_to_go_on_the_store_stays_shut_and_its_files_stay(home, sto
 def test_a_row_keeps_the_fields_that_this_release_does_not_know(store, abc, open_store):
     table, memory = store._gate._table, abc[0]
     row = json.loads(table.read(memory.id)) | {"shared": 1}
-    row["revisions"][0] |= {"signed": 2, "memory": row["revisions"][0]["memory"] | {"private": 3}}
+    row["revisions"][0] |= {"signed": 2, "memory": row["revisions"][0]["memory"] | {"colour": 3}}
     table.write([RowWrite(memory.id, row, {"action": "reseal", "at": 0})])
     store.vault.settings.write([RowWrite("option:learns", {"value": False, "why": 4}, {"action": "reseal", "at": 0})])
     edit(store := open_store(), memory, "z")
     set_option(store, "learns", True)
     row = json.loads(store._gate._table.read(memory.id))
     first, second = row["revisions"]
-    assert (row["shared"], first["signed"], first["memory"]["private"], second["memory"]["private"]) == (1, 2, 3, 3)
+    assert (row["shared"], first["signed"], first["memory"]["colour"], second["memory"]["colour"]) == (1, 2, 3, 3)
     assert json.loads(store.vault.settings.read("option:learns")) == {"value": True, "why": 4}
     assert everything(open_store())[memory.id].text == "z"
 
