@@ -128,6 +128,14 @@ def _noted_desktop(home: str) -> dict[str, str]:
     try:
         with open(os.path.join(home, _DESKTOP_FILE), encoding="utf-8") as file:
             noted = json.load(file)
-        return {name: str(noted[name]) for name in _DESKTOP_VARIABLES if name in noted}
+        desktop = {name: str(noted[name]) for name in _DESKTOP_VARIABLES if name in noted}
     except (OSError, ValueError, TypeError):
         return {}
+    return desktop if _is_still_there(desktop) else {}
+
+
+def _is_still_there(desktop: dict[str, str]) -> bool:
+    """The person may have logged out of it, and come back by SSH. A display that SSH forwarded has no socket."""
+    number = desktop.get("DISPLAY", "").removeprefix(":").partition(".")[0]
+    wayland = os.path.join(desktop.get("XDG_RUNTIME_DIR", ""), desktop.get("WAYLAND_DISPLAY", "\0"))
+    return any(map(os.path.exists, (f"/tmp/.X11-unix/X{number}", wayland)))

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from conch_desktop.bridge.client import CallError, Client, Unreachable
-from conch_desktop.cli.failure import Failure
+from conch_desktop.cli.failure import Failure, printable
 from conch_desktop.core.home import find_home
 from conch_desktop.core.identity import COMMAND_LINE
 from conch_desktop.model.memory import KINDS
@@ -146,6 +146,8 @@ def status(as_json: bool) -> None:
         ready = f"Conch {result['version']} is ready: {count}, {result['waiting']:,} waiting."
         if result["indexing"]:
             ready += f" {result['indexing']:,} can't be found by meaning yet."
+        if problem := call_app("internal.sync-status")["problem"]:
+            ready += f" Sync has stopped. {printable(problem)}"
         silent = [name for name, record in call_app("internal.assistants").items() if record["hooks_silent"]]
         return "\n".join([ready, *(f"{name}: its tools work, but its hooks don't fire." for name in silent)])
 

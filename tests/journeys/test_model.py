@@ -78,3 +78,10 @@ def test_a_folder_is_tried_before_it_is_chosen(app, tmp_path):
     assert app.call("status")["search"] == "words"
     assert app.run("model", "use", str(other_model())).returncode == 0
     assert app.call("status")["search"] == "meaning"
+
+
+def test_a_hub_that_answers_with_an_error_isnt_taken_for_being_offline(make_app, model_server):
+    app = make_app()
+    app.env["HF_ENDPOINT"] = model_server.url
+    said = app.run("model", "get").stderr
+    assert ("answered with error" in said, "online" in said) == (True, False)

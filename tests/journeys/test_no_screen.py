@@ -111,6 +111,7 @@ def test_settings_and_imports_at_the_terminal(served, tmp_path):
 def test_mcp_starts_it_with_the_passphrase_file_that_connect_saw(bare):
     assert "no screen" not in bare.run("connect", "codex", "--yes").stdout
     del bare.env["CONCH_PASSPHRASE_FILE"]
+    (bare.home / "desktop.json").write_text('{"DISPLAY": ":4711"}')  # one that the person has logged out of
     assert "Remembered" in through_mcp([bare.command, "mcp"], bare.env)
     assert bare.call("internal.circumstances")["face"] == "standing-in"
 
@@ -193,6 +194,7 @@ def test_sync_at_the_terminal(served, make_app, tmp_path):
     assert computer["id"] in served.run("sync", "status").stdout
     new_code = at_a_terminal(served, "sync", "remove", computer["id"]).sign_in().finish().splitlines()[-1]
     assert ("needs the new code" in other.run("sync", "now").stderr, new_code != code) == (True, True)
+    assert "Sync has stopped" in other.run("status").stdout
     at_a_terminal(other, "sync", "leave").sign_in().finish()
     assert json.loads(other.run("sync", "status", "--json").stdout)["folder"] is None
 

@@ -132,3 +132,11 @@ def test_a_computer_that_stays_is_asked_for_the_new_code(person, page, laptop, t
     person.until(page.code_button.isVisible)
     person.press(join(person, page.code_button, laptop, code).go_button)
     person.until(lambda: page.status.state == "ok")
+
+
+def test_a_missing_folder_shows_in_the_sidebar_until_it_is_back(person, page, laptop):
+    away = laptop.folder.rename(laptop.folder.with_name("away"))
+    person.press(page.now_button)
+    person.until(lambda: person.window.tabs["sync"].text() == "Sync (1)" and "isn't there" in page.state.text())
+    away.rename(laptop.folder)
+    person.until(lambda: person.window.tabs["sync"].text() == "Sync")

@@ -59,6 +59,7 @@ class Overview:
     check_has_model: bool = False
     withheld: int = 0  # removed in a mass on another computer
     sync_needs_code: bool = False
+    sync_has_stopped: bool = False  # for that reason or another
 
     @property
     def is_paused(self) -> bool:
@@ -98,6 +99,7 @@ class MemoryCalls(Calls):
             service.judge.has_model,
             len(store.catalog.withheld()),
             store.sync.link.needs_code,
+            bool(store.sync.link.folder and service.sync.status().problem),
         )
 
     @call

@@ -230,7 +230,7 @@ class Window(QStackedWidget):
             ("waiting", len(overview.waiting)),
             ("files", overview.findings),
             ("expired", overview.expired),
-            ("sync", bool(overview.withheld) + overview.sync_needs_code),
+            ("sync", bool(overview.withheld) + overview.sync_has_stopped),
         ):
             self.tabs[name].setText(tr("{tab} ({count:,})", tab=_TABS[name], count=count) if count else _TABS[name])
         self.tabs["expired"].setVisible(bool(overview.expired) or self.tabs["expired"].isChecked())
