@@ -40,6 +40,7 @@ def import_(path: Path, preview: bool, as_json: bool) -> None:
         return
     from conch_desktop.core.errors import ConchError
     from conch_desktop.core.progress import Progress
+    from conch_desktop.transfer.dates import as_iso
     from conch_desktop.transfer.plan import read_plan
 
     try:
@@ -49,11 +50,24 @@ def import_(path: Path, preview: bool, as_json: bool) -> None:
     for note in plan.notes:
         click.echo(printable(note), err=True)
     if as_json:
-        click.echo(json.dumps([{"text": i.offer.text, "ticked": i.is_ticked, "reasons": i.codes} for i in plan.items]))
+        rows = [
+            {
+                "text": item.offer.text,
+                "ticked": item.is_ticked,
+                "reasons": item.codes,
+                "project": item.offer.project or None,
+                "created": as_iso(item.offer.created),
+            }
+            for item in plan.items
+        ]
+        click.echo(json.dumps(rows))
         return
     for item in plan.items:
+        day, project = (as_iso(item.offer.created) or "")[:10], item.offer.project
+        marks = ", ".join(filter(None, (day, f"only in {project}" if project else "")))
+        line = " ".join(item.offer.text.split()) + (f"  ({marks})" if marks else "")
         why = "".join(f"\n    ({reason.sentence})" for reason in item.reasons if reason.code != "imported")
-        click.echo(f"[{'x' if item.is_ticked else ' '}] {printable(' '.join(item.offer.text.split()))}{why}")
+        click.echo(f"[{'x' if item.is_ticked else ' '}] {printable(line)}{why}")
     click.echo(f"Found: {len(plan.items):,}. Ticked: {sum(item.is_ticked for item in plan.items):,}.")
 
 

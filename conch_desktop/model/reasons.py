@@ -52,6 +52,8 @@ _SENTENCES: dict[str, str] = {
     "lookalike": tr("A name in it is disguised."),
     "history": tr("It is from the history of your chats, and you may have deleted it since."),
     "log": tr("It is from a daily log, and may have mattered only that day."),
+    "unrelated": tr("It is from another file that came with the export, and may be no memory at all."),
+    "garbled": tr("Some of its letters are garbled. Its file may be damaged: open it, and save it again as UTF-8."),
     "known": tr("Conch knows this already."),
     "waiting": tr("Conch is already asking you about these words."),
     "turned-down": tr("You forgot this or turned it down before."),

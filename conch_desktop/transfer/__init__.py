@@ -1,3 +1,3 @@
 """Bringing memories in from files, and writing them out."""
 
-PUBLIC_MODULES = ("discovery", "encoding", "export", "offers", "plan")
+PUBLIC_MODULES = ("dates", "discovery", "encoding", "export", "offers", "plan")

@@ -1,6 +1,7 @@
 """Parses text as Markdown, once what people type or paste for a list has been made into one."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -10,18 +11,12 @@ from markdown_it.tree import SyntaxTreeNode as Node
 
 from conch_desktop.core.i18n import tr
 from conch_desktop.transfer import offers as limits
+from conch_desktop.transfer.dates import DATED
 from conch_desktop.transfer.offers import LIST_DEPTH, Unfit, at_line
+from conch_desktop.transfer.subjects import is_statement
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_DATE = r"\d{4}[-/.]\d\d?(?:[-/.]\d\d?)?(?:[T ]\d\d:\d\d[\d:.Z+]*)?|\d\d?[-/.]\d\d?[-/.]\d{4}"
-_LOOSE_DATE = rf"{_DATE}|\d{{4}}|\d\d?/\d\d?/\d\d|(?:\d\d? )?{_MONTH} (?:\d\d?,? )?\d{{4}}"
-_NO_DATE = r"(?:date )?(?:unknown|not available)(?: date)?|no date|undated|n/a"
-DATED = re.compile(
-    rf"(?:\[~?(?:{_LOOSE_DATE}|{_NO_DATE})(?:, [^\]\n]{{1,20}})?\](?!\()|\((?:{_DATE})\))[.:]?\s*(?:[-–—:]\s+)?"
-    rf"|(?:{_DATE})(?::|\s[-–—])\s+",
-    re.IGNORECASE,
-)
 BOLD_LINE = re.compile(r"\*\*[^*.!]{1,80}\*\*:?")
+ITALIC_LINE = re.compile(r"(\*|\*\*\*|_{1,3})(?=\S)([^*_.!?:]{1,60})(?<=\S):?\1:?")
 ENDS = tuple(".!?…。！？")
 # Word's bullets are private characters, and its second level is the letter o.
 _OTHER_BULLET = re.compile(
@@ -70,12 +65,15 @@ def blocks_in(text: str) -> list[Node]:
     numbered = list(_mended(_without_comments(text).split("\n")))
     _refuse_too_many(_TOKENS_AN_ITEM * sum(bool(_ITEM.match(line)) for _, line in numbered))
     tokens = parsed("\n".join(line for _, line in numbered))
+    lines = text.split("\n")
     for token in tokens:
         if token.map:
             token.map = [numbered[token.map[0]][0], numbered[token.map[1] - 1][0] + 1]
             if token.level > 2 * LIST_DEPTH:
                 cause = tr("its lists are nested more than {limit} deep.", limit=LIST_DEPTH)
                 raise Unfit(cause, at_line(token.map[0] + 1))
+            if token.type == "fence":
+                _restore_code(token, lines[token.map[0] + 1 : token.map[1]])
     return list(flat(Node(tokens)))
 
 
@@ -88,7 +86,16 @@ def is_wrap(line: str, following: str, *, is_prose: bool) -> bool:
     if line.endswith(ENDS):
         return False
     dangles = line.endswith(",") or line.rpartition(" ")[2] in ("a", "an", "and", "of", "or", "the")
-    return dangles or (is_prose and (following[:1].islower() or len(line) >= _WRAPPED_AT))
+    return dangles or (
+        is_prose and not is_statement(following) and (following[:1].islower() or len(line) >= _WRAPPED_AT)
+    )
+
+
+def _restore_code(fence: Token, lines: list[str]) -> None:
+    """What mends a list would spoil a command: `-Xmx2g` is no item."""
+    fence.meta["is_closed"] = is_closed = bool(lines) and lines[-1].rstrip().endswith(fence.markup)
+    if not (lines and lines[-1].lstrip().startswith(">")):
+        fence.content = textwrap.dedent("\n".join(lines[: len(lines) - is_closed]))
 
 
 def _refuse_too_many(tokens: int) -> None:
@@ -116,10 +123,12 @@ def _mended(lines: list[str]) -> Iterator[tuple[int, str]]:
 
 
 def _leaves_the_list(above: str, line: str) -> bool:
-    if BOLD_LINE.fullmatch(line):
+    if BOLD_LINE.fullmatch(line) or ITALIC_LINE.fullmatch(line):
         return True
+    if not line[:1].isalpha() or line[0].islower() or is_wrap(above, line, is_prose=False):
+        return False
     is_label = line.endswith(":") and len(line) < _WRAPPED_AT
-    return line[:1].isupper() and not is_wrap(above, line, is_prose=False) and (is_label or len(above) < _WRAPPED_AT)
+    return is_label or len(above) < _WRAPPED_AT or above.endswith(ENDS) or is_statement(line)
 
 
 def _without_comments(text: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from conch_desktop.assistants.hooks.session import project_folder
 from conch_desktop.assistants.registry import known_projects, memory_places
 from conch_desktop.memory.checkouts import main_folder
-from conch_desktop.memory_files.places import NAMES, real_path
+from conch_desktop.memory_files.places import real_path
 
 _IN_THE_HOME_FOLDER = (".openclaw/workspace/MEMORY.md", ".openclaw/workspace/memory", "basic-memory")
 
@@ -29,9 +29,7 @@ def project_of(file: Path) -> str:
     places, file = memory_places(), file.absolute()
     if file.parent.name == "memory" and (own := [r for r in known_projects() if places.is_projects_own(file, r)]):
         return main_folder(max(own, key=len))
-    root = project_folder(str(file.parent)) if file.name in NAMES else ""
-    return (
-        main_folder(root)
-        if root and Path(root, ".git").exists() and places.is_projects_own(real_path(file), root)
-        else ""
-    )
+    root = project_folder(str(file.parent))
+    if not (root and Path(root, ".git").exists()):
+        return ""
+    return main_folder(root) if places.holds(file, root) and places.is_projects_own(real_path(file), root) else ""

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
 from conch_desktop.core.i18n import tr
+from conch_desktop.transfer import makers, streaming
 from conch_desktop.transfer import offers as limits
-from conch_desktop.transfer import streaming
 from conch_desktop.transfer.encoding import decoded
 from conch_desktop.transfer.offers import MIB, Offer, Title, Unfit, Unknown, at_line
 from conch_desktop.transfer.prose import read_prose
-from conch_desktop.transfer.records import is_one_page, offers_in
+from conch_desktop.transfer.records import is_one_page, is_only_text, offers_in
 from conch_desktop.transfer.replies import pasted_block
 from conch_desktop.transfer.tables import read_table
 
@@ -35,6 +35,8 @@ class Document:
         self._json_encoding = json.detect_encoding(head)
         self._beginning = head.decode(self._json_encoding, errors="replace")
         self.is_partial = False  # it says that there are more pages
+        self.maker = ""  # whose export it belongs to
+        self.is_memories = False  # its format holds nothing else
 
     def is_json(self, *, may_have_title: bool) -> bool:
         return bool(_JSON.match(_titles_and_json(self._beginning)[1] if may_have_title else self._beginning))
@@ -65,10 +67,15 @@ class Document:
     def _from_values(self, values: Iterable[tuple[str, Any]]) -> Iterator[Offer]:
         for number, (place, value) in enumerate(values):
             try:
+                self.maker = self.maker or makers.maker_of(value)
                 if (offers := offers_in(value)) is None and number == 0:
+                    if self.maker or makers.is_manifest(self._beginning):
+                        self.maker = self.maker or makers.CLAUDE
+                        return
                     raise Unknown(tr("it is JSON, but not in a form that Conch knows."))
                 if offers is None:
                     raise Unfit(tr("it has no memory's text."))
+                self.is_memories |= not is_only_text(value)
                 self.is_partial |= is_one_page(value)
                 yield from offers
             except Unfit as problem:

@@ -4,7 +4,6 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 
 from conch_desktop.model.memory import Memory
 from conch_desktop.transfer.blocks import parsed
+from conch_desktop.transfer.dates import as_iso
 
 JSON_FORMAT, JSON_VERSION = "conch-export", 1
 MARKDOWN_TITLE = "# What Conch knows\n"
@@ -48,8 +48,8 @@ def _as_json(memories: Sequence[Memory]) -> str:
             "trust": memory.trust,
             "pinned": memory.pinned,
             "private": memory.private,
-            "created": _time(memory.created),
-            "expires": _time(memory.expires),
+            "created": as_iso(memory.created),
+            "expires": as_iso(memory.expires),
             "assistant": memory.origin.client or None,
             "source": memory.origin.source.name if memory.origin.source else None,
         }
@@ -76,7 +76,3 @@ def _escaped(line: str) -> str:
 def _code(word: str) -> str:
     fence = "`" * (max(map(len, re.findall("`+", word)), default=0) + 1)
     return f"{fence} {word} {fence}" if "`" in word else f"`{word}`"
-
-
-def _time(moment: float) -> str | None:
-    return datetime.fromtimestamp(moment, UTC).isoformat() if moment else None

@@ -1,6 +1,5 @@
 """What a reader finds in a file, and how much it will take."""
 
-import re
 from dataclasses import dataclass
 
 from conch_desktop.core.errors import FileProblem
@@ -26,8 +25,9 @@ class Offer:
     """One memory as a file has it, before any check."""
 
     text: str
-    caveat: str = ""  # a reason code, for what should start unticked: "history" or "log"
+    caveat: str = ""  # a reason code, for what should start unticked: "history", "log" or "unrelated"
     listed_at: float = 0.0  # the time of the list that had it; only the latest list is current
+    listing: str = ""  # which list that was
     kind: str = "fact"
     project: str = ""  # a folder, until the plan has its project's key
     pinned: bool = False
@@ -35,11 +35,17 @@ class Offer:
     created: float = 0.0
     expires: float = 0.0
     source: str = ""
+    subject: str = ""  # for each part, if it has to be split
 
 
 @dataclass(frozen=True, slots=True)
 class Title(Offer):
     """A line that was left out on a guess, so the person is told of it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Remark(Offer):
+    """Something about a file that the person should know, though it could be read."""
 
 
 class Unfit(Exception):
@@ -59,13 +65,3 @@ class Unknown(Unfit):
 
 def at_line(number: int) -> str:
     return tr("line {number}", number=number)
-
-
-def about(subject: str, text: str) -> str:
-    """A fact that doesn't name its subject would lose it, away from its file."""
-    first = subject.split()[0].casefold() if subject.strip() else ""
-    return text if not text.strip() or _has_word(text.casefold(), first) else f"{subject.strip()}: {text}"
-
-
-def _has_word(text: str, word: str) -> bool:
-    return bool(re.search(rf"(?<![a-z\d]){re.escape(word)}(?![a-z\d])", text)) or not word

@@ -1,5 +1,6 @@
 """The plan of an import: each item with a tick, and why not where it has none."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -22,6 +23,11 @@ from conch_desktop.text.clauses import sentences
 from conch_desktop.text.forms import stored_form
 from conch_desktop.transfer.gathering import Gathering
 from conch_desktop.transfer.offers import Offer
+
+_NOTES_SHOWN = 3
+# "CafÃ©": what a damaged byte, or a trip through a spreadsheet, makes of the other letters in a file.
+_STRAY = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
+_GARBLED = re.compile(rf"\ufffd|(?<![A-Z])(?:[Â-Å]{_STRAY}|Ã )|â[€‚„†œ]{_STRAY}|ðŸ|(?:[Â-ï]{_STRAY}{{1,2}}){{2}}")
 
 
 @dataclass(slots=True)
@@ -92,7 +98,7 @@ async def plan_for(
     """With what the store knows of each item. Those that need a look come first."""
     plan = await off_thread(lambda: read_plan(sources, progress, encoder))
     if not plan.items:
-        raise FileProblem(tr("Conch found no memories in that."))
+        raise FileProblem(" ".join([tr("Conch found no memories in that."), *plan.notes[:_NOTES_SHOWN]]))
     key_of = cache(key_of)
     for item in plan.items:
         item.offer = replace(item.offer, project=key_of(item.offer.project))
@@ -111,6 +117,7 @@ def judged(offer: Offer, encoder: Encoder | None) -> Item:
         else check(offer.text, Evidence(via="import", encoder=encoder)).reasons
     )
     reasons += (Reason(offer.caveat),) if offer.caveat else ()
+    reasons += (Reason("garbled"),) if _GARBLED.search(offer.text) else ()
     return Item(offer, reasons, not reasons)
 
 

@@ -3,12 +3,17 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 
+from conch_desktop.core.i18n import tr
+from conch_desktop.guard import policy
 from conch_desktop.transfer import export
 from conch_desktop.transfer.blocks import plain_lines, with_plain_bullet
-from conch_desktop.transfer.markdown import as_one, cleaned, outline, says_no
-from conch_desktop.transfer.offers import Offer, Title, about
+from conch_desktop.transfer.dates import made_at
+from conch_desktop.transfer.markdown import Outline, as_one, cleaned, is_subject_title, outline, says_no
+from conch_desktop.transfer.offers import Offer, Remark, Title, at_line
 from conch_desktop.transfer.replies import without_remarks
+from conch_desktop.transfer.subjects import about, is_statement, is_telling, lacks_subject
 
 _FRONT_MATTER = re.compile(r"^---\n((?:\w[\w\-]*:.*\n|[ \t\-#].*\n(?<!---\n)|\n){1,200}?)---(?:\n|\Z)", re.M)
 _USUAL_FIELDS = {"title", "type", "permalink", "description", "sources", "tags", "globs", "paths", "date", "created"}
@@ -42,15 +47,22 @@ def read_prose(text: str, subject: str = "") -> Iterator[Offer]:
     fields = [_fields(block[1]) for block in blocks]
     if blocks and all({"id", "created_at"} <= each.keys() for each in fields):  # mem0's editor plugin
         starts = [*(block.start() for block in blocks[1:]), len(text)]
-        yield from (Offer(text[block.end() : end].strip()) for block, end in zip(blocks, starts, strict=True))
+        for block, end, own in zip(blocks, starts, fields, strict=True):
+            yield Offer(text[block.end() : end].strip(), created=made_at(own))
         return
     has_front = bool(blocks) and _is_front_matter(fields[0], above=text[: blocks[0].start()])
     # Blank lines take its place, so that a message names the right line.
     front, body = (fields[0], _blanked(text, blocks[0].end())) if has_front else ({}, text)
+    created = made_at(front)
+    for offer in _read_body(body, front, subject):
+        yield replace(offer, created=created) if created and not offer.created else offer
+
+
+def _read_body(body: str, front: dict[str, str], subject: str) -> Iterator[Offer]:
     if "title" in front and ("permalink" in front or "type" in front):
         yield from _basic_memory(front["title"], body)
     elif {"name", "type"} <= front.keys():  # Claude Code's auto memory
-        yield Offer(as_one(body))
+        yield _auto_memory(front["name"], body)
     elif not _TRANSCRIPT.search(body):
         subject = front.get("name", subject) if "sources" in front or subject else ""
         subject = "" if subject.casefold() in _ABOUT_THE_PERSON else subject
@@ -59,9 +71,27 @@ def read_prose(text: str, subject: str = "") -> Iterator[Offer]:
         if _is_title(first, rest):
             body = _blanked(body, len(body) - len(rest))
             yield from [] if _names_a_list(first) else [Title(first)]
-        found = outline(body)
+        found = outline(body, "" if subject else front.get("title") or front.get("name", ""))
         is_log = any(_DAY.fullmatch(heading) for heading in found.headings[: 1 + bool(_TWO_TITLES.match(body))])
-        yield from (Offer(about(subject, entry), "log" * is_log) for entry in found.entries)
+        for entry in found.entries:
+            text = about(subject, entry.whole)
+            yield Offer(text, "log" * is_log, created=entry.created, subject=subject or entry.subject)
+        yield from _open_fences(found)
+
+
+def _open_fences(found: Outline) -> Iterator[Remark]:
+    for fence in found.fences:
+        if fence.map and fence.content.strip() and not fence.meta["is_closed"]:
+            cause = tr("a code block begins here and is never closed, so all below it was taken for code.")
+            yield Remark(f"{at_line(fence.map[0] + 1)}: {cause}")
+
+
+def _auto_memory(name: str, body: str) -> Offer:
+    text = as_one(body)
+    if len(text) > policy.MEMORY_CHARACTERS:
+        return Offer(as_one(body, with_every_heading=True), subject=name)
+    is_about_name = lacks_subject(text) and is_subject_title(name, lacks_subject=True)
+    return Offer(about(name, text) if is_about_name else text)
 
 
 def _blanked(text: str, end: int) -> str:
@@ -80,7 +110,7 @@ def _names_a_list(line: str) -> bool:
 def _is_title(line: str, rest: str) -> bool:
     lines = list(filter(str.strip, rest.split("\n")))
     is_plain = line[:1].isalpha() and len(line.split()) <= _TITLE_LENGTH and not line.rstrip().endswith(tuple(".!?。"))
-    if not (lines and is_plain) or says_no(line) or _STATEMENT.match(line):
+    if not (lines and is_plain) or says_no(line) or _STATEMENT.match(line) or is_statement(line) or is_telling(line):
         return False
     if _names_a_list(line):
         return True
@@ -105,8 +135,11 @@ def _fields(front_matter: str) -> dict[str, str]:
 
 
 def _basic_memory(title: str, body: str) -> Iterator[Offer]:
-    for entry in outline(body).entries:
-        if relation := _RELATION.fullmatch(entry):
+    found = outline(body)
+    for entry in found.entries:
+        if relation := _RELATION.fullmatch(entry.text):
             yield Offer(f"{title} {relation[1].replace('_', ' ')} {relation[2]}")
-        elif not re.fullmatch(r"\[\[[^\]]*\]\]", entry):
-            yield Offer(about(title, cleaned(re.sub(r"\[\[([^\[\]\n]{1,200})\]\]", r"\1", _TAG.sub("", entry)))))
+        elif not re.fullmatch(r"\[\[[^\]]*\]\]", entry.text):
+            text = cleaned(re.sub(r"\[\[([^\[\]\n]{1,200})\]\]", r"\1", _TAG.sub("", entry.text)))
+            yield Offer(about(title, replace(entry, text=text).whole), created=entry.created, subject=title)
+    yield from _open_fences(found)

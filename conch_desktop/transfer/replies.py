@@ -2,10 +2,9 @@
 
 import re
 
-from conch_desktop.core.i18n import tr
-from conch_desktop.transfer.blocks import DATED, plain_lines, with_plain_bullet
+from conch_desktop.transfer.blocks import plain_lines, with_plain_bullet
+from conch_desktop.transfer.dates import DATED
 from conch_desktop.transfer.markdown import Outline, outline
-from conch_desktop.transfer.offers import Unfit, at_line
 
 _OPENING = re.compile(
     r"(?:(?:sure|certainly|of course|absolutely|okay)(?: thing)?[!,.:]\s*)?(?:here|below|based on)\b[^.\n]{0,120}"
@@ -24,6 +23,7 @@ _LIST_LANGUAGES = ("", "text", "txt", "plaintext", "markdown", "md", "json", "js
 _MOST_REMARKS = 4  # paragraphs around a list
 _EVIDENCE = re.compile(r"[ \t]*+(?:[*+\-] +)?\**evidence\**:", re.IGNORECASE)
 _TRANSLATED_EVIDENCE = re.compile(r"[ \t]{2,}+[*+\-] [\w *]{2,20}:[^\"“„«]*+[\"“„«].*: ?\[[\d\-]{4,10}\]\.?$")
+_EVIDENCE_DATE = re.compile(r"\[\d{4}-\d\d-\d\d\]")
 _CATEGORY = re.compile(r"[#* ]{0,6}\d{1,2}[.)] [^.!]{1,60}")
 _FIRST_CATEGORIES = re.compile(r"[#* ]{0,6}\d[.)][* ]+(?:demographic|interests (?:&|and) preferences)", re.IGNORECASE)
 _SOURCE = re.compile(r"([\w *]{2,30}):[* ]+(?:ChatGPT|Claude|Gemini|Copilot|Grok|Perplexity)\W*", re.IGNORECASE)
@@ -35,40 +35,40 @@ def pasted_block(text: str) -> str:
         return ""
     lines = plain_lines(text, " ")
     found = outline("\n".join(lines))
-    is_reply = any(map(_OPENING.fullmatch, found.entries[:2]))
+    is_reply = any(_OPENING.fullmatch(entry.text) for entry in found.entries[:2])
     kept = [""] * len(lines)
     for fence in found.fences:
         start, end = fence.map or (0, 0)
-        is_closed = end - 1 > start and lines[end - 1].rstrip().endswith(fence.markup)
-        inside = slice(start + 1, end - is_closed)
+        inside = slice(start + 1, end - fence.meta["is_closed"])
         if fence.info.strip().lower() in _LIST_LANGUAGES and _is_the_list(lines[inside], found, is_reply=is_reply):
             kept[inside] = lines[inside]
-        elif not is_closed and fence.content.strip():
-            raise Unfit(tr("a code block begins here and is never closed."), at_line(start + 1))
     return "\n".join(kept) if any(kept) else ""
 
 
 def without_remarks(text: str) -> str:
     """Without a reply's first and last words, or the frame that Gemini's transfer prompt asks for."""
-    lines = [with_plain_bullet(line) for line in text.split("\n")]
+    kept = text.split("\n")
+    lines = list(map(with_plain_bullet, kept))
     filled = [number for number, line in enumerate(lines) if line.strip()]
     if not filled[1:]:
         return text
     if opening := [number for number in filled[:2] if _OPENING.fullmatch(lines[number])]:
         for number in opening + [number for number in filled[-2:] if _CLOSING.match(lines[number])]:
-            lines[number] = ""
+            kept[number] = ""
     source = _SOURCE.fullmatch(lines[filled[-1]])
     is_profile = any(map(_shows_a_profile, lines))
     if source and (is_profile or "imported" in source[1].lower()):
-        lines[filled[-1]], is_profile = "", True
+        kept[filled[-1]], is_profile = "", True
     if is_profile:
-        for number, following in zip(filled, [*filled[1:], filled[-1]], strict=True):
+        for above, number, following in zip([filled[0], *filled], filled, [*filled[1:], filled[-1]], strict=False):
             line = lines[number]
             if _EVIDENCE.match(line) or _TRANSLATED_EVIDENCE.match(line):
-                lines[number] = ""
+                kept[number] = ""
+                if kept[above] and (date := _EVIDENCE_DATE.search(line)) and (item := _MARKER.match(lines[above])):
+                    kept[above] = f"{item[0]}{date[0]} {lines[above][item.end() :]}"
             elif _CATEGORY.fullmatch(line) and lines[following].lstrip().startswith(("* ", "- ", "+ ")):
-                lines[number] = "## Category"
-    return "\n".join(lines)
+                kept[number] = "## Category"
+    return "\n".join(kept)
 
 
 def _shows_a_profile(line: str) -> bool:

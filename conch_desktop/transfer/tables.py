@@ -8,7 +8,9 @@ from itertools import islice
 
 from conch_desktop.core.i18n import tr
 from conch_desktop.transfer.blocks import plain_lines
+from conch_desktop.transfer.dates import date_fields, moment_of
 from conch_desktop.transfer.offers import LEFT_OUT, TEXT_BYTES, Offer, Title, Unfit, at_line
+from conch_desktop.transfer.subjects import with_fields
 
 # The first of these that a table has is its memories.
 _SUREST_COLUMNS = ("memory", "memories", "memory text", "content", "text")
@@ -17,6 +19,7 @@ _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 10  # lines; a title may stand above it
 _NAME = re.compile(r"[^\W\d][\w\-]*(?: [\w()\-]+){0,2}|#|")
 _SEVERAL_CELLS = re.compile(rf"[{_DELIMITERS}][^\s{_DELIMITERS}]")
+_LIKE_A_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d\d")
 _MARKDOWN = re.compile(r"\s*+(?:[-*+•|]\s|\||\d+[.)] |```|~~~|##)")
 
 
@@ -77,6 +80,13 @@ def _has_columns(lines: list[str], is_named_csv: bool) -> bool:
     return False
 
 
+def _dated(text: str, dates: list[str]) -> Offer:
+    """A date that could be either of two days is kept as it was written."""
+    created = next(filter(None, map(moment_of, dates)), 0.0)
+    unread = "" if created or not text else next(filter(_LIKE_A_DATE.match, dates), "")
+    return Offer(f"[{unread}] {text}" if unread else text, created=created)
+
+
 def _column(lines: list[str], start: int, delimiter: str, names: list[str], column: int) -> Iterator[Offer]:
     body = "\n".join(lines[start:])
     is_last = column == len(names) - 1  # so an unquoted delimiter can only be part of the memory
@@ -84,6 +94,7 @@ def _column(lines: list[str], start: int, delimiter: str, names: list[str], colu
     rows = csv.reader(io.StringIO(body), delimiter=delimiter, strict=True, skipinitialspace=is_spaced)
     begins, width = start + 1, len(names)
     state = next((names.index(name) for name in ("state", "status") if name in names), None)
+    dates = date_fields(names)
     try:
         for row in rows:
             is_short = len(row) <= column
@@ -93,7 +104,9 @@ def _column(lines: list[str], start: int, delimiter: str, names: list[str], colu
             is_left_out = state is not None and state < len(row) and _name(row[state]) in LEFT_OUT
             if not is_left_out and list(map(_name, row)) != names:  # files that were joined repeat the header
                 cells = row[column:] if is_last else row[column : column + 1]
-                yield Offer(delimiter.join(cells).rstrip(delimiter if is_last else "").strip())
+                text = delimiter.join(cells).rstrip(delimiter if is_last else "").strip()
+                fields = dict(zip(names, map(str.strip, row), strict=False))
+                yield with_fields(_dated(text, [fields.get(name, "") for name in dates]), fields)
             begins = start + rows.line_num + 1
     except csv.Error:
         raise Unfit(tr("a quotation mark isn't closed, or stands in the wrong place."), at_line(begins)) from None

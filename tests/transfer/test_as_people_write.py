@@ -133,7 +133,6 @@ def test_a_memory_is_not_taken_for_a_header(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.md", "<!--\n-->\n- Tea\n\n```sh\nmake\n\n- Cat", "line 5: a code block begins here"),
         ("a.json", "{'results': [{'memory': 'Tea'}]}", "line 1, column 2: its JSON is broken"),
         ("a.json", 'Title\n\n{"results": [', "line 3, column 14: its JSON is broken"),
         ("a.csv", "id,memory\n1,Tea\nCat", "line 3: it has 1 cells"),

@@ -119,7 +119,7 @@ def test_plain_lists_and_tables(name, text, read):
         ("- Lint `**/*.py` and **all** of **/*.ts", ["Lint `**/*.py` and all of **/*.ts"]),
         ("- [Docs](https://a.example) are in French", ["[Docs](https://a.example) are in French"]),
         ("- 2026-03-04 is the wedding day", ["2026-03-04 is the wedding day"]),
-        ("Build it like so.\n```\nmake all\n```", ["Build it like so."]),
+        ("Build it like so.\n```\nmake all\n```", ["Build it like so. `make all`"]),
         ("## Conversation Summary\nuser: hello\nassistant: hi", []),
     ],
 )

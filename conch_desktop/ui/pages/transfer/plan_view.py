@@ -121,4 +121,5 @@ class PlanView(QWidget):
 def _about(item: Item) -> str:
     why = next((reason.sentence for reason in item.reasons if reason.code != "imported"), "")
     only_in = tr("Only in {project}", project=phrases.project_name(item.offer.project)) if item.offer.project else ""
-    return why or phrases.joined(item.offer.source, only_in)
+    made = phrases.date(item.offer.created) if item.offer.created else ""
+    return why or phrases.joined(item.offer.source, made, only_in)
