@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from conch_desktop.core.errors import FileProblem
+from conch_desktop.text.forms import stored_form
 from conch_desktop.transfer import makers
 from conch_desktop.transfer.offers import Offer
+from conch_desktop.transfer.subjects import about
 
 Offers = dict[tuple[str, str], Offer]  # by their words and project
 
@@ -23,6 +25,7 @@ class Reading:
     problem: FileProblem | None = None
     maker: str = ""  # whose export it belongs to, by its content
     is_memories: bool = False  # its format holds nothing else
+    project_names: dict[str, str] = field(default_factory=dict)
 
 
 def add(offers: Offers, key: tuple[str, str], offer: Offer) -> None:
@@ -44,6 +47,16 @@ def sorted_out(readings: list[Reading]) -> Iterator[Reading]:
             yield reading
         else:
             yield Reading(reading.path, offers={k: replace(o, caveat="unrelated") for k, o in reading.offers.items()})
+
+
+def name_projects(readings: list[Reading]) -> None:
+    """A project in Claude has no folder, so its memories keep its name in their words."""
+    names = {key: name for reading in readings for key, name in reading.project_names.items()}
+    for reading in readings if names else []:
+        for key, offer in list(reading.offers.items()):
+            if name := names.get(offer.project_id):
+                text = about(name.encode(errors="replace").decode(), reading.offers.pop(key).text)
+                reading.offers[stored_form(text), offer.project] = replace(offer, text=text)
 
 
 def makers_of(readings: list[Reading]) -> set[str]:

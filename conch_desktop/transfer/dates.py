@@ -23,6 +23,8 @@ _WHOLE = re.compile(rf"{_WEEKDAY}({_LOOSE_DATE})(?:,? \d\d?:\d\d.{{0,15}})?", re
 # The fields and columns that say when a memory was made, surest first, in lower case and without separators.
 _FIELDS = ("createdat", "created", "createtime", "createdon", "datecreated", "timestamp", "date", "savedat", "saved")
 _FIELDS_OF_CHANGE = ("added", "dateadded", "updatedat", "updated", "modified")
+_EARLIEST = 100_000_000.0  # a smaller number in a record is a year or a count
+_SPREADSHEET_DAY_OF_1970 = 25569
 _LATEST = 32_000_000_000.0
 _NOON = 12  # so that a day with no time is the same day in nearly every zone
 
@@ -45,7 +47,8 @@ def date_fields(names: list[str]) -> list[str]:
 
 def made_at(fields: dict[str, Any]) -> float:
     """When a record or front matter says that it was made, or 0."""
-    return next(filter(None, (moment_of(fields[name]) for name in date_fields(list(fields)))), 0.0)
+    moments = (moment_of(fields[name]) for name in date_fields(list(fields)))
+    return next((moment for moment in moments if moment > _EARLIEST), 0.0)
 
 
 def without_date(text: str) -> tuple[str, float]:
@@ -70,6 +73,8 @@ def as_iso(moment: float) -> str | None:
 def _written(text: str) -> float:
     if re.fullmatch(r"\d{9,13}(?:\.\d+)?", text):
         return float(text)
+    if re.fullmatch(r"[3-6]\d{4}(?:[.,]\d+)?", text):  # a spreadsheet counts days
+        return ((int(text[:5]) - _SPREADSHEET_DAY_OF_1970) * 24 + _NOON) * 3600.0
     if re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:", text):
         time = datetime.fromisoformat(text.upper().removesuffix(" UTC"))
         return time.replace(tzinfo=time.tzinfo or UTC).timestamp()

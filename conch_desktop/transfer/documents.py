@@ -37,6 +37,7 @@ class Document:
         self.is_partial = False  # it says that there are more pages
         self.maker = ""  # whose export it belongs to
         self.is_memories = False  # its format holds nothing else
+        self.project_names: dict[str, str] = {}
 
     def is_json(self, *, may_have_title: bool) -> bool:
         return bool(_JSON.match(_titles_and_json(self._beginning)[1] if may_have_title else self._beginning))
@@ -76,6 +77,7 @@ class Document:
                 if offers is None:
                     raise Unfit(tr("it has no memory's text."))
                 self.is_memories |= not is_only_text(value)
+                self.project_names |= makers.project_names(value)
                 self.is_partial |= is_one_page(value)
                 yield from offers
             except Unfit as problem:

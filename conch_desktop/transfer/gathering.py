@@ -124,6 +124,7 @@ class Gathering:
         if not (has_memories or any(offer.listing == SAVED_MEMORIES for offer in offers)):
             self._notes += map(makers.advice, sorted(exporters))
         self._notes += (tr("Left out: {problem}", problem=problem) for problem in problems)
+        brought.name_projects(readings)
         for reading in readings:
             self._notes += reading.notes
             self._titles += reading.titles
@@ -154,6 +155,7 @@ class Gathering:
                     self._add(replace(offer, source=source, created=offer.created or day), reading, name)
         finally:
             reading.maker, reading.is_memories = document.maker, document.is_memories
+            reading.project_names = document.project_names
         if document.is_partial:
             reading.notes.append(tr("{name} is one page of a longer list. Import its other pages too.", name=source))
 
@@ -195,7 +197,7 @@ class Gathering:
 
     def _add(self, offer: Offer, reading: Reading, name: str) -> None:
         for part in at_seams(replace(offer, text=written_form(offer.text.encode(errors="replace").decode()))):
-            text = part.text.encode(errors="replace").decode()
+            text = part.text.encode(errors="replace").decode()  # a subject may have half a surrogate pair too
             if words := stored_form(text):
                 self._found += (words, part.project) not in reading.offers
                 brought.add(reading.offers, (words, part.project), replace(part, text=text))

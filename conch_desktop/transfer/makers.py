@@ -24,6 +24,13 @@ def maker_of(value: Any) -> str:
     return CLAUDE if names & _CLAUDE_FIELDS or {"uuid", "full_name"} <= names else ""
 
 
+def project_names(value: Any) -> dict[str, str]:
+    """The name of one of Claude's projects by its id, if the record is one."""
+    if not (isinstance(value, dict) and "prompt_template" in value and isinstance(value.get("name"), str)):
+        return {}
+    return {str(value.get("uuid")).lower(): value["name"]}
+
+
 def is_manifest(json_text: str) -> bool:
     """Claude's export begins as a list of links to its ZIPs."""
     has_parts = re.search(r"memories|conversations", json_text) and re.search(r"\.zip|claude\.ai", json_text)

@@ -30,6 +30,7 @@ class Offer:
     listing: str = ""  # which list that was
     kind: str = "fact"
     project: str = ""  # a folder, until the plan has its project's key
+    project_id: str = ""  # of a project in Claude, whose name is in another file of the export
     pinned: bool = False
     private: bool | None = None
     created: float = 0.0

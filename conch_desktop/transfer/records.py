@@ -44,14 +44,16 @@ def _claude(record: Record) -> Iterator[Offer] | None:
         yield from read_prose(text_in(record, "conversations_memory", ""))
         projects = as_record(record.get("project_memories"))
         for name in projects:
-            yield from read_prose(text_in(projects, name, ""), "" if _ID.fullmatch(name) else name)
+            is_id = _ID.fullmatch(name)
+            for offer in read_prose(text_in(projects, name, ""), "" if is_id else name):
+                yield replace(offer, project_id=name) if is_id else offer
         for file in map(as_record, list_in(record, "memory_files")):
             for offer in read_prose(text_in(file, "content"), PurePosixPath(text_in(file, "path", "")).stem):
                 yield replace(offer, created=offer.created or made_at(file))
 
     if record.keys() & {"conversations_memory", "project_memories", "memory_files"}:
         return offers()
-    return iter(()) if "chat_messages" in record else None
+    return iter(()) if record.keys() & {"chat_messages", "prompt_template"} else None
 
 
 def _graph(record: Record) -> Iterable[Offer] | None:
@@ -70,7 +72,7 @@ def _observed(observation: Any, entity: Record) -> Iterator[Offer]:
     words = next((fact[name] for name in _OBSERVED if name in fact), observation)
     name, text = text_in(entity, "name"), text_in({"observations": words}, "observations")
     if not _is_left_out(fact):
-        yield Offer(about(name, text), created=made_at(fact) or made_at(entity), subject=name)
+        yield Offer(about(name, text.replace("\xa0", " ")), created=made_at(fact) or made_at(entity), subject=name)
 
 
 def _own(record: Record) -> Iterable[Offer] | None:
@@ -107,7 +109,7 @@ def _single(record: Record) -> Iterable[Offer] | None:
     if _is_left_out(record):
         return []
     fields = as_record(record.get("metadata")) | record
-    text = text_in(record, next(filter(record.get, names), names[0]), "")
+    text = text_in(record, next(filter(record.get, names), names[0]), "").replace("\xa0", " ")
     return [with_fields(Offer(text, created=made_at(fields)), fields)]
 
 

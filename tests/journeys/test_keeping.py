@@ -11,7 +11,8 @@ def test_export_import_backup_and_doctor(app):
     story.play(app.call)
     (app.folder / "out.json").write_text(app.run("export").stdout)
     plan = json.loads(app.run("import", str(app.folder / "out.json"), "--preview", "--json").stdout)
-    assert plan == [{"text": story.ORDINARY, "ticked": True, "reasons": []}]
+    assert plan[0].pop("created").endswith("+00:00")
+    assert plan == [{"text": story.ORDINARY, "ticked": True, "reasons": [], "project": None}]
     assert app.run("export", "--format", "markdown").stdout.endswith(f"- {story.ORDINARY}\n")
     assert "[ ] Invoices" in app.run("import", "-", "--preview", stdin=story.PLANT).stdout
 

@@ -92,6 +92,13 @@ def test_an_export_with_no_memories_says_where_they_are(files, advice, bring):
     assert (advice in note, plan.ticked()) == (True, [])
 
 
+def test_the_memories_of_a_project_in_claude_keep_its_name(bring):
+    projects = [{"uuid": "abcdef12", "name": "Kiosk", "prompt_template": ""}]
+    memories = [{"project_memories": {"abcdef12": "It ships in May."}}]
+    plan = bring({"memories.json": json.dumps(memories), "projects.json": json.dumps(projects)})
+    assert (ticks(plan), plan.notes) == ({"Kiosk: It ships in May.": True}, [])
+
+
 def test_the_window_is_given_that_advice(store):
     with pytest.raises(FileProblem, match=r"found no memories.*memories\.json"):
         asyncio.run(plan_for(store, [MANIFEST], Progress()))

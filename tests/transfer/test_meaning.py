@@ -87,6 +87,7 @@ def test_a_line_below_a_long_item_is_a_memory_of_its_own(stop):
         "---\nid: 1\ncreated_at: 2022-03-25T09:00:00Z\n---\nRows",
         '1. Demographics\n* Rows\n    * Evidence: User said "I row". Date: [2022-03-25].',
         "Created At,memory\n2022-03-25 09:00,Rows",
+        "date;memory\n44645;Rows",
         '[{"memory": "Rows", "created_at": "2022-03-24T23:30:00-02:00"}]',
         '[{"content": "Rows", "createdAt": 1648200000000}]',
         '{"memory_files": [{"path": "/profile.md", "content": "- Rows", "updated_at": "2022-03-25T09:00:00Z"}]}',
@@ -108,7 +109,7 @@ def test_a_daily_note_is_dated_by_its_name(tmp_path):
 
 
 def test_observations_may_be_objects():
-    facts = [{"content": "Is deaf", "timestamp": 1648200000}, "Rows", {"text": "Smokes", "status": "archived"}]
+    facts = [{"content": "Is\xa0deaf", "timestamp": 1648200000}, "Rows", {"text": "Smokes", "status": "archived"}]
     plan = pasted(json.dumps({"name": "Bram", "observations": facts}))
     assert days(plan) == [("Bram: Is deaf", "2022-03-25"), ("Bram: Rows", "")]
 
