@@ -74,6 +74,10 @@ def blocks_in(text: str) -> list[Node]:
                 raise Unfit(cause, at_line(token.map[0] + 1))
             if token.type == "fence":
                 _restore_code(token, lines[token.map[0] + 1 : token.map[1]])
+            elif token.type == "paragraph_open" and not token.level:
+                own = lines[token.map[0] : token.map[1]]
+                if all(line.startswith(("    ", "\t")) for line in own):
+                    token.meta["as_code"] = textwrap.dedent("\n".join(own))
     return list(flat(Node(tokens)))
 
 

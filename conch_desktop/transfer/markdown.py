@@ -66,7 +66,7 @@ class _Walk:
     def __init__(self, blocks: list[Node], title: str) -> None:
         self._blocks, self._found, self._sections = blocks, Outline(), Sections()
         self._is_notes = sum(b.type == "heading" for b in blocks) > 1 or any(b.type == "list_item" for b in blocks)
-        self._lacks_subject = any(subjects.lacks_subject(_first_words(b) or "".join(_lines(b))) for b in blocks)
+        self._lacks_subject = any(map(_is_about_somebody, blocks))
         self._title_level = 1 if _has_a_title(blocks) else 0
         self._lead_in, self._lead_in_date = "", 0.0
         self._above = ""  # the type of the block above, if code may belong to it
@@ -78,9 +78,17 @@ class _Walk:
                 self._read_item(block, sub_items)
             elif block.type == "fence":
                 self._read_code(block)
+            elif self._is_indented_code(block):
+                self._found.entries[-1].code.append(_marked(block.meta["as_code"]))
+                self._above = ""
             else:
                 self._read_words(block, following)
         return self._found
+
+    def _is_indented_code(self, block: Node) -> bool:
+        """People indent words too, so only what a line points to is code."""
+        is_indented = self._above == "paragraph" and "as_code" in block.meta
+        return is_indented and bool(_POINTS_ON.search(self._found.entries[-1].text[-20:]))
 
     def _read_item(self, item: Node, sub_items: list[Node]) -> None:
         text = "\n- ".join(filter(None, map(_item, [item, *sub_items])))
@@ -102,7 +110,7 @@ class _Walk:
             return
         entry = self._found.entries[-1]
         if _POINTS_ON.search(entry.text[-20:]) or (is_command and self._above != "list_item"):
-            entry.code.append(_code(fence, is_first=not entry.code))
+            entry.code.append(_marked(fence.content, fence.markup, is_first=not entry.code))
             self._above = "fence"
 
     def _read_words(self, block: Node, following: Node) -> None:
@@ -181,11 +189,16 @@ def _date_of(line: str) -> float:
     return without_date(_plain(line))[1]
 
 
-def _code(fence: Node, *, is_first: bool = True) -> str:
-    code = fence.content.strip("\n").rstrip()
-    if not code:
+def _marked(code: str, fence: str = "```", *, is_first: bool = True) -> str:
+    """Code as it follows its words."""
+    if not (code := code.strip("\n").rstrip()):
         return ""
-    return f" `{code}`" if is_first and not re.search(r"[\n`]", code) else f"\n{fence.markup}\n{code}\n{fence.markup}"
+    return f" `{code}`" if is_first and not re.search(r"[\n`]", code) else f"\n{fence}\n{code}\n{fence}"
+
+
+def _is_about_somebody(block: Node) -> bool:
+    words = _first_words(block) or " ".join(_lines(block))
+    return subjects.is_personal(words) if block.type == "heading" else subjects.lacks_subject(words)
 
 
 def _has_a_title(blocks: list[Node]) -> bool:
@@ -271,7 +284,7 @@ def _item(item: Node) -> str:
 
 def _continuation(block: Node) -> str:
     if block.type == "fence":
-        return _code(block)
+        return _marked(block.content, block.markup)
     if paragraph := cleaned(" ".join(_lines(block))):
         return f"\n\n{paragraph}"
     return "".join(f"\n- {part}" for part in ([_item(block)] if block.type == "list_item" else _table(block)) if part)

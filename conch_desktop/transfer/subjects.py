@@ -47,6 +47,7 @@ _TELLING = _set("""
     grandmother grandpa husband mom mother mr mrs ms mum neighbor neighbour nephew niece partner patient sister son
     uncle wife abandoned allergies declined deprecated dropped former obsolete rejected retired superseded wishlist
 """)
+_PERSONAL = _set("allergies birthday diet dislikes family gifts health hobbies likes medical medication medications")
 _THE_PERSON = re.compile(r"\W*(?:about )?(?:me|myself|(?:the )?user)\W*", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+|\d{2,}")
 # How a line about somebody begins when it leaves that somebody out, or only points at them.
@@ -66,6 +67,11 @@ def is_statement(line: str) -> bool:
 
 def lacks_subject(line: str) -> bool:
     return bool(_UNNAMED.match(line))
+
+
+def is_personal(heading: str) -> bool:
+    """Whether it is a section of a note about somebody."""
+    return not _PERSONAL.isdisjoint(_words(heading))
 
 
 def is_the_person(heading: str) -> bool:

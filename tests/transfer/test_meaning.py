@@ -28,6 +28,7 @@ def days(plan):
         ("## Bram's family\n### Me\n- Is his heir", ["Is his heir"]),
         ("## Hobbies\n- Chess\n- Plays the lute", ["Hobbies: Chess", "Plays the lute"]),
         ("# Bram Visser\n- Is deaf\n- Figs in June", ["Bram Visser: Is deaf", "Bram Visser: Figs in June"]),
+        ("# Bram\n## Health\n- Deaf since last spring", ["Bram: Deaf since last spring"]),
         ("# Rejected libraries\n- Grunt", ["Rejected libraries: Grunt"]),
         ("# Kiosk\n- Use tabs\n# Important notes\n- Test first", ["Use tabs", "Test first"]),
         ("# Bram\n- Deaf\n# Me\n- Tall", ["Bram: Deaf", "Tall"]),
@@ -59,6 +60,7 @@ def test_an_item_keeps_its_subject(text, wanted):
         ("- Seed it:\n```\njust seed\n```\n- Tabs", ["Seed it: `just seed`", "Tabs"]),
         ("# Kiosk\nStart it:\n~~~\njava \\\n-Xmx2g\n~~~", ["Start it:\n~~~\njava \\\n-Xmx2g\n~~~"]),
         ("## Seeding\n```bash\njust seed\n```\n## Example\n```sh\nls\n```", ["Seeding: `just seed`"]),
+        ("To seed it, run\n\n    just seed\n\nThen wait.", ["To seed it, run `just seed`", "Then wait."]),
         ("- Tabs\n\n```js\nlet a;\n```", ["Tabs"]),
     ],
 )
