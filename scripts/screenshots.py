@@ -20,6 +20,7 @@ IN_DOCS = {
     "activity.png": "activity-dark",
     "settings.png": "settings-light",
     "assistants.png": "assistants-light",
+    "quick.png": "quick-light",
     "sync.png": "sync-light",
 }
 

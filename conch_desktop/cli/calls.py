@@ -165,4 +165,12 @@ def waiting(as_json: bool) -> None:
     _print(call_app("internal.waiting"), as_json, in_words)
 
 
-COMMANDS = (remember, suggest, recall, context, forget, said, read, status, waiting)
+@click.command()
+def quick() -> None:
+    """Open the quick panel, to find, copy or add a memory."""
+    if call_app("internal.circumstances")["face"] != "window":
+        raise Failure("Conch is running with no screen, so it has no quick panel; `conch-desktop recall` searches.")
+    call_app("internal.quick", activation_token=os.environ.get("XDG_ACTIVATION_TOKEN", "")[:1000])
+
+
+COMMANDS = (remember, suggest, recall, context, forget, said, read, status, waiting, quick)

@@ -16,7 +16,7 @@ from conch_desktop.memory.reach import Reach
 from conch_desktop.memory.recalling import Search
 from conch_desktop.model.memory import Memory
 from conch_desktop.search.finder import Finder
-from conch_desktop.search.matches import bearing
+from conch_desktop.search.matches import answering, bearing
 from conch_desktop.search.queries import read_query
 from conch_desktop.search.relevance import Purpose
 from conch_desktop.store.store import Store
@@ -29,6 +29,7 @@ NEW_CHAT_SECONDS = 10 * 60
 _ANY_SIZE = 10**9
 _PROMPT_MEMORIES, _PROMPT_CHARACTERS, _PROMPT_CANDIDATES = 4, 2200, 20
 _CLOSE_MEMORIES, _CLOSE_SHARE = 3, 0.2
+_PASTED = 20
 _MOST_NOTES = 500  # of a project's, the newest so many are considered for its profile
 _FRAME = 850  # the most that a block's headings and Conch's own lines take
 
@@ -43,7 +44,7 @@ class Given:
 
 
 class Giving:
-    """Each public method but `preview` notes what it shows, and raises a ConchError if the caller isn't let in."""
+    """Each method for a caller notes what it shows, and raises a ConchError if the caller isn't let in."""
 
     def __init__(
         self, store: Store, finder: Finder, chats: Chats, projects: Projects, clock: Callable[[], float]
@@ -106,6 +107,16 @@ class Giving:
         reach = self._reach_for("", Caller(project=project))[0]
         chosen = self._profile(reach, _ANY_SIZE)
         return self._render(chosen, reach, self._preferences(reach), self._count_of_the_rest(reach, chosen))
+
+    def for_pasting(self, query: str, *, with_private: bool) -> Given:
+        """The profile and what answers `query`, for an assistant that can't call Conch. Nothing is noted as shown."""
+        reach, query = self._reach_for(query, Caller())
+        reach = replace(reach, sees="everything" if with_private else "nothing-private")
+        matches = answering(reach.searched_for(self._finder.matches(query, reach.projects, Purpose.QUERY, _PASTED)))
+        found = self._room(block.BLOCK_CHARACTERS - _FRAME, _ANY_SIZE).take(each.memory for each in matches[:_PASTED])
+        chosen = self._profile(replace(reach, named={}), _ANY_SIZE)
+        chosen += newer_first([memory for memory in found if memory not in chosen])
+        return Given(chosen, self._render(chosen, reach, self._preferences(reach), ()))
 
     def for_a_hook(self, prompt: str, caller: Caller, most_bytes: int) -> tuple[str, Callable[[], None]]:
         """The profile once, and after that only what bears on a prompt and hasn't been given.

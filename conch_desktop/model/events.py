@@ -47,6 +47,12 @@ class WindowRequested(Struct, frozen=True):
     activation_token: str = ""  # from the desktop that it was started on
 
 
+class QuickPanelRequested(Struct, frozen=True):
+    """A command asked for the quick panel."""
+
+    activation_token: str = ""
+
+
 class ReviewRequested(Struct, frozen=True):
     """A command asked for the card of this memory, or with no id for the first."""
 
@@ -66,6 +72,7 @@ Event = (
     | Opened
     | StillLocked
     | WindowRequested
+    | QuickPanelRequested
     | ReviewRequested
     | ImportRequested
     | SyncRequested

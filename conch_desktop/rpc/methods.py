@@ -34,6 +34,7 @@ class Methods:
             "internal.waiting": _method(api.waiting, parameters.Nothing),
             "internal.review": _method(api.open_card, parameters.Review),
             "internal.show": _method(api.open_window, parameters.Show),
+            "internal.quick": _method(api.open_quick_panel, parameters.Show),
             "internal.import": _method(api.open_import, parameters.Import),
             "internal.extra-files": _method(api.extra_files, parameters.Nothing),
             "internal.model": _method(api.reload_models, parameters.Nothing),

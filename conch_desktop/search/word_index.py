@@ -109,7 +109,10 @@ class WordIndex:
         """For each word of the query: how much it counts, and the terms that stand for it, each with a weight."""
         asked, typed = list(dict.fromkeys(query_words(query)))[:_QUERY_WORDS], words(query)
         languages = languages_of(asked)
-        asked = [word for word in asked if not is_small_word(word, languages)] or asked
+        small = [word for word in asked if is_small_word(word, languages)]
+        # One alone may be an English word that a memory has: "son", "hat", "van".
+        if not (len(small) == 1 and query.isascii() and term_of(small[0]) in self._postings):
+            asked = [word for word in asked if word not in small] or asked
         begun = typed[-1] if unfinished and typed else ""
         joined = {word: term_of("".join(pair)) for pair in pairwise(typed) for word in pair if "-".join(pair) in query}
         for word in dict.fromkeys([*asked, begun] if begun else asked):

@@ -18,7 +18,13 @@ from conch_desktop.guard.names import safe_name
 from conch_desktop.memory.advice import NO_ADVICE
 from conch_desktop.memory.callers import Caller, access_of
 from conch_desktop.memory.recalling import Search
-from conch_desktop.model.events import ImportRequested, ReviewRequested, SyncRequested, WindowRequested
+from conch_desktop.model.events import (
+    ImportRequested,
+    QuickPanelRequested,
+    ReviewRequested,
+    SyncRequested,
+    WindowRequested,
+)
 from conch_desktop.model.memory import Memory
 from conch_desktop.model.options import BACKUP_SUFFIX
 from conch_desktop.service import parameters
@@ -188,6 +194,10 @@ class AssistantApi:
 
     def open_window(self, request: parameters.Show) -> dict[str, str]:
         self._host.events.tell(WindowRequested(request.activation_token))
+        return {}
+
+    def open_quick_panel(self, request: parameters.Show) -> dict[str, str]:
+        self._host.events.tell(QuickPanelRequested(request.activation_token))
         return {}
 
     def open_import(self, request: parameters.Import) -> dict[str, str]:

@@ -357,3 +357,9 @@ def test_models_that_were_let_go_come_back_for_the_next_prompt(chat, service):
     let_go_of_idle_models(0)
     assert not service.finder.embedder.can_embed_at_once
     assert texts(_context(talk.replay.type("What is my dog called?"))) == [DOG]
+
+
+def test_an_english_word_that_is_a_small_one_in_another_language_still_counts(chat, store):
+    for text in ("Son goes to Elm school", "Daughter goes to Oak school", "Niece goes to Ash school"):
+        add_own(store, text)
+    assert texts(chat().call("recall", query="my son's school"))[0] == "Son goes to Elm school"

@@ -122,7 +122,14 @@ def _running(home):
     finally:
         conch.stop()
         QApplication.processEvents()
-        for part in (desktop.window, desktop.popup, desktop.notices, desktop.actions, desktop._theme):
+        for part in (
+            desktop.window,
+            desktop.popup,
+            desktop.quick_panel,
+            desktop.notices,
+            desktop.actions,
+            desktop._theme,
+        ):
             part.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -230,6 +237,11 @@ def _every_day(conch, call):
     yield "projects", None
     page.block_button.click()
     yield "what-an-assistant-sees", None
+    conch.desktop.quick_panel.present()
+    conch.desktop.quick_panel.search.setText("prefers")
+    yield "quick", conch.desktop.quick_panel
+    conch.desktop.quick_panel.ask_button.click()
+    yield "import-asking", None
     conch.desktop.review(held["id"])
     yield "card", popup
     popup.cards[held["id"]].passage_button.click()

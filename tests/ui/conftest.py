@@ -72,7 +72,14 @@ def launch(qapp, qtbot, home, monkeypatch):
             conch.stop()
             qapp.processEvents()
             desktop = conch.desktop
-            for part in (desktop.window, desktop.popup, desktop.notices, desktop.actions, desktop._theme):
+            for part in (
+                *filter(None, [vars(desktop).get("quick_panel")]),
+                desktop.window,
+                desktop.popup,
+                desktop.notices,
+                desktop.actions,
+                desktop._theme,
+            ):
                 part.deleteLater()
         qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         running.clear()

@@ -57,7 +57,7 @@ def test_a_pause_saves_nothing_still_recalls_and_ends_by_itself(person, monkeypa
     monkeypatch.setattr(actions, "PAUSE_SECONDS", 1)
     person.press(section.button)
     person.until(lambda: person.desktop.actions.overview.options.paused_until)
-    person.until(lambda: person.window.state.text() == "● Checking")
+    person.until(lambda: person.window.state.text() == "● On guard")
     assert person.call("remember", text="Likes figs")["status"] == "remembered"
 
 

@@ -144,6 +144,12 @@ class MemoryCalls(Calls):
         return self._service.giving.preview(project)
 
     @call
+    async def text_for_a_chat(self, query: str, *, with_private: bool) -> str:
+        """Empty if there is nothing to give."""
+        await self._service.search_is_ready()
+        return self._service.giving.for_pasting(query, with_private=with_private).block
+
+    @call
     def activity(self, topic: Topic, before: int | None) -> Page:
         return self._service.activity.page(topic, before)
 

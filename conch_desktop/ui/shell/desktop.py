@@ -23,6 +23,7 @@ from conch_desktop.ui.widgets.theme import ThemeFollower
 
 if TYPE_CHECKING:
     from conch_desktop.ui.cards.card_list import CardPopup
+    from conch_desktop.ui.shell.quick_panel import QuickPanel
     from conch_desktop.ui.shell.window import Window
 
 _REMINDER_MS = 6 * 3600 * 1000
@@ -54,6 +55,8 @@ class Desktop(QObject):
         signals.import_requested.connect(lambda path: self.window.begin_import([Path(path)]))
         signals.window_requested.connect(self.show_window)
         signals.review_requested.connect(self.review)
+        signals.quick_panel_requested.connect(self.show_quick_panel)
+        self.tray.quick_panel_requested.connect(self.show_quick_panel)
         self.actions.refreshed.connect(self._show_overview)
         self.tray.open_requested.connect(self.show_window)
         self.tray.review_requested.connect(self.review)
@@ -82,9 +85,17 @@ class Desktop(QObject):
 
         return CardPopup(self.actions)
 
+    @cached_property
+    def quick_panel(self) -> "QuickPanel":
+        from conch_desktop.ui.shell.quick_panel import QuickPanel
+
+        panel = QuickPanel(self.actions)
+        panel.asking_requested.connect(lambda: self.window.begin_import(asks_an_assistant=True))
+        return panel
+
     @property
     def is_in_use(self) -> bool:
-        return any(part and part.isVisible() for part in (self._window, vars(self).get("popup")))
+        return any(part and part.isVisible() for part in (self._window, *map(vars(self).get, ("popup", "quick_panel"))))
 
     def start(self, *, background: bool) -> None:
         self.tray.show()  # Qt adds the icon later if the tray isn't there yet
@@ -103,6 +114,14 @@ class Desktop(QObject):
     def show_window(self, activation_token: str = "") -> None:
         use_activation_token(activation_token)
         self.window.present()
+
+    @Slot()
+    @Slot(str)
+    def show_quick_panel(self, activation_token: str = "") -> None:
+        """While the store is locked, the window says why."""
+        use_activation_token(activation_token)
+        shown = Reply(lambda _: self.quick_panel.present(), lambda _: self.window.present())
+        self.actions.ask(self.actions.owner.memories.overview(), shown)
 
     @Slot()
     @Slot(str)

@@ -27,6 +27,7 @@ class EventSignals(QObject):
     sync_changed = Signal()
     sync_requested = Signal()
     window_requested = Signal(str)
+    quick_panel_requested = Signal(str)
     review_requested = Signal(str)
     import_requested = Signal(str)
 
@@ -76,6 +77,8 @@ class EventSignals(QObject):
                 self.sync_requested.emit()
             case events.WindowRequested():
                 self.window_requested.emit(event.activation_token)
+            case events.QuickPanelRequested():
+                self.quick_panel_requested.emit(event.activation_token)
             case events.ReviewRequested():
                 self.review_requested.emit(event.memory_id)
             case events.ImportRequested():

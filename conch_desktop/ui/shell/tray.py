@@ -16,6 +16,7 @@ class Tray(QSystemTrayIcon):
     """The icon in the tray."""
 
     open_requested = Signal()
+    quick_panel_requested = Signal()
     review_requested = Signal()
     pause_requested = Signal()
     recovery_requested = Signal()
@@ -26,6 +27,7 @@ class Tray(QSystemTrayIcon):
         self.undoable: Memory | None = None
         self.menu = QMenu()
         self.menu.addAction(tr("Open Conch"), self.open_requested.emit)
+        self.quick_action = self.menu.addAction(tr("Find or add a memory…"), self.quick_panel_requested.emit)
         self.review_action = self.menu.addAction("", self.review_requested.emit)
         self.recovery_action = self.menu.addAction(tr("Save your recovery code…"), self.recovery_requested.emit)
         self.pause_action = self.menu.addAction("", self.pause_requested.emit)

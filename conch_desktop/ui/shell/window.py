@@ -160,13 +160,16 @@ class Window(QStackedWidget):
         self.raise_()
         self.activateWindow()
 
-    def begin_import(self, sources: Sequence[Path | str] = ()) -> None:
+    def begin_import(self, sources: Sequence[Path | str] = (), *, asks_an_assistant: bool = False) -> None:
         from conch_desktop.ui.pages.transfer.importing import ImportDialog
 
         self.present("known")
         # One plan at a time: a second would cover the first, under the person's pointer.
         if not any(dialog.isVisible() for dialog in self.findChildren(ImportDialog)):
-            ImportDialog(self._actions, self.undo_bar, self, sources).open()
+            dialog = ImportDialog(self._actions, self.undo_bar, self, sources)
+            dialog.open()
+            if asks_an_assistant:
+                dialog.ask_button.click()
 
     def begin_restore(self) -> None:
         from conch_desktop.ui.pages.transfer.restore import choose_backup
@@ -263,4 +266,4 @@ def _state(overview: Overview) -> str:
         return tr("◌ Paused")
     if level.is_turned_down:
         return tr("○ Check: {level}", level=phrases.LEVEL_NAMES[level])
-    return tr("● Checking")
+    return tr("● On guard")

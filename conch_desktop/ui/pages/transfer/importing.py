@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QPlainTextEdit, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QPlainTextEdit, QScrollArea, QStackedWidget, QWidget
 
 from conch_desktop.core.i18n import tr, trn
 from conch_desktop.model.memory import Memory
@@ -27,6 +27,11 @@ Sources = Sequence[Path | str]
 _HEIGHT = 580
 _AT_ONCE = 100
 _MOST_FOUND = 100
+_PROMPT = tr(
+    "List everything that you remember about me, from your saved memories, my instructions to you and our past chats. "
+    "Put it in one code block, with one fact on each line, so that each makes sense by itself. Begin each line with "
+    "a dash, and then the date in the form [2026-01-31] if you know it. Keep my own wording, and add nothing else."
+)
 
 
 def sources_in(dropped: QMimeData) -> Sources:
@@ -71,7 +76,23 @@ class ImportDialog(Dialog):
             button(tr("Choose files…"), self._choose_files),
             button(tr("Choose a folder…"), self._choose_folder),
         )
-        return panel(column(PlainText(about, muted=True), row(files, folder, None), self.pasted, self._found_area))
+        self.ask_button = button(tr("Ask a chat assistant what it knows…"), self._copy_the_prompt, "link")
+        self._how = PlainText(tr("A prompt is copied. Paste it into ChatGPT, Claude or Gemini, and their reply here."))
+        self._how.hide()
+        self.pasted.blockCountChanged.connect(self._read_the_reply)
+        buttons = row(files, folder, None, self.ask_button)
+        return panel(column(PlainText(about, muted=True), buttons, self._how, self.pasted, self._found_area))
+
+    def _copy_the_prompt(self) -> None:
+        QApplication.clipboard().setText(_PROMPT)
+        self._how.show()
+        self.pasted.setFocus()
+        announce(self, self._how.text())
+
+    def _read_the_reply(self) -> None:
+        pasted = self.pasted.toPlainText()
+        if self._how.isVisible() and pasted.split() == QApplication.clipboard().text().split():
+            self.read([pasted])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(self._steps.currentWidget() is not self.plan and bool(sources_in(event.mimeData())))
