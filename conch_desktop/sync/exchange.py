@@ -19,7 +19,7 @@ from conch_desktop.memory.projects import Projects
 from conch_desktop.store.store import Store
 from conch_desktop.sync.batch import Batch
 from conch_desktop.sync.computers import Computers
-from conch_desktop.sync.folder import Folder, new_name
+from conch_desktop.sync.folder import OUR_NAME, Folder, new_name
 from conch_desktop.sync.holdings import File
 from conch_desktop.sync.records import Records
 from conch_desktop.sync.sealing import Kind, SyncKey
@@ -117,7 +117,8 @@ class Exchange:
             raise
 
     def _add(self, name: str, batch: Batch, generation: int, size: int) -> File:
-        self._holdings.files[name] = file = File(name, generation, size, frozenset(batch.record_keys()))
+        file = File(name, generation, size, frozenset(batch.record_keys()), is_a_copy=not OUR_NAME.fullmatch(name))
+        self._holdings.files[name] = file
         return file
 
     async def _remove_what_is_spent(self) -> None:

@@ -18,6 +18,7 @@ class File:
     generation: int
     size: int
     keys: frozenset[str]
+    is_a_copy: bool = False  # a service made it, and may never upload it, so it is no record's home
     homed: int = 0  # how many records have their home here
     has_erased_words: bool = False
 
@@ -47,6 +48,8 @@ class Holdings:
 
     def note_present_form(self, key: str, file: File) -> None:
         home = self._homes.get(key)
+        if file.is_a_copy:
+            return
         if home is None or (home.generation, home.name) < (file.generation, file.name):
             if home:
                 home.homed -= 1

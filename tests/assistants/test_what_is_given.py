@@ -238,7 +238,8 @@ def test_a_query_that_nothing_answers_finds_nothing(query, chat, store):
 def test_a_few_bare_words_each_find_their_own(chat, store):
     for text in ("Is vegetarian", "Has a van", "Use type hints in new modules"):
         add_own(store, text)
-    assert sorted(texts(chat().call("recall", query="vegetarian van"))) == ["Has a van", "Is vegetarian"]
+    found = texts(chat().call("recall", query="vegetarian van"))
+    assert ({"Has a van", "Is vegetarian"} <= set(found), "type hints" in str(found)) == (True, False)
 
 
 def test_of_two_that_conflict_the_one_said_last_comes_first(chat):

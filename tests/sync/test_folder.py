@@ -94,6 +94,8 @@ def test_a_conflict_copy_counts_as_the_file(pair, name):
     path = written_by(one, "Likes tea")
     path.rename(path.with_name(name.format(path.name)))
     assert (other.exchange().files, other.texts) == (Oddities(), ["Likes tea"])
+    path.with_name(name.format(path.name)).unlink()  # some services keep such a copy to one computer
+    assert "Likes tea" in other.plain_folder()
 
 
 def test_strangers_are_counted_and_left_alone(pair):
