@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from conch_desktop.app.startup import (
     CannotStart,
     forbid_core_dumps,
+    keep_one_heap,
     passphrase_from_file,
     prepare_home,
     release_stamp,
@@ -64,6 +65,7 @@ def run(home: str, *, background: bool, serves: bool = False) -> None:
     passphrase = passphrase_from_file()
     prepare_home(Path(home))
     forbid_core_dumps()
+    keep_one_heap()
 
     from filelock import FileLock
 

@@ -1,5 +1,6 @@
 """What must be in place before Conch starts: a private folder, a log file and the passphrase."""
 
+import ctypes
 import logging
 import os
 import sys
@@ -13,6 +14,7 @@ import conch_desktop
 from conch_desktop.bridge.launcher import PASSPHRASE_VARIABLE, note_desktop, note_passphrase_file
 
 _PASSPHRASE_FILE_BYTES = 4096
+_M_ARENA_MAX = -8
 
 
 class CannotStart(Exception):
@@ -53,6 +55,13 @@ def forbid_core_dumps() -> None:
         # A handler that dumps are piped to isn't bound by that limit, so no memory is put in a dump either.
         with suppress(OSError):
             Path("/proc/self/coredump_filter").write_text("0")
+
+
+def keep_one_heap() -> None:
+    """glibc would give each thread its own, and never hand back what a model had left at the end of those."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 class WordlessFormatter(logging.Formatter):

@@ -35,6 +35,16 @@ def call_app(method: str, patience: float = 15.0, /, **params: Any) -> Any:
         raise Failure(str(error)) from error
 
 
+def circumstances() -> dict[str, str]:
+    """Just after an upgrade, the release before may still be running. It has a window, and can't be asked."""
+    try:
+        return dict(call_app("internal.circumstances"))
+    except Failure as failure:
+        if not isinstance(failure.__cause__, CallError):
+            raise
+        return {"face": "window", "key": "keyring", "why_locked": "", "sync_problem": ""}
+
+
 def _print(result: Any, as_json: bool, in_words: Callable[[Any], str]) -> None:
     click.echo(json.dumps(result) if as_json else in_words(result))
 
@@ -139,14 +149,14 @@ def status(as_json: bool) -> None:
 
     def in_words(result: Any) -> str:
         if result["state"] == "locked":
-            around = call_app("internal.circumstances")
+            around = circumstances()
             why = "; its window says why." if around["face"] == "window" else f". {around['why_locked']}"
             return f"Conch {result['version']} is locked{why}"
         count = f"{result['memories']:,} {'memory' if result['memories'] == 1 else 'memories'}"
         ready = f"Conch {result['version']} is ready: {count}, {result['waiting']:,} waiting."
         if result["indexing"]:
             ready += f" {result['indexing']:,} can't be found by meaning yet."
-        if problem := call_app("internal.sync-status")["problem"]:
+        if problem := circumstances()["sync_problem"]:
             ready += f" Sync has stopped. {printable(problem)}"
         silent = [name for name, record in call_app("internal.assistants").items() if record["hooks_silent"]]
         return "\n".join([ready, *(f"{name}: its tools work, but its hooks don't fire." for name in silent)])
@@ -168,7 +178,7 @@ def waiting(as_json: bool) -> None:
 @click.command()
 def quick() -> None:
     """Open the quick panel, to find, copy or add a memory."""
-    if call_app("internal.circumstances")["face"] != "window":
+    if circumstances()["face"] != "window":
         raise Failure("Conch is running with no screen, so it has no quick panel; `conch-desktop recall` searches.")
     call_app("internal.quick", activation_token=os.environ.get("XDG_ACTIVATION_TOKEN", "")[:1000])
 

@@ -7,27 +7,27 @@ from typing import Any
 
 import click
 
-from conch_desktop.cli.calls import call_app
+from conch_desktop.cli.calls import call_app, circumstances
 from conch_desktop.cli.failure import Failure, printable
 
 _PATIENCE = 3600.0  # joining a large folder takes as long as its service does
 
 
 def has_window() -> bool:
-    return bool(call_app("internal.circumstances")["face"] == "window")
+    return circumstances()["face"] == "window"
 
 
 def uses_the_window() -> bool:
     """Whether the person's word can be had only there."""
-    circumstances = call_app("internal.circumstances")
-    return bool(circumstances["face"] == "window" and circumstances["key"] != "passphrase")
+    now = circumstances()
+    return now["face"] == "window" and now["key"] != "passphrase"
 
 
 class Person:
     """Making one asks for the passphrase, and only at a real terminal. Raises Failure, as does `ask`."""
 
     def __init__(self) -> None:
-        key = call_app("internal.circumstances")["key"]
+        key = circumstances()["key"]
         if key == "keyring":
             raise Failure("These memories have no passphrase: their key is in the keyring. Use Conch's window.")
         if not sys.stdin.isatty():

@@ -55,6 +55,7 @@ class Circumstances(Struct):
     face: Face
     key: str  # where it is: "passphrase", "keyring", or "none" while there is no store
     why_locked: str
+    sync_problem: str
 
 
 class PublicMemory(Struct):
@@ -212,7 +213,7 @@ class AssistantApi:
     def circumstances(self, _: parameters.Nothing) -> Circumstances:
         host = self._host
         key = "none" if not host.unlocker.has_store else "passphrase" if host.unlocker.takes_a_passphrase else "keyring"
-        return Circumstances(host.face, key, host.why_locked)
+        return Circumstances(host.face, key, host.why_locked, host.service.sync_problem if host.service else "")
 
     def sync_status(self, _: parameters.Nothing) -> "SyncStatus":
         return self._host.opened().sync.status()

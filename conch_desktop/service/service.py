@@ -117,6 +117,10 @@ class Service(MemoryService):
 
         return Sync(self.home, self.store, self.projects, lambda: self.sync_changes.tell(SyncChanged()))
 
+    @property
+    def sync_problem(self) -> str:
+        return self.sync.status().problem if self.store.sync.link.folder else ""
+
     @cached_property
     def checkup(self) -> "Checkup":
         from conch_desktop.upkeep.checkup import Checkup

@@ -108,6 +108,7 @@ class Sync:
             self._use(Link(str(folder.path), code, group=self._own_group()), "sync-started")
             await self._round(progress)
             if problem := self._problem:
+                await self._say_goodbye()
                 self._stop()
                 raise FileProblem(problem)
         return code
@@ -153,9 +154,8 @@ class Sync:
         spend_consent(consent, sync_scope("leave"))
         async with self._busy:
             await self._round(Progress())
-            if (exchange := self._exchange) and not self.status().problem:
-                with suppress(OSError):  # the others then go on listing this computer
-                    await self._say_goodbye(exchange)
+            if not self.status().problem:
+                await self._say_goodbye()
             self._stop()
 
     async def _round(self, progress: Progress, *, is_asked_for: bool = False) -> None:
@@ -172,13 +172,17 @@ class Sync:
                 self._problem = _in_words(error, link.folder)
         self._tell_of_changes()
 
-    async def _say_goodbye(self, exchange: Exchange) -> None:
-        if self._computers.others():
-            exchange.records.speak(is_leaving=True)
-            await exchange.write(Progress())
-        else:
-            for name in exchange.survey.ours():
-                await exchange.folder.remove(name)
+    async def _say_goodbye(self) -> None:
+        """If the folder can't be written, the others go on listing this computer."""
+        if not (exchange := self._exchange):
+            return
+        with suppress(OSError):
+            if self._computers.others():
+                exchange.records.speak(is_leaving=True)
+                await exchange.write(Progress())
+            else:
+                for name in exchange.survey.ours():
+                    await exchange.folder.remove(name)
 
     async def _record_projects(self, progress: Progress) -> None:
         """A project that hasn't been opened since Conch began to record them is known only by its path."""

@@ -1,9 +1,13 @@
 """Starting, joining, removing a computer, and leaving."""
 
+import errno
+import shutil
+
 import pytest
 
 from conch_desktop.core.errors import ConchError
 from conch_desktop.core.progress import Progress
+from conch_desktop.sync import holdings
 from conch_desktop.sync.sealing import SyncKey
 from conch_desktop.vault.keys.key_slots import new_recovery_code
 from tests.support.computers import settle
@@ -110,3 +114,19 @@ def test_going_back_to_a_backup_doesnt_go_back_to_an_old_code(home, make_compute
         status = owner.sync.now(Progress()).result(PATIENCE)
         assert (status.state, status.computers, host.service.store.sync.link.code) == ("ok", (), code)
         assert owner.memories.overview().result(PATIENCE).memories == 1
+
+
+def test_a_start_that_fills_the_folder_leaves_nothing_in_the_way_of_the_next(make_computer, monkeypatch):
+    one, move = make_computer(), shutil.move
+
+    def with_room_for_one(*paths, **options):
+        if any(one.folder.iterdir()):
+            raise OSError(errno.ENOSPC, "No space left")
+        move(*paths, **options)
+
+    one.add("Likes tea")
+    with monkeypatch.context() as full, pytest.raises(ConchError, match="No space left"):
+        full.setattr(holdings, "RECORDS_A_FILE", 1), full.setattr(shutil, "move", with_room_for_one)
+        one.start()
+    assert (one.sync.status().state, list(one.folder.iterdir())) == ("off", [])
+    assert one.start()

@@ -99,7 +99,7 @@ class MemoryCalls(Calls):
             service.judge.has_model,
             len(store.catalog.withheld()),
             store.sync.link.needs_code,
-            bool(store.sync.link.folder and service.sync.status().problem),
+            bool(service.sync_problem),
         )
 
     @call
