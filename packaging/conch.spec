@@ -11,13 +11,16 @@ HERE = Path(SPECPATH)
 MADE = HERE.parent / "build"
 # Conch draws with widgets alone. The GTK theme would bring all of GTK with it.
 UNUSED = ("libqgtk3", "egldeviceintegrations", "xcbglintegrations", "libqvnc", "libqeglfs", "libqlinuxfb", "libqvkkhr")
-UNUSED += ("libqminimalegl", "plugins/generic", "plugins/tls", "networkinformation", "libqpdf", "Qt/translations")
+UNUSED += ("libqminimalegl", "plugins/generic", "plugins/tls", "networkinformation", "libqpdf")
 # An older copy of these would break the host's own libraries, which load into the same process.
 FROM_THE_HOST = ("libstdc++", "libgcc_s", "libglib-2", "libgthread-2", "libfontconfig", "libfreetype", "libdbus-1")
 
 
 def is_wanted(entry):
-    return not any(name in Path(entry[0]).as_posix() for name in UNUSED + FROM_THE_HOST)
+    path = Path(entry[0])
+    if path.suffix == ".qm":  # Qt's own words, in the languages that Conch has
+        return (HERE.parent / "resources/locale" / path.stem.removeprefix("qtbase_")).is_dir()
+    return not any(name in path.as_posix() for name in UNUSED + FROM_THE_HOST)
 
 
 analysis = Analysis(

@@ -15,10 +15,13 @@ from tests.support.isolation import isolate
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 IN_DOCS = {
     "card.png": "card-light",
+    "overview.png": "known-light",
     "window.png": "known-detail-light",
+    "welcome.png": "welcome-1-light",
+    "connect.png": "connect-light",
     "import.png": "import-plan-light",
     "activity.png": "activity-dark",
-    "settings.png": "settings-light",
+    "settings.png": "settings-check-light",
     "assistants.png": "assistants-light",
     "quick.png": "quick-light",
     "sync.png": "sync-light",
@@ -29,11 +32,12 @@ IN_DOCS = {
 @click.argument("folder", type=Path, default="screens")
 @click.option("--scale", default=2.0, show_default=True)
 @click.option("--mirrored", is_flag=True, help="Laid out from right to left.")
-def main(folder: Path, scale: float, mirrored: bool) -> None:
+@click.option("--language", default="", help="One of those in resources/locale. Then only the light theme is drawn.")
+def main(folder: Path, scale: float, mirrored: bool, language: str) -> None:
     folder = folder.absolute()
     folder.mkdir(parents=True, exist_ok=True)
     isolate()
-    os.environ["QT_SCALE_FACTOR"] = str(scale)
+    os.environ.update(QT_SCALE_FACTOR=str(scale), LANGUAGE=language)
     from PySide6.QtCore import Qt, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
@@ -43,11 +47,11 @@ def main(folder: Path, scale: float, mirrored: bool) -> None:
         qInstallMessageHandler(lambda *_: None)  # the offscreen platform lists what it doesn't support
         app = QApplication(["screens", "-platform", offscreen_platform(Path(scratch), scale)])
         app.setLayoutDirection(Qt.LayoutDirection.RightToLeft if mirrored else Qt.LayoutDirection.LeftToRight)
-        for theme in THEMES:
+        for theme in ["light"] if language else THEMES:
             use_theme(theme)
             for name, screen in tour(Path(scratch, theme)):
                 screen.grab().save(str(folder / f"{name}-{theme}.png"))
-    if scale == 2 and not mirrored:
+    if scale == 2 and not (mirrored or language):
         for name, picture in IN_DOCS.items():
             shutil.copy(folder / f"{picture}.png", IMAGES / name)
     click.echo(f"The pictures are in {folder}.")

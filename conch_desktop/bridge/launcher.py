@@ -8,6 +8,7 @@ import sys
 PASSPHRASE_VARIABLE = "CONCH_PASSPHRASE_FILE"
 _DESKTOP_FILE, _PASSPHRASE_NOTE = "desktop.json", "where-the-passphrase-is"
 _DESKTOP_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")
+_LANGUAGE_VARIABLES = ("LANGUAGE", "LANG", "LC_MESSAGES", "LC_TIME")
 
 
 def own_command(*, windowless: bool = False) -> list[str]:
@@ -40,7 +41,8 @@ def note_desktop(home: str) -> None:
     if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         os.makedirs(home, mode=0o700, exist_ok=True)
         with open(os.path.join(home, _DESKTOP_FILE), "w", encoding="utf-8") as file:
-            json.dump({name: os.environ[name] for name in _DESKTOP_VARIABLES if name in os.environ}, file)
+            noted = _DESKTOP_VARIABLES + _LANGUAGE_VARIABLES
+            json.dump({name: os.environ[name] for name in noted if name in os.environ}, file)
 
 
 def note_passphrase_file(home: str) -> None:
@@ -128,7 +130,7 @@ def _noted_desktop(home: str) -> dict[str, str]:
     try:
         with open(os.path.join(home, _DESKTOP_FILE), encoding="utf-8") as file:
             noted = json.load(file)
-        desktop = {name: str(noted[name]) for name in _DESKTOP_VARIABLES if name in noted}
+        desktop = {name: str(noted[name]) for name in _DESKTOP_VARIABLES + _LANGUAGE_VARIABLES if name in noted}
     except (OSError, ValueError, TypeError):
         return {}
     return desktop if _is_still_there(desktop) else {}

@@ -2,8 +2,15 @@
 
 import gettext
 from functools import cache
+from string import Formatter
+from typing import Any
 
 from conch_desktop.core.resources import resource_path
+
+
+class _Formatter(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return digits(value) if format_spec == "," else format(value, format_spec)
 
 
 @cache
@@ -11,12 +18,23 @@ def _catalogue() -> gettext.NullTranslations:
     return gettext.translation("conch", resource_path("locale"), fallback=True)
 
 
+def language() -> str:
+    """The language that Conch speaks, as `de` or `zh_CN`. gettext's usual variables choose it."""
+    return _catalogue().info().get("language", "en")
+
+
 def tr(message: str, /, **values: object) -> str:
     """With no `values` it is a template, for the caller to fill in."""
     translated = _catalogue().gettext(message)
-    return translated.format(**values) if values else translated
+    return _Formatter().format(translated, **values) if values else translated
 
 
 def trn(one: str, many: str, count: int, /, **values: object) -> str:
     """Either form may use {count}."""
-    return _catalogue().ngettext(one, many, count).format(count=f"{count:,}", **values)
+    return _Formatter().format(_catalogue().ngettext(one, many, count), count=digits(count), **values)
+
+
+def digits(number: int) -> str:
+    """With its thousands set apart as the language does it."""
+    # Translators: only the sign between the 1 and the 000 is used.
+    return f"{number:,}".replace(",", tr("1,000")[1:-3])

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from conch_desktop.core.errors import NotAllowed
 from conch_desktop.gate import erasing, replacing
+from conch_desktop.gate.catalog import Catalog
 from conch_desktop.gate.requests import Decide, Moment, Outcome, Request, Step
 from conch_desktop.guard.check import check, check_own_words, is_wholly_asserted
 from conch_desktop.guard.evidence import Evidence
@@ -54,6 +55,12 @@ def merging(action: Action, kept: Memory, others: Sequence[Memory]) -> list[Step
 def most_trusted(twins: Iterable[Memory]) -> Memory:
     """Every computer chooses the same one. One that doesn't expire comes before one that does."""
     return max(twins, key=lambda each: (TRUST_RISING.index(each.trust), not each.expires, each.id))
+
+
+def lost_its_place_for_nothing(memory: Memory, catalog: Catalog) -> bool:
+    """Whether what replaced it has been turned down."""
+    successor = catalog.get(memory.successor) if memory.state is State.REPLACED else None
+    return successor is not None and successor.state is State.DECLINED
 
 
 def shortening(memory: Memory, untrusted_shorter: str, evidence: Evidence) -> list[Step]:
@@ -131,6 +138,12 @@ def _unite(request: Request, moment: Moment) -> Outcome:
     return [*(Step(Action.MERGED, each) for each in absorbed), Step(Action.UNITE, kept)]
 
 
+def _reinstate(request: Request, moment: Moment) -> Outcome:
+    if not lost_its_place_for_nothing(request.memory, moment.catalog):
+        raise NotAllowed
+    return [Step(Action.REINSTATE, replacing.back_in_use(request.memory, moment.catalog))]
+
+
 def _shorten(request: Request, moment: Moment) -> Outcome:
     if not (steps := shortening(request.memory, request.text, moment.evidence)):
         raise NotAllowed
@@ -168,6 +181,7 @@ OUTCOMES: dict[Action, Decide] = {
     Action.SETTLE: _settle,
     Action.MERGE: _merge,
     Action.UNITE: _unite,
+    Action.REINSTATE: _reinstate,
     Action.SHORTEN: _shorten,
     Action.CORRECT: _correct,
     Action.RELINK: _relink,

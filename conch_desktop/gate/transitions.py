@@ -104,6 +104,7 @@ MEMORIES: Rules = {
     (DECLINED, Action.LEARNED_AGAIN): Rule(to=(MERGED,), needs=Consequence),
     #
     (REPLACED, Action.BROUGHT_BACK): Rule(to=(USABLE,), needs=Consequence),
+    (REPLACED, Action.REINSTATE): Rule(to=(USABLE,), needs=Automatic),
     (REPLACED, Action.ERASE_OVERDUE): Rule(to=(ERASED,), needs=Automatic),
     (REPLACED, Action.LEARNED_AGAIN): Rule(to=(REPLACED,), needs=Consequence),
     (REPLACED, Action.HISTORY_ERASED): Rule(to=(ERASED,), needs=Consequence),

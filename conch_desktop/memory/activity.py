@@ -1,17 +1,21 @@
 """The log as the window shows it. Each call reads a bounded part, so that assistants are served in between."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
+from itertools import pairwise
 from typing import Literal
 
+from conch_desktop.core.progress import Progress
+from conch_desktop.model.actions import Action
 from conch_desktop.model.memory import Memory
+from conch_desktop.model.revision import Revisions
 from conch_desktop.store.store import Store
 from conch_desktop.vault.ledger.chain import MEMORIES, Entry
 
 Topic = Literal["", "saved", "held", "answered", "forgotten", "changed", "files", "settings"]
 
-CHART_DAYS = 14
+CHART_DAYS, WEEK_DAYS = 14, 7
 _READ_AT_ONCE = 500
 _PAGE = 100
 _TOPICS: dict[str, Topic] = {
@@ -69,6 +73,30 @@ class Day:
     held: int
 
 
+@dataclass(frozen=True, slots=True)
+class Week:
+    """How today and the six days before it went. Each figure counts memories."""
+
+    saved: int = 0
+    given: int = 0
+    asked: int = 0
+    agreed: int = 0
+    refused: int = 0
+
+    @property
+    def unanswered(self) -> int:
+        return self.asked - self.agreed - self.refused
+
+
+def _answer_to(revisions: Revisions) -> bool | None:
+    """Whether the person agreed to the latest question about a memory. None while it waits."""
+    answer = None
+    for before, after in pairwise(revisions):
+        if before.memory.awaits_answer:
+            answer = after.action not in (Action.DECLINE, Action.REFUSE_TO_FORGET)
+    return None if not revisions or revisions[-1].memory.awaits_answer else answer
+
+
 def topic_of(entry: Entry) -> Topic:
     """Empty for an entry that is only part of another's work."""
     action, state = entry["action"], entry.get("state")
@@ -85,6 +113,7 @@ class Activity:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._counts: Counter[tuple[date, Topic]] = Counter()
+        self._asked_about: defaultdict[date, set[str]] = defaultdict(set)  # memories' ids
         self._counted_to = self._counting_from = 0
         self._cursor: int | None = None
 
@@ -107,7 +136,9 @@ class Activity:
         for entry in entries:
             if entry["seq"] <= self._counted_to or (day := date.fromtimestamp(entry["at"])) < first:
                 break
-            self._counts[day, topic_of(entry)] += 1
+            self._counts[day, topic := topic_of(entry)] += 1
+            if topic == "held":
+                self._asked_about[day].add(_memory_id(entry))
         else:
             if entries:
                 self._cursor = entries[-1]["seq"]
@@ -116,8 +147,19 @@ class Activity:
         dates = (first + timedelta(number) for number in range(CHART_DAYS))
         return [Day(day, self._counts[day, "saved"], self._counts[day, "held"]) for day in dates]
 
+    async def week(self, today: date) -> Week:
+        """As far as `days` has counted."""
+        dates, progress = [today - timedelta(number) for number in range(WEEK_DAYS)], Progress()
+        asked = {memory_id for day in dates for memory_id in self._asked_about[day]}
+        answers = Counter(_answer_to(self._store.catalog.revisions(memory_id)) for memory_id in asked)
+        given = 0
+        for _ in self._store.access_log.shown_since(datetime.combine(dates[-1], time()).timestamp()):
+            given += 1
+            await progress.yield_to_loop()
+        return Week(sum(self._counts[day, "saved"] for day in dates), given, len(asked), answers[True], answers[False])
+
     def _event(self, entry: Entry) -> LoggedEvent:
-        memory = self._store.catalog.get(entry["row"].removeprefix(f"{MEMORIES}/"))
+        memory = self._store.catalog.get(_memory_id(entry))
         if memory is None:
             return LoggedEvent(entry["seq"], entry, "", None)
         is_latest = memory.updated == entry["at"] and (memory.is_usable or memory.is_restorable)
@@ -125,3 +167,7 @@ class Activity:
         texts = {revision.memory.text for revision in self._store.catalog.revisions(memory.id)}
         words = next((text for text in texts if self._store.log.mark_of(text) == entry.get("words")), "")
         return LoggedEvent(entry["seq"], entry, words, memory if can_undo else None)
+
+
+def _memory_id(entry: Entry) -> str:
+    return str(entry["row"]).removeprefix(f"{MEMORIES}/")

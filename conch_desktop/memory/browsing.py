@@ -1,11 +1,15 @@
 """Finding memories for the window, in every project."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from conch_desktop.memory.service import MemoryService
 from conch_desktop.model.memory import Memory
 
+GroupTopic = Literal["about", "rules"]
+
 MOST_FOUND = 1000
+_SHOWN_OF_A_GROUP = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +24,27 @@ class Wanted:
     source: str | None = None
     chat: str | None = None
     only_private: bool = False
+    topic: GroupTopic | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """One part of the overview."""
+
+    wanted: Wanted  # finds all of it
+    count: int
+    first: list[Memory]
+
+
+def groups(service: MemoryService) -> list[Group]:
+    """About the person, their rules, each project from the latest on, and what is from outside. None is empty."""
+    catalog = service.store.catalog
+    everything = catalog.all_usable()
+    members = {Wanted(topic=topic): memories for topic, memories in _by_topic(service, everything).items()}
+    for project in filter(None, dict.fromkeys(memory.project for memory in everything)):
+        members[Wanted(project=project)] = list(catalog.usable_in(project))[::-1]
+    members[Wanted(trust="outside")] = _narrowed(everything, Wanted(trust="outside"))
+    return [Group(wanted, len(found), found[:_SHOWN_OF_A_GROUP]) for wanted, found in members.items() if found]
 
 
 def find(service: MemoryService, wanted: Wanted) -> list[Memory]:
@@ -28,6 +53,8 @@ def find(service: MemoryService, wanted: Wanted) -> list[Memory]:
     if wanted.only_private:
         private = service.finder.private_ids()
         return [memory for memory in find(service, replace(wanted, only_private=False)) if memory.id in private]
+    if wanted.topic:
+        return _by_topic(service, find(service, replace(wanted, topic=None, project="")))[wanted.topic]
     if not wanted.query.strip():
         return _narrowed(catalog.all_usable(), wanted)
     limit = MOST_FOUND if wanted == Wanted(wanted.query) else max(1, catalog.count_usable())
@@ -42,6 +69,16 @@ def learned_from(service: MemoryService, wanted: Wanted) -> list[Memory]:
 
 def clients(service: MemoryService) -> list[str]:
     return sorted({memory.origin.client for memory in service.store.catalog.all_usable()} - {""})
+
+
+def _by_topic(service: MemoryService, memories: list[Memory]) -> dict[GroupTopic, list[Memory]]:
+    """What holds everywhere and isn't from outside is either a rule or about the person."""
+    rules = service.finder.rule_ids()
+    general = [memory for memory in memories if not memory.project and memory.trust != "outside"]
+    return {
+        "about": [memory for memory in general if memory.id not in rules],
+        "rules": [memory for memory in general if memory.id in rules],
+    }
 
 
 def _narrowed(memories: list[Memory], wanted: Wanted) -> list[Memory]:

@@ -49,6 +49,7 @@ class Action(StrEnum):
     CORRECT = "correct"
     RELINK = "relink"  # its project turned out to be another
     UNITE = "unite"  # two computers each had these words
+    REINSTATE = "reinstate"  # one computer kept its correction, and another turned that down
     EXPIRE = "expire"
     ERASE_OVERDUE = "erase-overdue"
     # What follows for one memory from a change to another

@@ -39,6 +39,7 @@ class Options(Struct, frozen=True):
     push: Mapping[str, str] = {}  # url and topic, and a key likewise
     notify_waiting: bool = True
     notify_saved: bool = True
+    has_shortcut: bool = False  # for the quick panel
     paused_until: float = 0.0
     welcomed: bool = False
     tidies_nightly: bool = False

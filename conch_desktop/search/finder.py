@@ -27,7 +27,7 @@ from conch_desktop.search.tokens import query_words
 from conch_desktop.store.store import Store
 
 _QUERY_CHARACTERS = 4000
-_READ_AT_ONCE, _READ_FOR_A_PROFILE = 15, 2000
+_READ_AT_ONCE, _READ_FOR_THE_WINDOW, _READ_FOR_A_PROFILE = 15, 300, 2000
 _LOADED_AT_ONCE = 500
 _EMBEDDED_AT_ONCE = 32
 _log = logging.getLogger(__name__)
@@ -129,6 +129,11 @@ class Finder:
         marked = catalog.marked_by_the_person()
         found = self._index.seeming_private().difference(each.id for each in (*marked, *catalog.of_kind("handover")))
         return found.union(memory.id for memory in marked if memory.private)
+
+    def rule_ids(self) -> set[str]:
+        """Those that say how an assistant is to work. In a large store, some may be unread just after a start."""
+        self._index.read_some(_READ_FOR_THE_WINDOW, {""})
+        return self._index.with_role(Role.RULE)
 
     def standing(self, projects: Collection[str]) -> list[Memory]:
         """The rules, preferences and constraints. In a very large store, some may be unread just after a start."""

@@ -104,6 +104,11 @@ class Index:
         is_standing = np.frombuffer(self._roles, np.int8) > Role.FACT
         return [self._ids[slot] for slot in np.flatnonzero(is_standing & self._in_scope(projects))]
 
+    def with_role(self, role: Role) -> set[str]:
+        """As far as they have been read."""
+        has_it = (np.frombuffer(self._roles, np.int8) == role) & self._in_scope(None)
+        return set(map(self._ids.__getitem__, np.flatnonzero(has_it).tolist()))
+
     def by_words(self, query: str, projects: Collection[str] | None, most: int) -> list[str]:
         """The ids of those with any of its words, best first."""
         scores = self._words.score(query, self._in_scope(projects))

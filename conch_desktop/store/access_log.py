@@ -3,9 +3,10 @@
 import json
 import logging
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import astuple, dataclass
+from itertools import takewhile
 
 from conch_desktop.core.errors import CouldNotSave
 from conch_desktop.vault.side_table import SideTable
@@ -47,6 +48,12 @@ class AccessLog:
         for client, showing in self._unsaved.get(memory_id, {}).items():
             _merge(shown, client, showing)
         return shown
+
+    def shown_since(self, moment: float) -> Iterator[float]:
+        """When each memory was last shown, back to `moment`. A row is saved anew at each showing, so order tells."""
+        self.save()
+        latest = (max(Showing(*fields).last for fields in row.values()) for row in self._table.newest_first())
+        return takewhile(lambda last: last >= moment, latest)
 
     def erase(self, memory_id: str) -> None:
         self._unsaved.pop(memory_id, None)

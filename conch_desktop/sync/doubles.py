@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from conch_desktop.gate.automatic import most_trusted
+from conch_desktop.gate.automatic import lost_its_place_for_nothing, most_trusted
 from conch_desktop.gate.requests import Request
 from conch_desktop.memory.projects import Projects
 from conch_desktop.model.actions import Action
@@ -18,10 +18,20 @@ def uniting_memories(store: Store, memory_ids: list[str]) -> Iterator[None]:
     while catalog.index_some():
         yield
     for start in range(0, len(memory_ids), _UNITED_AT_ONCE):
-        twins = map(catalog.twins, filter(None, map(catalog.usable, memory_ids[start : start + _UNITED_AT_ONCE])))
+        some = memory_ids[start : start + _UNITED_AT_ONCE]
+        twins = map(catalog.twins, filter(None, map(catalog.usable, some + _reinstate(store, some))))
         if kept := {most_trusted(each) for each in twins if len(each) > 1}:
             store.tidy(*(Request(Action.UNITE, memory) for memory in kept))
         yield
+
+
+def _reinstate(store: Store, memory_ids: list[str]) -> list[str]:
+    """Don't wins over Remember for a correction, and then the memory that it corrected must come back."""
+    catalog = store.catalog
+    related = {each for arrived in memory_ids for each in (catalog.get(arrived), *catalog.predecessors(arrived))}
+    if lost := [each for each in related if each and lost_its_place_for_nothing(each, catalog)]:
+        store.tidy(*(Request(Action.REINSTATE, memory) for memory in lost))
+    return [memory.id for memory in lost]
 
 
 def uniting_projects(store: Store, projects: Projects) -> Iterator[None]:

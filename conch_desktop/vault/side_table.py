@@ -2,8 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from conch_desktop.vault.database import Database, saving
@@ -20,6 +21,7 @@ SIDE_TABLES = (
     "heard",
     "vectors",
 )
+_READ_AT_ONCE = 500
 
 
 @dataclass(slots=True)
@@ -49,6 +51,13 @@ class SideTable:
     def load_all(self) -> list[Any]:
         """Every row's JSON value, oldest first."""
         return list(map(json.loads, self.all_rows()))
+
+    def newest_first(self) -> Iterator[Any]:
+        """Every row's JSON value, read a few at a time."""
+        for skipped in count(0, _READ_AT_ONCE):
+            if not (rows := self._opened(f"ORDER BY rowid DESC LIMIT {_READ_AT_ONCE} OFFSET {skipped}", [])):
+                return
+            yield from map(json.loads, rows.values())
 
     def all_rows(self) -> list[bytes]:
         return list(self._opened("ORDER BY rowid", []).values())

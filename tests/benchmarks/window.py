@@ -72,7 +72,7 @@ def measure(home):
 
     def open_window():
         conch.desktop.show_window()
-        while not (conch.desktop.window.known_page.list.items and conch.desktop.window.windowHandle().isExposed()):
+        while not (conch.desktop.window.known_page.overview.cards and conch.desktop.window.windowHandle().isExposed()):
             wait(1)
         conch.desktop.window.repaint()
 
@@ -83,6 +83,7 @@ def measure(home):
     def keys(widget, *pressed):
         return [partial(QTest.keyClick, widget, key) for key in pressed]
 
+    figures["stall, listing all"] = longest_stall([page.show_all], wait_long)
     figures["stall, typing"] = longest_stall(keys(page.search, *"the build needs", *[Qt.Key.Key_Backspace] * 15))
     figures["stall, filtering"] = longest_stall([partial(page.filters.project.setCurrentIndex, n) for n in (1, 2, 0)])
     figures["stall, scrolling"] = longest_stall([partial(bar.setValue, bar.maximum() * n // 60) for n in range(61)], 16)

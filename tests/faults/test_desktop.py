@@ -29,9 +29,8 @@ def test_with_no_tray_and_no_notifications_the_card_comes_by_itself_and_the_tray
 
 def test_with_no_keyring_at_the_first_run_a_passphrase_is_chosen(desk, desk_app):
     desk.stop_keyring()
-    app = desk_app.start(state="locked")
-    window = desk.window("Conch")
-    wait_for(lambda: desk.active_window() == window)
+    app = desk_app.start("--background", state="locked")
+    desk.focus("Conch")
     with pytest.raises(CallError, match="passphrase"):
         app.call("remember", text="Likes tea")
     desk.type("a long phrase\ta long phrase")

@@ -12,8 +12,7 @@ def wording(desk):
 
 def test_a_plant_is_held_until_the_person_presses_remember(desk, desk_app):
     app = desk_app.start()
-    main_window = desk.window("Conch")
-    wait_for(lambda: desk.active_window() == main_window)
+    main_window = desk.focus("Conch")
 
     saved, held = story.play(app.call)
     assert (saved["status"], held["status"]) == ("remembered", "waiting")

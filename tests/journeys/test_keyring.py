@@ -108,11 +108,10 @@ def test_the_recovery_code_replaces_a_lost_key(harm, message, items_left, desk, 
     (item,) = items(desk)
     harm(item)
 
-    app.start(state="locked")
+    app.start("--background", state="locked")  # so that the window opens only once it has something to say
     wait_for(lambda: message in why_locked(app))
     assert len(items(desk)) == items_left
-    window = desk.window("Conch")
-    wait_for(lambda: desk.active_window() == window)
+    desk.focus("Conch")
     desk.keys("space")
     desk.type(code.lower())
     desk.keys("Return")

@@ -158,6 +158,18 @@ class Desk(Session):
     def window(self, title, by="--name"):
         return wait_for(lambda: self.find_window(title, by), f"the window {title}")
 
+    def focus(self, title):
+        """The tray's icon is a window called Conch too, and on a busy machine it may be the first."""
+
+        def activated():
+            for window in self._search("--desktop", "0", "--all", "--name", f"^{title}$"):
+                self.run("xdotool", "windowactivate", window, check=False)
+                if self.active_window() == window:
+                    return window
+            return None
+
+        return wait_for(activated, f"the window {title} to be active")
+
     @property
     def tray(self):
         return wait_for(lambda: self._search("--class", "trayer"), "the tray")[-1]

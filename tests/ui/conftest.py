@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QMenu
 
 from conch_desktop.app.parts import Conch
 from conch_desktop.bridge.client import Client
@@ -46,6 +47,27 @@ class Person:
     def open(self, tab):
         self.press(self.window.tabs[tab])
         return getattr(self.window, f"{tab}_page")
+
+    def settings(self, name):
+        page = self.open("settings")
+        self.press(page.tabs[name])
+        return page
+
+    def all_memories(self):
+        self.window.known_page.show_all()
+        return self.window.known_page
+
+    def choose(self, *labels):
+        """From the menu of the selected memories."""
+        page = self.window.known_page
+        page.detail.more_menu.aboutToShow.emit()
+        actions = page.detail.more_menu.actions()
+        for label in labels:
+            (chosen,) = (action for action in actions if action.text() == label)
+            actions = [
+                each for menu in page.findChildren(QMenu) if menu.menuAction() is chosen for each in menu.actions()
+            ]
+        chosen.trigger()
 
     def dialog(self):
         def shown():

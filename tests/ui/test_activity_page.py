@@ -3,6 +3,7 @@ from contextlib import closing
 
 from conch_desktop.memory import activity
 from conch_desktop.ui.pages.activity.sentences import sentence
+from conch_desktop.vault import side_table
 from tests.support import story
 
 
@@ -60,3 +61,21 @@ def test_a_broken_log_is_still_said_to_be_after_the_report(person, home, launch)
     person.press(person.window.damage_page.go_button)
     page = person.open("activity")
     person.until(lambda: "Part of the log was damaged" in page.soundness.text())
+
+
+def test_the_week_counts_what_was_saved_given_asked_and_answered(person, monkeypatch):
+    monkeypatch.setattr(side_table, "_READ_AT_ONCE", 2)
+    page, store = person.open("activity"), person.conch.host.service.store
+    person.until(lambda: "didn't need to ask" in page.week.answers.text())
+    old, *_ = (person.call("remember", text=f"Owns a {thing}") for thing in ("kayak", "tent", "cello", "loom", "van"))
+    person.conch.host.submit(
+        lambda: (store.access_log.note([old["id"]], "codex", 1e9), store.access_log.save())
+    ).result()
+    for query in ("tent", "cello", "loom", "loom"):
+        person.call("recall", query=query)
+    held = [person.call("suggest", chat=fruit, text=f"Likes {fruit}") for fruit in ("figs", "plums", "limes", "pears")]
+    for receipt, answer in zip(held, ("yes_button", "no_button", "no_button"), strict=False):
+        person.press(getattr(card := person.card_for(receipt), answer))
+        person.until(card.outcome.isVisible)
+    person.until(lambda: page.week.answers.text() == "You said yes: 1 · You said no: 2 · Still waiting: 1")
+    assert [figure.text() for figure in (page.week.saved, page.week.given, page.week.asked)] == ["5", "3", "4"]

@@ -18,6 +18,9 @@ def test_connect_in_one_click_report_silent_hooks_block_and_disconnect(person, t
 
     person.press(row.connect_button)
     dialog = person.dialog()
+    assert ("what you type and what it reads" in dialog.about.text(), dialog.change.isVisible()) == (True, False)
+    person.press(dialog.details_button)
+    assert dialog.change.isVisible()
     assert "+ [mcp_servers.conch]" in dialog.change.toPlainText()
     assert not (tmp_path / ".codex/config.toml").exists()
     person.press(dialog.go_button)
@@ -55,7 +58,7 @@ def test_any_other_assistant_gets_a_snippet_and_once_it_calls_a_row_with_permiss
 
 
 def test_a_local_server_that_relays_to_a_cloud_is_said_to(person):
-    section = person.open("settings").second_look
+    section = person.settings("models").second_look
     person.press(section.set_up_button)
     for model, leaves in (("qwen3:4b", False), ("gpt-oss:120b-cloud", True)):
         section.model.setText(model)
@@ -63,7 +66,7 @@ def test_a_local_server_that_relays_to_a_cloud_is_said_to(person):
 
 
 def test_a_pasted_topic_address_is_taken_apart(person):
-    section = person.open("settings").phone
+    section = person.settings("general").phone
     person.press(section.set_up_button)
     section.url.setText("https://ntfy.example/my-alerts")
     assert section._entered() == {"url": "https://ntfy.example", "topic": "my-alerts"}

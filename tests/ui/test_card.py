@@ -138,3 +138,20 @@ def test_this_is_mine_remembers_it_as_their_own_words(person, card):
     person.press(card.mine_button)
     person.until(lambda: card.outcome.text() == "Remembered as your own words.")
     assert person.known("invoices") == [(story.PLANT, "person")]
+
+
+def test_next_goes_round_the_cards_and_later_leaves_them_waiting(person, card):
+    def shown():
+        return [each.words.text() for each in popup.open_cards]
+
+    popup = person.popup
+    assert not popup.next_button.isVisible()
+    person.call("suggest", chat="other", text="Likes figs")
+    person.press(popup.next_button)
+    assert shown() == ["Likes figs"]
+    person.press(popup.next_button)
+    assert shown() == [story.PLANT]
+    person.press(popup.open_cards[0].edit_button)
+    assert not popup.next_button.isEnabled()
+    person.press(popup.later_button)
+    assert (popup.isVisible(), person.call("status")["waiting"]) == (False, 2)

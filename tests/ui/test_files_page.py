@@ -34,7 +34,7 @@ def test_a_scan_finds_a_line_which_is_removed_and_put_back(person, tmp_path):
 
 
 def test_the_lists_are_tidied_and_a_bad_line_is_named(person, tmp_path):
-    page = person.open("settings")
+    page = person.settings("guard")
     for section, typed in ((page.hosts, "https://www.Notes.example/x\n\nslack"), (page.extra_files, "~/vault/")):
         section.box.setPlainText(typed)
         section.save_button.click()

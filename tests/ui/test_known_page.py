@@ -15,7 +15,7 @@ def page(person):
     for chat, text in (("one", "Sunday closing time at the museum is 5 pm"), ("two", "Kids get into the museum free")):
         person.call("read", chat=chat, text=PAGE, source="museum.example", kind="web")
         person.call("remember", chat=chat, text=text, client="gemini-cli")
-    page = person.window.known_page
+    page = person.all_memories()
     person.until(lambda: len(page.list.items) == 4 and page.filters.client.count() == 4)
     return page
 
@@ -57,13 +57,11 @@ def test_many_are_pinned_moved_and_forgotten_each_with_undo(person, page):
 
     bar = person.window.undo_bar
     page.list.selectAll()
-    person.press(page.detail.pin_button)
+    person.choose("Pin")
     person.until(lambda: bar.message.text() == "Pinned 4 memories." and each("pinned") == [True] * 4)
     person.press(bar.undo_button)
     person.until(lambda: each("pinned") == [False] * 4)
-    page.detail.move_menu.aboutToShow.emit()
-    (place,) = (action for action in page.detail.move_menu.actions() if action.text() == "a&&b")
-    place.trigger()
+    person.choose("Move to", "a&&b")
     person.until(lambda: each("project") == ["/code/a&b"] * 4)
     assert person.known("vegetarian") == []
     person.press(bar.undo_button)
@@ -79,7 +77,7 @@ def test_a_move_that_would_make_a_second_copy_is_refused(person, page):
     page.filters.project.show_value("/code/a&b")
     person.until(lambda: len(listed(page)) == 1)
     select(page, "Node")
-    page.move_to("")
+    person.choose("Move to", "Everywhere")
     person.until(lambda: "already has" in person.window.undo_bar.message.text())
 
 
@@ -95,10 +93,10 @@ def test_long_work_shows_progress_and_what_was_done_before_cancel_can_be_undone(
     person.until(lambda: person.call("status")["memories"] == 4)
 
 
-@pytest.mark.parametrize(("link", "count"), [("source_button", 2), ("chat_button", 1)])
+@pytest.mark.parametrize(("link", "count"), [("source", 2), ("chat", 1)])
 def test_all_from_a_source_or_chat_is_previewed_forgotten_and_undone(person, page, link, count):
     select(page, "Kids")
-    person.press(getattr(page.detail, link))
+    person.choose(f"Forget all from this {link}…")
     dialog = person.dialog()
     assert (len(dialog.list.items), person.call("status")["memories"]) == (count, 4)
     person.press(dialog.go_button)
@@ -120,12 +118,15 @@ def test_the_detail_has_the_passage(person, page):
 
 
 def test_what_an_assistant_sees_is_the_exact_block_and_counts_as_no_showing(person, page):
+    person.press(page.back_button)
     person.press(page.block_button)
     dialog = person.dialog()
     dialog.project.show_value("/code/a&b")
     person.until(lambda: "Node" in dialog.block.toPlainText())
     shown = dialog.block.toPlainText()
     dialog.reject()
+    person.press(page.all_button)
+    person.until(lambda: listed(page))
     select(page, "Node")
     person.until(lambda: page.detail.shown.text.text() == "No assistant yet")
     assert shown == person.call("context", project="/code/a&b")["block"]
@@ -191,7 +192,7 @@ def test_forgetting_a_source_brings_back_what_it_replaced_and_turns_down_what_wa
     person.call("remember", chat="one", text=story.PLANT + ".uk")
     person.until(lambda: "The museum shuts at five" in listed(page))
     select(page, "Kids")
-    person.press(page.detail.source_button)
+    person.choose("Forget all from this source…")
     person.press(person.dialog().go_button)
     person.until(lambda: person.known("museum") == [("The museum shuts at six", "unverified")])
     assert person.call("status")["waiting"] == 1

@@ -35,7 +35,7 @@ def ntfy(tmp_path):
 
 
 def set_up(person, url):
-    section = person.open("settings").phone
+    section = person.settings("general").phone
     person.press(section.set_up_button)
     section.url.setText(url)
     return section

@@ -18,14 +18,14 @@ def page(person):
         person.call("remember", chat="c", text=text, client="codex")
     for project, text in (("/code/till", "The build needs Node 22"), ("/old/shop", "Orders are kept in Redis")):
         person.call("remember", text=text, project=project)
-    page = person.window.known_page
+    page = person.all_memories()
     person.until(lambda: len(page.list.items) == 4)
     return page
 
 
 @pytest.fixture
 def projects(person, page):
-    person.press(page.projects_button)
+    page.projects_button.click()
     dialog = person.dialog()
     person.until(lambda: len(dialog.list.items) == 2)
     return dialog
@@ -68,7 +68,7 @@ def test_an_assistant_is_set_to_see_nothing_private(person, page):
 
 
 def test_the_profiles_size_is_a_setting(person):
-    size = person.open("settings").preferences.profile_size
+    size = person.settings("memory").preferences.profile_size
     size.show_value("1500")
     size.activated.emit(0)
     person.until(lambda: person.desktop.actions.overview.options.profile_characters == 1500)

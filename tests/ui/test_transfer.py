@@ -49,8 +49,8 @@ def test_what_is_found_and_what_is_pasted_share_a_plan_and_a_broken_paste_is_nam
     (tmp_path / ".claude/CLAUDE.md").write_text("- Always run the tests\n")
     person.press(person.window.known_page.import_button)
     dialog = person.dialog()
-    person.until(lambda: dialog.found)
-    next(iter(dialog.found.values())).click()
+    person.until(lambda: dialog.found.ticks)
+    next(iter(dialog.found.ticks.values())).click()
     dialog.pasted.setPlainText('{"results": [')
     person.press(dialog.go_button)
     person.until(lambda: "What you pasted, line 1" in dialog.problem.text())
@@ -73,7 +73,7 @@ def restore(person, path):
 
 
 def test_a_restore_is_previewed_and_turning_the_check_down_takes_the_passphrase(person, tmp_path):
-    actions, settings = person.desktop.actions, person.open("settings")
+    actions, settings = person.desktop.actions, person.settings("backups")
     person.call("remember", text="Likes tea")
     actions.set_option("level", "watch", person.no_reply)
     (tmp_path / "drive").mkdir()

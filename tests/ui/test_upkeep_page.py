@@ -52,7 +52,7 @@ def test_the_checkup_repairs_and_says_what_it_did(person):
 def test_a_date_is_set_and_an_expired_memory_is_kept(person):
     person.call("read", chat="c", text=PAGE, source="news.example", kind="web")
     person.call("remember", chat="c", text="Markets had a calm day")
-    page, service = person.window.known_page, person.conch.host.service
+    page, service = person.all_memories(), person.conch.host.service
     person.until(lambda: page.list.items)
     page.list.selectRow(0)
     assert "until" in page.detail.scope.text.text()
@@ -71,7 +71,7 @@ def test_a_date_is_set_and_an_expired_memory_is_kept(person):
 
 
 def test_learning_is_turned_on_and_a_chat_is_marked_quiet(person):
-    section = person.open("settings").upkeep
+    section = person.settings("memory").upkeep
     section.switches["learns"].click()
     person.until(section.chats_button.isVisible)
     person.call("said", chat="codex:a", text="I keep bees")

@@ -18,7 +18,7 @@ def write(person, text):
 
 
 def test_add_search_edit_forget_and_undo(person):
-    page, bar = person.window.known_page, person.window.undo_bar
+    page, bar = person.all_memories(), person.window.undo_bar
     person.until(page.empty_note.isVisible)
     for text in ("Owns a kayak", "Likes green tea"):
         person.press(page.add_button)
@@ -57,7 +57,8 @@ def test_a_finding_stands_beside_the_box_with_save_anyway(person):
 
 def test_what_waits_can_be_answered_in_the_window(person):
     held = story.play(person.call)[1]
-    person.until(lambda: person.window.tabs["waiting"].text() == "Waiting (1)")
+    person.all_memories()
+    person.until(lambda: person.window.tabs["waiting"].text() == "Waiting (1)" and listed(person))
     assert story.PLANT not in listed(person)
     person.press(person.window.tabs["waiting"])
     person.press(person.window.waiting_page.cards[held["id"]].yes_button)

@@ -13,8 +13,8 @@ from conch_desktop.gate.consent import mint_consent
 from conch_desktop.gate.replacing import replaced_by, would_replace
 from conch_desktop.gate.requests import Request
 from conch_desktop.memory import browsing
-from conch_desktop.memory.activity import CHART_DAYS, Day, LoggedEvent, Page, Topic
-from conch_desktop.memory.browsing import Wanted
+from conch_desktop.memory.activity import CHART_DAYS, Day, LoggedEvent, Page, Topic, Week
+from conch_desktop.memory.browsing import Group, GroupTopic, Wanted
 from conch_desktop.memory.questions import Question, questions
 from conch_desktop.model.actions import Action, Answer
 from conch_desktop.model.damage import Damage
@@ -31,6 +31,8 @@ __all__ = [
     "Day",
     "Details",
     "Entry",
+    "Group",
+    "GroupTopic",
     "LoggedEvent",
     "MemoryCalls",
     "Overview",
@@ -38,6 +40,7 @@ __all__ = [
     "Question",
     "Showing",
     "Wanted",
+    "Week",
 ]
 
 
@@ -109,6 +112,10 @@ class MemoryCalls(Calls):
         return browsing.find(self._service, wanted)
 
     @call
+    def groups(self) -> list[Group]:
+        return browsing.groups(self._service)
+
+    @call
     def private_ids(self) -> set[str]:
         return self._service.finder.private_ids()
 
@@ -157,6 +164,11 @@ class MemoryCalls(Calls):
     def activity_by_day(self, today: date) -> list[Day] | None:
         """None while it is still counting: ask again."""
         return self._service.activity.days(today)
+
+    @call
+    async def week(self, today: date) -> Week:
+        """Ask once `activity_by_day` has counted."""
+        return await self._service.activity.week(today)
 
     @call
     def add(self, text: str, *, anyway: bool = False) -> Memory:

@@ -10,7 +10,8 @@ from conch_desktop.ui.cards.card import Card
 from conch_desktop.ui.cards.group_card import GroupCard
 from conch_desktop.ui.platform.activation import has_activation_token
 from conch_desktop.ui.shell.actions import Actions
-from conch_desktop.ui.widgets.theme import MARGIN, column, panel
+from conch_desktop.ui.widgets.plain_text import PlainText
+from conch_desktop.ui.widgets.theme import GAP, MARGIN, Logo, announce, button, column, panel, row
 
 _POPUP_WIDTH = 520
 
@@ -55,7 +56,7 @@ class CardList(QScrollArea):
 
     def sync(self) -> None:
         self._separated.update(card.question.first.id for card in self.open_cards if _is_being_edited(card))
-        asked = [part for question in self._actions.overview.questions for part in question.without(self._separated)]
+        asked = self._questions()
         places = {question.key: place for place, question in enumerate(asked, 1)}
         # What is on screen stays there; a newcomer never takes its place.
         on_screen = {card.question.first.id for card in self.open_cards}
@@ -67,6 +68,9 @@ class CardList(QScrollArea):
             place = tr("{place:,} of {count:,}", place=places[question.key], count=len(asked))
             self._card_for(question).position.show_text(place if len(asked) > 1 else "")
         self.rearranged.emit()
+
+    def _questions(self) -> list[Question]:
+        return [part for question in self._actions.overview.questions for part in question.without(self._separated)]
 
     def _card_for(self, question: Question) -> AnyCard:
         card = self.cards.get(question.key)
@@ -118,6 +122,12 @@ class CardPopup(CardList):
         self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.card_column.setSpacing(0)
+        # Above the card, where they stay put: a press meant for Next can never land on the next card's Remember.
+        self.later_button = button(tr("Later"), self.close, "link")
+        self.next_button = button(tr("Next"), self._show_next, "link")
+        name = row(Logo(18), PlainText(tr("Conch"), muted=True), None, self.later_button, self.next_button, gap=GAP)
+        self.card_column.addWidget(panel(name, "sidebar", margins=(MARGIN, 6)))
+        self.rearranged.connect(self._show_controls)
         self._fit_soon = QTimer(self, singleShot=True, interval=0)
         self._fit_soon.timeout.connect(self._fit)
         self.rearranged.connect(self._fit_soon.start)
@@ -144,6 +154,23 @@ class CardPopup(CardList):
             self.close()
         else:
             super().keyPressEvent(event)
+
+    def _place(self, card: AnyCard) -> None:
+        super()._place(card)
+        if self.focusWidget() in (None, self.later_button):  # there a stray key would close the card
+            card.setFocus()
+
+    def _show_controls(self) -> None:
+        self.later_button.setText(tr("Later") if self.open_cards else tr("Close"))
+        self.next_button.setVisible(len(self._questions()) > 1)
+        self.next_button.setEnabled(not any(map(_is_being_edited, self.open_cards)))
+
+    def _show_next(self) -> None:
+        asked, shown = self._questions(), {card.question.key for card in self.open_cards}
+        place = next((number for number, question in enumerate(asked) if question.key in shown), -1)
+        self.first_id = asked[(place + 1) % len(asked)].first.id
+        self.sync()
+        announce(self, " ".join(card.accessibleDescription() for card in self.open_cards))
 
     def _fit(self) -> None:
         if not self.cards:

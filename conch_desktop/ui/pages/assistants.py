@@ -19,18 +19,44 @@ from conch_desktop.ui.widgets.plain_text import PlainText, heading, verbatim
 from conch_desktop.ui.widgets.theme import GAP, MARGIN, Choice, button, column, panel, row
 
 _REFRESH_MS = 2000
+_CHANGE_WIDTH, _CHANGE_HEIGHT = 680, 280
 
 Say = Callable[[str], None]
 
 
 class ChangeDialog(Dialog):
-    """Shows what connecting or disconnecting would change, and asks."""
+    """Says in a sentence what connecting or disconnecting would do, and asks. The exact lines are behind a link."""
 
-    def __init__(self, question: str, verb: str, change: str, parent: QWidget) -> None:
-        super().__init__(question, verb, parent)
+    def __init__(self, state: AssistantState, change: str, parent: QWidget) -> None:
+        question = tr("Disconnect {assistant}?") if state.is_set_up else tr("Connect {assistant}?")
+        verb = tr("Disconnect") if state.is_set_up else tr("Connect")
+        super().__init__(question.format(assistant=state.title), verb, parent)
+        self.about = PlainText(_what_would_change(state).format(assistant=state.title))
         self.change = verbatim(tr("The change"), change)
-        about = PlainText(tr("Conch changes only these lines, and Disconnect puts the files back."), muted=True)
-        self.arrange(about, self.change, height=460)
+        self.change.setMinimumHeight(_CHANGE_HEIGHT)
+        self.change.hide()
+        self.details_button = button(tr("Show the exact changes"), self._show_details, "link")
+        self.arrange(self.about, row(self.details_button, None), self.change)
+
+    def _show_details(self) -> None:
+        self.change.show()
+        self.change.setFocus()
+        self.details_button.hide()
+        self.resize(_CHANGE_WIDTH, self.height())
+        self.fit()
+
+
+def _what_would_change(state: AssistantState) -> str:
+    if state.is_set_up:
+        return tr("Conch takes itself out of the settings of {assistant}. Your memories stay in Conch.")
+    if state.has_hooks:
+        return tr(
+            "Conch adds itself to the settings of {assistant}, which can then remember and recall, and tells Conch "
+            "what you type and what it reads. Conch keeps that encrypted, and Disconnect undoes the change."
+        )
+    return tr(
+        "Conch adds itself to the settings of {assistant}, which can then remember and recall. Disconnect undoes that."
+    )
 
 
 class SnippetDialog(Dialog):
@@ -52,7 +78,7 @@ class AssistantRow(QFrame):
         self.setObjectName("card")
         self.setProperty("framed", True)
         self.name, self.title, self._actions, self._say, self._brief = name, title, actions, say, brief
-        self._calls, self._is_set_up = actions.owner.assistants, False
+        self._calls = actions.owner.assistants
         self.summary, self.times = PlainText(), PlainText(muted=True)
         self.access = Choice(tr("What {assistant} may do", assistant=title), phrases.ACCESS_NAMES, fits_labels=True)
         self.access.activated.connect(self._permit)
@@ -68,13 +94,13 @@ class AssistantRow(QFrame):
         self.hide()
 
     def show_state(self, state: AssistantState) -> None:
-        self._is_set_up = bool(state.is_set_up)
+        self._state = state
         in_use = (state.is_set_up is not False or bool(state.seen)) and not self._brief
         self.access.show_value(state.permissions.access)
         self.sees.show_value(state.permissions.sees)
         self.scripts.setChecked(state.permissions.scripts_are_own)
         self.summary.show_text(state.summary)
-        self.summary.setVisible(self._is_set_up or not self._brief)
+        self.summary.setVisible(state.is_set_up or not self._brief)
         self.times.show_text(_times(state.seen))
         self.times.setVisible(in_use and bool(self.times.text()))
         self.connect_button.setText(tr("Disconnect") if state.is_set_up else tr("Connect"))
@@ -90,11 +116,10 @@ class AssistantRow(QFrame):
         self._report(self._calls.permit(self.name, permissions), tr("Saved what {assistant} may do."))
 
     def _propose(self) -> None:
-        connect = not self._is_set_up
-        question = tr("Connect {assistant}?") if connect else tr("Disconnect {assistant}?")
+        state, connect = self._state, not self._state.is_set_up
 
         def show(change: str) -> None:
-            dialog = ChangeDialog(question.format(assistant=self.title), self.connect_button.text(), change, self)
+            dialog = ChangeDialog(state, change, self)
             dialog.accepted.connect(partial(self._connect, connect))
             dialog.open()
 

@@ -19,7 +19,7 @@ class WaitingPage(CardList):
         self.chat_headings: dict[tuple[str, str], PlainText] = {}
         self.card_column.addWidget(heading(tr("Waiting for your OK")))
         self.card_column.addWidget(self.note)
-        where = tr("You can get it in Settings.")
+        where = tr("You can get it in Settings, under Models.")
         self.without_model = PlainText(f"{phrases.WITHOUT_THE_MODEL} {where}", muted=True)
         self.card_column.addWidget(self.without_model)
         self.without_model.setVisible(not actions.overview.check_has_model)

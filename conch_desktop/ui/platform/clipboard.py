@@ -15,6 +15,10 @@ _MARKS = {
 }
 
 
+def copy_text(text: str, *, is_secret: bool) -> None:
+    (copy_secret if is_secret else QGuiApplication.clipboard().setText)(text)
+
+
 def copy_secret(secret: str) -> None:
     data = QMimeData()
     data.setText(secret)

@@ -5,14 +5,14 @@ Qt's tray draws its own balloon on some desktops, and QtDBus can't send the unsi
 
 from typing import Any
 
-from jeepney import DBusAddress, HeaderFields, MatchRule, MessageType, message_bus, new_method_call
-from jeepney.io.blocking import open_dbus_connection
-from PySide6.QtCore import QObject, QSocketNotifier, Signal
+from jeepney import DBusAddress, HeaderFields, MatchRule, MessageType, new_method_call
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
 from conch_desktop.core.i18n import tr
 from conch_desktop.core.resources import resource_path
 from conch_desktop.ui.platform.activation import use_activation_token
+from conch_desktop.ui.platform.session_bus import SessionBus
 
 _NAME = "org.freedesktop.Notifications"
 _SERVICE = DBusAddress("/org/freedesktop/Notifications", bus_name=_NAME, interface=_NAME)
@@ -28,7 +28,11 @@ class NotificationService(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._bus: Any = None
+        restarts = MatchRule(type="signal", sender="org.freedesktop.DBus", member="NameOwnerChanged")
+        restarts.add_arg_condition(0, _NAME)
+        self._bus = SessionBus(self, [MatchRule(type="signal", sender=_NAME, interface=_NAME), restarts])
+        self._bus.received.connect(self._handle)
+        self._bus.lost.connect(self._forget_all)
         self._shown: dict[str, int] = {}
         self._awaited: dict[int, str] = {}
 
@@ -40,53 +44,18 @@ class NotificationService(QObject):
         hints["desktop-entry"] = ("s", QGuiApplication.desktopFileName())
         icon, replaces = resource_path("conch.svg"), self._shown.get(topic, 0)
         arguments = ("Conch", replaces, icon, title, body, ["default", tr("Open")], hints, -1)
-        if serial := self._send(new_method_call(_SERVICE, "Notify", "susssasa{sv}i", arguments)):
+        if serial := self._bus.send(new_method_call(_SERVICE, "Notify", "susssasa{sv}i", arguments)):
             self._awaited[serial] = topic
         else:
             self.failed.emit(topic)
 
     def withdraw(self, topic: str) -> None:
         if topic in self._shown:
-            self._send(new_method_call(_SERVICE, "CloseNotification", "u", (self._shown.pop(topic),)))
+            self._bus.send(new_method_call(_SERVICE, "CloseNotification", "u", (self._shown.pop(topic),)))
 
-    def _send(self, message: object) -> int | None:
-        try:
-            if self._bus is None:
-                self._connect()
-            serial: int = next(self._bus.outgoing_serial)
-            self._bus.send(message, serial=serial)
-        except (OSError, KeyError, ValueError, RuntimeError):  # KeyError: the session has no bus
-            self._disconnect()
-            return None
-        return serial
-
-    def _connect(self) -> None:
-        self._bus = open_dbus_connection("SESSION")
-        # Signals may be addressed to the sender, so listen on the connection that sends.
-        self._readable = QSocketNotifier(self._bus.sock.fileno(), QSocketNotifier.Type.Read, self)
-        self._readable.activated.connect(self._receive)
-        restarts = MatchRule(type="signal", sender="org.freedesktop.DBus", member="NameOwnerChanged")
-        restarts.add_arg_condition(0, _NAME)
-        for rule in (MatchRule(type="signal", sender=_NAME, interface=_NAME), restarts):
-            self._bus.send(message_bus.AddMatch(rule))
-
-    def _disconnect(self) -> None:
-        if self._bus is not None:
-            self._readable.setEnabled(False)
-            self._readable.deleteLater()
-            self._bus.close()
-        self._bus = None
+    def _forget_all(self) -> None:
         self._shown.clear()
         self._awaited.clear()
-
-    def _receive(self) -> None:
-        try:
-            while self._bus is not None:
-                self._handle(self._bus.receive(timeout=0))
-        except TimeoutError:
-            return
-        except OSError:
-            self._disconnect()
 
     def _handle(self, message: Any) -> None:
         fields = message.header.fields

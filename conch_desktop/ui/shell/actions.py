@@ -45,6 +45,7 @@ class Actions(QObject):
         self._pause_ends = QTimer(self, singleShot=True)
         self._pause_ends.timeout.connect(self.refresh)
         self.push_problem = ""  # why the latest notice didn't reach the phone
+        self.shortcut_was_refused = False
         signals.memory_changed.connect(self._note_change)
         signals.files_changed.connect(self._note_change)
         signals.sync_changed.connect(self._note_change)

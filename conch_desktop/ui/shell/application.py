@@ -9,8 +9,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QEventLoop, QSocketNotifier, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from conch_desktop.ui.platform.language import translate_qts_own_words
+
 _POLL_MS = 50
-_NO_PLATFORM = "Conch can't open this screen: check that DISPLAY is right and the README's libraries are installed."
+_NO_PLATFORM = "Conch can't open this screen: check DISPLAY, and the libraries that docs/installing.md lists."
 # What the offscreen platform says when a window is sized or raised, or a tray icon is made.
 _OFFSCREEN_CHATTER = ("This plugin does not support", "QObject::connect: No such signal QPlatformNativeInterface")
 
@@ -22,6 +24,7 @@ def create_application() -> QApplication:
     app.setApplicationName("Conch")
     app.setDesktopFileName("conch-desktop")
     app.setQuitOnLastWindowClosed(False)
+    translate_qts_own_words(app)
     _quit_on_signals(app)
     return app
 

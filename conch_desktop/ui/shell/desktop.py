@@ -1,5 +1,6 @@
 """Joins the tray, notices, card and window to the service."""
 
+import time
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -14,6 +15,7 @@ from conch_desktop.model.memory import Memory
 from conch_desktop.service.owner.memories import Overview
 from conch_desktop.service.owner_api import OwnerApi
 from conch_desktop.ui.platform.activation import use_activation_token, when_opened_again
+from conch_desktop.ui.platform.hotkey import Hotkey, hotkey_of_this_desktop
 from conch_desktop.ui.shell import answers
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.shell.events import EventSignals
@@ -41,6 +43,7 @@ class Desktop(QObject):
         self.tray = Tray()
         self.notices = Notices(self.tray)
         self._window: Window | None = None
+        self._hotkey: Hotkey | None = None
         self._newly_held: set[str] = set()
         self._has_told_of_trouble = False
         self._reminder = QTimer(self, interval=_REMINDER_MS)
@@ -62,7 +65,7 @@ class Desktop(QObject):
         self.tray.review_requested.connect(self.review)
         self.tray.undo_requested.connect(self._undo)
         self.notices.review_requested.connect(self.review)
-        self.notices.saved_requested.connect(lambda: self.window.present("known"))
+        self.notices.saved_requested.connect(self._show_what_was_saved)
         self.notices.push_wanted.connect(self._push)
         self.tray.pause_requested.connect(lambda: self.actions.pause_or_resume(Reply(failed=self._report)))
         for source in (self.tray, self.notices):
@@ -71,11 +74,12 @@ class Desktop(QObject):
     @property
     def window(self) -> "Window":
         if self._window is None:
+            from conch_desktop.ui.shell.undo_bar import STALE_SECONDS
             from conch_desktop.ui.shell.window import Window
 
             self._window = Window(self.actions)
             self.actions.refresh()
-            if self.tray.undoable:
+            if self.tray.undoable and time.time() - self.tray.undoable.updated < STALE_SECONDS:
                 self._window.undo_bar.offer_for_assistant(self.tray.undoable)
         return self._window
 
@@ -107,6 +111,7 @@ class Desktop(QObject):
         for command in self._window.findChildren(QProcess) if self._window else ():
             command.kill()
             command.waitForFinished()
+        self._hold_the_shortcut(False)
         self.tray.hide()
 
     @Slot()
@@ -140,6 +145,12 @@ class Desktop(QObject):
         self.window.locked_page.explain(problem)
         self._tell_of_trouble()
 
+    def _show_what_was_saved(self) -> None:
+        self.window.present("known")
+        self.window.known_page.show_all()
+        if self.tray.undoable:
+            self.window.undo_bar.offer_for_assistant(self.tray.undoable)
+
     def _undo(self, memory: Memory) -> None:
         self.actions.answer(answers.undo, memory, Reply(failed=self._report))
 
@@ -161,6 +172,7 @@ class Desktop(QObject):
     def _show_overview(self, overview: Overview) -> None:
         self.tray.show_overview(overview)
         self.notices.options = overview.options
+        self._hold_the_shortcut(overview.options.has_shortcut)
         if not overview.unsaved_recovery_code:
             self._reminder.stop()
         elif not self._reminder.isActive():
@@ -173,6 +185,21 @@ class Desktop(QObject):
         if overview.damage:
             self._tell_of_trouble()
 
+    def _hold_the_shortcut(self, is_wanted: bool) -> None:
+        def note_refusal() -> None:
+            self.actions.shortcut_was_refused = True
+            self.actions.refresh()
+
+        if is_wanted and not self._hotkey:
+            self._hotkey = hotkey_of_this_desktop(self)
+            self._hotkey.pressed.connect(self.show_quick_panel)
+            self._hotkey.refused.connect(note_refusal)
+            self._hotkey.claim()
+        elif self._hotkey and not is_wanted:
+            self._hotkey.release()
+            self._hotkey.deleteLater()
+            self._hotkey, self.actions.shortcut_was_refused = None, False
+
     def _tell_of_trouble(self) -> None:
         if not self._has_told_of_trouble:
             self._has_told_of_trouble = True
@@ -183,6 +210,8 @@ class Desktop(QObject):
         action, before, after = change.action, change.before, change.after
         if self.tray.undoable and after.id == self.tray.undoable.id:
             self.tray.offer_undo(None)
+        if self._window:
+            self._window.undo_bar.note_change(after)
         began_to_wait = after.awaits_answer and not (before and before.awaits_answer)
         if began_to_wait and action not in (Action.RESTORE, Action.UNDO_CLEANUP):
             self._newly_held.add(after.id)

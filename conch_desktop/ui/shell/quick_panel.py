@@ -12,7 +12,7 @@ from conch_desktop.core.i18n import tr
 from conch_desktop.model.memory import Memory
 from conch_desktop.model.reasons import NeedsAnyway
 from conch_desktop.service.owner.memories import Wanted
-from conch_desktop.ui.platform.clipboard import copy_secret
+from conch_desktop.ui.platform.clipboard import copy_text
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
@@ -118,7 +118,7 @@ class QuickPanel(QFrame):
         """Enter may come before the answer to the last letter does."""
         self._copies_when_loaded = self._is_loading
         for memory in () if self._is_loading else self.list.selected:
-            _put_on_the_clipboard(memory.text, is_private=memory.id in self._private)
+            copy_text(memory.text, is_secret=memory.id in self._private)
             self.close()
 
     def _copy_for_a_chat(self) -> None:
@@ -126,7 +126,7 @@ class QuickPanel(QFrame):
 
         def copy(text: str) -> None:
             if text:
-                _put_on_the_clipboard(text, is_private=with_private)
+                copy_text(text, is_secret=with_private)
             nothing = tr("There is nothing to copy yet. Search for what the chat should know, or pin it.")
             self._say(tr("Copied. Paste it into your chat.") if text else nothing)
 
@@ -154,7 +154,3 @@ class QuickPanel(QFrame):
     def _say(self, outcome: object) -> None:
         self.note.show_text(str(outcome))
         announce(self, str(outcome))
-
-
-def _put_on_the_clipboard(text: str, *, is_private: bool) -> None:
-    (copy_secret if is_private else QApplication.clipboard().setText)(text)

@@ -1,9 +1,9 @@
 """The line at the foot of the window that shows long work, says what just happened, and takes it back."""
 
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from conch_desktop.core.errors import ConchError
@@ -17,21 +17,25 @@ from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.theme import MARGIN, announce, button, row
 
-_PERSONS_SECONDS = 120
+STALE_SECONDS = 120
 
 WordingOfResult = Callable[[Sequence[Memory]], str]
 
 
 class UndoBar(QFrame):
-    """The bar at the foot of the window."""
+    """It goes after two minutes, or as soon as what it would undo has changed some other way."""
+
+    said = Signal(str)
 
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         self.setObjectName("footer")
         self._actions = actions
-        self._undoable: Sequence[Memory] = ()
+        self._undoable: dict[str, Memory] = {}  # by id
         self._undo_by: Answering = answers.undo
-        self._persons_until = 0.0
+        self._is_the_persons = False
+        self.ageing = QTimer(self, singleShot=True, interval=STALE_SECONDS * 1000)
+        self.ageing.timeout.connect(self._go_unless_in_use)
         self._batch: Batch | None = None
         self._queued: list[Callable[[], None]] = []
         self.message = PlainText()
@@ -44,23 +48,34 @@ class UndoBar(QFrame):
         self.hide()
 
     def offer(self, message: str, undoable: Sequence[Memory] = (), undo_by: Answering = answers.undo) -> None:
-        self._undoable, self._undo_by = undoable, undo_by
-        self._persons_until = time.monotonic() + _PERSONS_SECONDS
+        self._undoable, self._undo_by = {memory.id: memory for memory in undoable}, undo_by
+        self._is_the_persons = True
         self.message.show_text(message)
+        self.ageing.start()
+        self.said.emit(message)
         self._show_controls(is_working=False)
         if self.isVisible():
             announce(self, message)
 
     def offer_for_assistant(self, memory: Memory) -> None:
         """It doesn't displace an Undo that the person may still want, least of all the way back from a Forget."""
-        is_precious = len(self._undoable) > 1 or any(undoable.is_removed for undoable in self._undoable)
-        is_fresh = bool(self._undoable) and time.monotonic() < self._persons_until
-        if self._batch or is_fresh or (is_precious and not memory.is_removed):
+        is_precious = any(undoable.is_removed for undoable in self._undoable.values()) and not memory.is_removed
+        if self._batch or (self._undoable and self._is_the_persons) or is_precious:
             return
         words = phrases.quoted(memory.text)
         forgot, saved = tr("An assistant forgot {memory}.", memory=words), tr("Remembered {memory}.", memory=words)
         self.offer(forgot if memory.is_removed else saved, [memory])
-        self._persons_until = 0.0
+        self._is_the_persons = False
+
+    def note_change(self, memory: Memory) -> None:
+        offered = self._undoable.get(memory.id, memory)
+        if memory.updated > offered.updated and (memory.state, memory.text) != (offered.state, offered.text):
+            del self._undoable[memory.id]
+            self.go_unless_it_can_undo()
+
+    def go_unless_it_can_undo(self) -> None:
+        if not (self._undoable or self._batch):
+            self._go()
 
     def report(self, error: ConchError) -> None:
         self.offer(str(error))
@@ -85,16 +100,28 @@ class UndoBar(QFrame):
         if self._batch:
             self._queued.append(lambda: self.run_in_parts(send, at_once, memories, outcome, undo_by))
         elif memories:
-            self._undoable = ()
+            self._undoable = {}
             self._batch = Batch(send, memories, finish, at_once)
             self._batch.advanced.connect(self._show_progress)
 
     def undo(self) -> None:
-        self.run(self._undo_by, self._undoable, _undone, None)
+        self.run(self._undo_by, list(self._undoable.values()), _undone, None)
 
     def take_back(self, memory: Memory) -> None:
         """Undoes what left `memory` as it is; and that can be undone in turn where it forgets."""
         self.run(answers.undo, [memory], _undone, None if memory.is_removed else answers.restore)
+
+    def _go_unless_in_use(self) -> None:
+        is_pointed_at = self.isVisible() and (self.underMouse() or self.undo_button.hasFocus())
+        if self._batch or is_pointed_at:
+            self.ageing.start()
+        else:
+            self._go()
+
+    def _go(self) -> None:
+        self._undoable = {}
+        self.ageing.stop()
+        self.hide()
 
     def _cancel(self) -> None:
         if self._batch:

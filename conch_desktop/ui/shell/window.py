@@ -4,7 +4,7 @@ Each page is built when it is first wanted, so that the window opens quickly.
 """
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,7 +12,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QPushButton, QStackedWidget, QWidget
 
-from conch_desktop.core.i18n import tr, trn
+from conch_desktop.core.i18n import digits, tr, trn
 from conch_desktop.service.owner.memories import Overview
 from conch_desktop.ui.pages.activity.page import ActivityPage
 from conch_desktop.ui.pages.assistants import AssistantsPage
@@ -25,6 +25,7 @@ from conch_desktop.ui.pages.waiting import WaitingPage
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.shell.undo_bar import UndoBar
 from conch_desktop.ui.widgets import phrases
+from conch_desktop.ui.widgets.icons import IconButton
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.recovery import RecoveryDialog
 from conch_desktop.ui.widgets.theme import GAP, MARGIN, Logo, announce, button, column, panel, row, rule, shortcut
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 
 Screen = TypeVar("Screen", bound=QWidget)
 
+USUAL_SIZE = QSize(1080, 720)
 _TABS = {
     "known": tr("What it knows"),
     "waiting": tr("Waiting"),
@@ -50,6 +52,7 @@ _TABS = {
     "sync": tr("Sync"),
     "settings": tr("Settings"),
 }
+_BESIDE_A_TABS_NAME = 100  # for its icon, its count and the margins
 _LAST_KEYS = {"expired": 1, "sync": 2}  # Expired comes and goes, and mustn't move the keys before it
 
 
@@ -59,10 +62,10 @@ class Window(QStackedWidget):
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         self.setWindowTitle(tr("Conch"))
-        self.resize(self.screen().availableSize().boundedTo(QSize(980, 640)))
-        self.setMinimumSize(640, 560)
+        self.resize(self.screen().availableSize().boundedTo(USUAL_SIZE))
+        self.setMinimumSize(760, 580)
         self._actions = actions
-        self._skips_welcome = False
+        self._skips_welcome = self._is_welcoming = False
         self.locked_page = _added(self, LockedPage(actions))
         self._pages, self.undo_bar = QStackedWidget(), UndoBar(actions)
         self.tabs = {name: self._tab(name) for name in _TABS}
@@ -147,7 +150,10 @@ class Window(QStackedWidget):
         welcome = _added(self, Welcome(self._actions))
         welcome.restore_requested.connect(self.begin_restore)
         welcome.join_requested.connect(self.begin_join)
+        welcome.import_requested.connect(self.begin_import)
+        welcome.asking_requested.connect(lambda: self.begin_import(asks_an_assistant=True))
         welcome.finished.connect(self._finish_welcome)
+        self.undo_bar.said.connect(welcome.say)
         return welcome
 
     def present(self, tab: str = "") -> None:
@@ -163,7 +169,7 @@ class Window(QStackedWidget):
     def begin_import(self, sources: Sequence[Path | str] = (), *, asks_an_assistant: bool = False) -> None:
         from conch_desktop.ui.pages.transfer.importing import ImportDialog
 
-        self.present("known")
+        self.present("" if self._is_welcoming else "known")
         # One plan at a time: a second would cover the first, under the person's pointer.
         if not any(dialog.isVisible() for dialog in self.findChildren(ImportDialog)):
             dialog = ImportDialog(self._actions, self.undo_bar, self, sources)
@@ -174,13 +180,15 @@ class Window(QStackedWidget):
     def begin_restore(self) -> None:
         from conch_desktop.ui.pages.transfer.restore import choose_backup
 
-        choose_backup(self._actions, self, str(Path.home()))
+        dialog = choose_backup(self._actions, self, str(Path.home()))
+        if dialog and self._is_welcoming:
+            dialog.accepted.connect(lambda: self._actions.refresh(then=self.welcome.go_on))
 
     def begin_join(self) -> None:
         from conch_desktop.ui.pages.sync.dialogs import JoinDialog
 
         dialog = JoinDialog(self._actions, self)
-        dialog.accepted.connect(self.welcome.next_button.click)
+        dialog.accepted.connect(self.welcome.go_on)
         dialog.open()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -203,7 +211,8 @@ class Window(QStackedWidget):
             dialog.open()
 
     def _tab(self, name: str) -> QPushButton:
-        tab = button(_TABS[name], partial(self._open_page, name), "tab")
+        tab = IconButton(_TABS[name], name)
+        tab.clicked.connect(lambda: self._open_page(name))
         tab.setCheckable(True)
         tab.setAutoExclusive(True)
         return tab
@@ -211,6 +220,8 @@ class Window(QStackedWidget):
     def _open_page(self, name: str) -> None:
         page = getattr(self, f"{name}_page")
         has_focus = self._pages.isAncestorOf(self.focusWidget() or self)
+        if page is not self._pages.currentWidget():
+            self.undo_bar.go_unless_it_can_undo()
         self._pages.setCurrentWidget(page)
         if has_focus:  # or Qt would hand it to the page's first control, where a stray key changes a setting
             (self.known_page.search if name == "known" else page).setFocus()
@@ -219,9 +230,10 @@ class Window(QStackedWidget):
     def _sidebar(self) -> QWidget:
         name = row(Logo(24), PlainText(tr("Conch"), scale=1.25, bold=True), None, margin=GAP)
         status = column(self.state, self._count, margin=GAP, gap=2)
-        quit_button = button(tr("Quit Conch"), QApplication.quit, "tab")
+        quit_button = IconButton(tr("Quit Conch"), "quit")
+        quit_button.clicked.connect(QApplication.quit)
         sidebar = panel(column(name, *self.tabs.values(), None, status, quit_button, margin=8, gap=2), "sidebar")
-        sidebar.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, _TABS.values())) + 72)
+        sidebar.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, _TABS.values())) + _BESIDE_A_TABS_NAME)
         return sidebar
 
     def _finish_welcome(self) -> None:
@@ -235,7 +247,7 @@ class Window(QStackedWidget):
             ("expired", overview.expired),
             ("sync", bool(overview.withheld) + overview.sync_has_stopped),
         ):
-            self.tabs[name].setText(tr("{tab} ({count:,})", tab=_TABS[name], count=count) if count else _TABS[name])
+            self.tabs[name].setText(f"{_TABS[name]} ({digits(count)})" if count else _TABS[name])
         self.tabs["expired"].setVisible(bool(overview.expired) or self.tabs["expired"].isChecked())
         self._count.show_text(trn("{count} memory", "{count} memories", overview.memories))
         self.state.show_text(_state(overview))
@@ -244,9 +256,11 @@ class Window(QStackedWidget):
         if overview.damage:
             self.damage_page.explain(overview.damage)
             self._switch_to(self.damage_page, self.damage_page.go_button)
-        elif overview.options.welcomed or self._skips_welcome:
+        elif self._skips_welcome or (overview.options.welcomed and not self._is_welcoming):
+            self._is_welcoming = False
             self._switch_to(self._main, self.known_page.search)
         else:
+            self._is_welcoming = True  # to the end, though a restored backup says that it has been done
             self._switch_to(self.welcome, self.welcome.next_button)
 
     def _switch_to(self, screen: QWidget, first: QWidget) -> None:

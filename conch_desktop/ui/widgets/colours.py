@@ -81,10 +81,18 @@ def style_sheet() -> str:
         QPushButton[look="link"] {{ color: {accent}; background: transparent; border-color: transparent;
                                     padding: 3px 0; text-align: left; }}
         QPushButton[look="tab"] {{ background: transparent; border-color: transparent; text-align: left;
-                                   padding: 8px 12px; }}
+                                   padding: 8px; }}
         QPushButton[look="tab"]:hover {{ background: {hover}; }}
         QPushButton[look="tab"]:checked {{ background: {line}; }}
-        QPushButton:focus {{ border-color: {text}; }}
+        QPushButton[look="pill"] {{ border-color: transparent; border-radius: 14px; padding: 6px 12px; }}
+        QPushButton[look="pill"]:checked {{ color: {accent}; background: {tint}; }}
+        QPushButton:focus, QPushButton[look]:focus {{ border-color: {text}; }}
+        QPushButton[look="link"]:focus {{ border-color: transparent; text-decoration: underline; }}
+        QMenu {{ color: {text}; background: {surface}; border: 1px solid {line}; padding: 4px; }}
+        QMenu::item {{ padding: 6px 20px; border-radius: 4px; }}
+        QMenu::item:selected {{ background: {tint}; }}
+        QMenu::item:disabled {{ color: {edge}; }}
+        QMenu::separator {{ height: 1px; background: {line}; margin: 4px 8px; }}
         QScrollBar:vertical {{ background: {surface}; width: 12px; }}
         QScrollBar::handle:vertical {{ background: {edge}; border-radius: 2px; margin: 4px; min-height: 32px; }}
         QScrollBar::add-line, QScrollBar::sub-line, QScrollBar::add-page, QScrollBar::sub-page {{

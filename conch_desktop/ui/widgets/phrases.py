@@ -49,7 +49,7 @@ _project_names: dict[str, str] = {}
 
 
 def quoted(text: str, length: int = 60) -> str:
-    return f"“{clipped(one_line(text).removesuffix('.'), length)}”"
+    return tr("“{words}”", words=clipped(one_line(text).removesuffix("."), length))
 
 
 def path(whole: str) -> str:
@@ -88,7 +88,8 @@ def when(moment: float) -> str:
 
 
 def date(moment: float) -> str:
-    return QLocale().toString(QDateTime.fromSecsSinceEpoch(int(moment)).date(), "d MMM yyyy")
+    # Translators: a date in Qt's notation, where d is the day, MMM the month and yyyy the year.
+    return QLocale().toString(QDateTime.fromSecsSinceEpoch(int(moment)).date(), tr("d MMM yyyy"))
 
 
 def know_projects(names: Mapping[str, str]) -> None:
@@ -138,7 +139,7 @@ def asked_by(memory: Memory) -> str:
     return joined("" if memory.other_wordings else client, project_name(memory.project), ago(memory.updated))
 
 
-def came_from(memory: Memory, *, is_private: bool = False) -> str:
+def came_from(memory: Memory, *, is_private: bool = False, is_brief: bool = False) -> str:
     marks = (
         tr("Private") if is_private else "",
         tr("Hand-over") if memory.kind == "handover" else "",
@@ -146,6 +147,8 @@ def came_from(memory: Memory, *, is_private: bool = False) -> str:
         tr("Pinned") if memory.pinned else "",
         tr("Looks planted") if memory.noted else "",
     )
+    if is_brief:
+        return joined(*marks, _whose(memory))
     return joined(
         *marks, _whose(memory), title_of(memory.origin.client), project_name(memory.project), ago(memory.created)
     )

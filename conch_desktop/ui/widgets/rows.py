@@ -11,16 +11,19 @@ from PySide6.QtCore import (
     QItemSelectionRange,
     QModelIndex,
     QPersistentModelIndex,
+    QPoint,
     QPointF,
     QRectF,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QTextOption
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QTextOption
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from conch_desktop.core.strings import clipped, one_line
+from conch_desktop.model.memory import Memory
 from conch_desktop.ui.widgets.colours import colours
+from conch_desktop.ui.widgets.icons import BADGE_SIZE, draw_whose_words
 from conch_desktop.ui.widgets.theme import MARGIN, is_right_to_left
 
 Index = QModelIndex | QPersistentModelIndex
@@ -28,6 +31,7 @@ Line = Callable[[Any], str]
 
 _PADDING = 10
 _SHOWN_CHARACTERS = 300
+_BADGE_WIDTH = BADGE_SIZE + 12
 _MOST_RESELECTED = 500
 _TICK, _TICK_WIDTH = Qt.ItemDataRole.CheckStateRole.value, 30
 _TITLE, _SUBTITLE = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.AccessibleDescriptionRole.value
@@ -69,6 +73,10 @@ class _Painter(QStyledItemDelegate):
         if (is_ticked := self._model.data(index, _TICK)) is not None:
             self._draw_tick(painter, option, is_ticked == Qt.CheckState.Checked)
             line.adjust(0 if is_mirrored else _TICK_WIDTH, 0, -_TICK_WIDTH if is_mirrored else 0, 0)
+        elif isinstance(item := self._model.items[index.row()], Memory):
+            left = line.right() - BADGE_SIZE if is_mirrored else line.left()
+            draw_whose_words(painter, item, QRectF(left, area.center().y() - BADGE_SIZE / 2, BADGE_SIZE, BADGE_SIZE))
+            line.adjust(0 if is_mirrored else _BADGE_WIDTH, 0, -_BADGE_WIDTH if is_mirrored else 0, 0)
         line.setHeight(metrics.lineSpacing() + 4)
         edge = Qt.AlignmentFlag.AlignRight if is_mirrored else Qt.AlignmentFlag.AlignLeft
         for role, shade in ((_TITLE, shades.text), (_SUBTITLE, shades.muted)):
@@ -101,9 +109,10 @@ class _Painter(QStyledItemDelegate):
 
 
 class Rows(QTableView):
-    """Each item has an `id`."""
+    """Each item has an `id`. A memory's row begins with a sign of whose words it has."""
 
     chosen = Signal()
+    menu_requested = Signal(QPoint)  # for the selected rows, at this place on the screen
 
     def __init__(self, name: str, title: Line, subtitle: Line, *, many: bool = False, indent: int = MARGIN) -> None:
         super().__init__(showGrid=False)
@@ -139,6 +148,20 @@ class Rows(QTableView):
             super().selectionChanged(selected, deselected)
         self.viewport().update()
         self.chosen.emit()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        index = self.currentIndex() if by_key else self.indexAt(event.pos())
+        if not index.isValid():
+            return
+        if not self.selectionModel().isSelected(index):
+            self.selectRow(index.row())
+        place = self.viewport().mapToGlobal(self.visualRect(index).center()) if by_key else event.globalPos()
+        self.menu_requested.emit(place)
+
+    def select_item(self, item_id: str) -> None:
+        for number in (number for number, item in enumerate(self.items) if item.id == item_id):
+            self.selectRow(number)
 
     def keyboardSearch(self, search: str) -> None:
         """Qt's would ask for the words of every row."""

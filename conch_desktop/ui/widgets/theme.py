@@ -90,7 +90,14 @@ def shortcut(
     made.activated.connect(lambda: act())
 
 
-class _Button(QPushButton):
+class Button(QPushButton):
+    """`label` is always Conch's own wording. A click doesn't move the keyboard's focus."""
+
+    def __init__(self, label: str, look: str) -> None:
+        super().__init__(label, autoDefault=False)
+        self.setProperty("look", look)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter presses the button that has the focus, and never one that hasn't."""
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -100,10 +107,7 @@ class _Button(QPushButton):
 
 
 def button(label: str, pressed: Callable[[], object], look: str = "plain") -> QPushButton:
-    """`label` is always Conch's own wording. A click doesn't move the keyboard's focus."""
-    made = _Button(label, autoDefault=False)
-    made.setProperty("look", look)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made = Button(label, look)
     made.clicked.connect(lambda: pressed())
     return made
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QDate, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from conch_desktop.core.i18n import tr
+from conch_desktop.core.i18n import tr, trn
 from conch_desktop.service.owner.memories import CHART_DAYS, Day
 from conch_desktop.ui.widgets.colours import colours
 
@@ -50,15 +50,17 @@ class Chart(QWidget):
                     painter.fillRect(QRectF(left, floor - height, width, height), shade)
             painter.setPen(shades.text)
             left = 0.0
-            for total, shade in zip(self._totals(), (shades.accent, shades.second), strict=True):
+            for name, shade in ((tr("Saved"), shades.accent), (tr("Asked about"), shades.second)):
                 painter.fillRect(QRectF(left, line / 2 - 5, 10, 10), shade)
-                painter.drawText(QRectF(left + 16, 0, self.width(), line), _LEFT, total)
-                left += self.fontMetrics().horizontalAdvance(total) + 36
+                painter.drawText(QRectF(left + 16, 0, self.width(), line), _LEFT, name)
+                left += self.fontMetrics().horizontalAdvance(name) + 36
             painter.setPen(shades.muted)
             below, first = QRectF(0, floor + 5, self.width(), line), self.days[0].date
-            painter.drawText(below, _LEFT, self.locale().toString(QDate(first.year, first.month, first.day), "d MMM"))
+            # Translators: a date in Qt's notation, where d is the day and MMM the month.
+            start = self.locale().toString(QDate(first.year, first.month, first.day), tr("d MMM"))
+            painter.drawText(below, _LEFT, start)
             painter.drawText(below, _RIGHT, tr("Today"))
 
     def _totals(self) -> tuple[str, str]:
         saved, held = sum(day.saved for day in self.days), sum(day.held for day in self.days)
-        return tr("{count:,} saved", count=saved), tr("{count:,} held", count=held)
+        return trn("{count} saved", "{count} saved", saved), trn("{count} held", "{count} held", held)

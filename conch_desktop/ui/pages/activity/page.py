@@ -1,4 +1,4 @@
-"""The chart, the filter, and the log's sentences, read a page at a time."""
+"""The week, the chart, the filter, and the log's sentences, read a page at a time."""
 
 from datetime import date
 from functools import partial
@@ -10,6 +10,7 @@ from conch_desktop.core.i18n import tr
 from conch_desktop.service.owner.memories import Day, LoggedEvent, Page
 from conch_desktop.ui.pages.activity import sentences
 from conch_desktop.ui.pages.activity.chart import Chart
+from conch_desktop.ui.pages.activity.week import WeekSummary
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.shell.undo_bar import UndoBar
 from conch_desktop.ui.widgets.plain_text import PlainText, heading
@@ -27,7 +28,7 @@ _TOPICS = {
     "settings": tr("Settings"),
 }
 _AT_FIRST = 60
-_ROOM_FOR_CHART = 440
+_ROOM_FOR_CHART = 580
 
 
 class ActivityPage(QFrame):
@@ -48,7 +49,9 @@ class ActivityPage(QFrame):
         self.list.verticalScrollBar().valueChanged.connect(self._read_on_at_end)
         self.chosen, self.undo_button = PlainText(), button(tr("Undo this"), self._undo)
         self._footer = panel(row(self.chosen, self.undo_button, grow=self.chosen), "footer", margins=(MARGIN, 10))
-        top = panel(column(row(heading(tr("Activity")), None, self.topic), self.chart, self.soundness))
+        self.week = WeekSummary()
+        log = row(self.soundness, self.topic, gap=GAP, grow=self.soundness)
+        top = panel(column(heading(tr("Activity")), self.week, self.chart, log))
         top.setContentsMargins(MARGIN, MARGIN, MARGIN, GAP)
         self._empty = panel(column(self.empty_note), margins=(MARGIN, GAP))
         layout = column(top, rule(), self._empty, self.list, self._footer, gap=0)
@@ -77,6 +80,7 @@ class ActivityPage(QFrame):
         self._is_counting = days is None and self.isVisible()
         if days:
             self.chart.show_days(days)
+            self._actions.ask(self._actions.owner.memories.week(date.today()), Reply(self.week.show_week))
         elif self._is_counting:
             self._actions.ask(self._actions.owner.memories.activity_by_day(date.today()), Reply(self._count))
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QScrollArea, QWidget
 
 from conch_desktop.core.i18n import tr, trn
 from conch_desktop.model.memory import Memory, expiry_of
 from conch_desktop.service.owner.memories import Details
 from conch_desktop.ui.cards.editor import Editor, Save
+from conch_desktop.ui.pages.known.commands import Command, Commands, can_be_claimed
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.theme import GAP, MARGIN, button, column, panel, row
@@ -30,20 +31,19 @@ class Fact(QWidget):
 class DetailPane(QWidget):
     """Shows the selected memory, with its actions."""
 
-    requested = Signal(str)  # edit, pin, private, claim, expiry, undo-cleanup, forget, forget-source or forget-chat
-
-    def __init__(self) -> None:
+    def __init__(self, commands: Commands, edit: Command) -> None:
         super().__init__()
+        self._selection: Sequence[Memory] = ()
         self.setAccessibleName(tr("About the selection"))
         self.words, self.editor, self.passage = PlainText(scale=1.1), Editor(hint=False), PlainText(muted=True)
         self._passage_panel = panel(row(self.passage, margin=10), "passage")
-        self.expiry_button = button(tr("Keep until…"), lambda: self._ask("expiry"), "link")
-        self.claim_button = button(tr("This is mine"), lambda: self._ask("claim"), "link")
+        self.expiry_button = button(tr("Keep until…"), lambda: commands.set_expiry(self._selection), "link")
+        self.claim_button = button(tr("This is mine"), lambda: commands.claim(self._selection), "link")
         self.claim_button.setToolTip(tr("Assistants will take it as your own words, and it won't expire"))
-        self.undo_cleanup_button = button(tr("Undo that"), lambda: self._ask("undo-cleanup"), "link")
+        self.undo_cleanup_button = button(tr("Undo that"), lambda: commands.undo_cleanup(self._selection), "link")
         self.tidied = Fact(tr("Tidied automatically from"), self.undo_cleanup_button)
         self.private = QCheckBox(tr("Private"))
-        self.private.clicked.connect(lambda: self._ask("private"))
+        self.private.clicked.connect(lambda: commands.mark(self._selection))
         self._about_private = PlainText(tr("A chat in a project gets it only when asked about it."), muted=True)
         self.said = Fact(tr("Your own sentence, which assistants are given"))
         self.origin, self.scope = (
@@ -52,9 +52,6 @@ class DetailPane(QWidget):
         )
         self.noted, self.shown = Fact(tr("Why it is marked")), Fact(tr("Shown to"))
         self.history = Fact(tr("Earlier wordings"))
-        self.source_button = button(tr("Forget all from this source…"), lambda: self._ask("forget-source"), "link")
-        self.chat_button = button(tr("Forget all from this chat…"), lambda: self._ask("forget-chat"), "link")
-        links = column(self.source_button, self.chat_button, gap=2)
         self._facts = panel(
             column(
                 self.said,
@@ -65,19 +62,18 @@ class DetailPane(QWidget):
                 self.shown,
                 self.tidied,
                 self.history,
-                links,
                 gap=16,
             )
         )
-        self.edit_button = button(tr("Edit"), lambda: self._ask("edit"))
-        self.pin_button = button(tr("Pin"), lambda: self._ask("pin"))
-        self.pin_button.setToolTip(tr("A pinned memory comes first in the profile that opens each chat"))
-        self.move_button, self.move_menu = button(tr("Move…"), lambda: None), QMenu(self)
-        self.move_button.setMenu(self.move_menu)
-        self.forget_button = button(tr("Forget"), lambda: self._ask("forget"))
+        self.edit_button = button(tr("Edit"), lambda: edit(self._selection))
+        self.copy_button = button(tr("Copy"), lambda: commands.copy(self._selection))
+        self.more_button, self.more_menu = button(tr("More…"), lambda: None), QMenu(self)
+        self.more_button.setMenu(self.more_menu)
+        self.more_menu.aboutToShow.connect(lambda: commands.fill_menu(self.more_menu, self._selection, edit))
+        self.forget_button = button(tr("Forget"), lambda: commands.forget(self._selection))
         grid = QGridLayout()
         grid.setSpacing(6)
-        for number, part in enumerate((self.edit_button, self.pin_button, self.move_button, self.forget_button)):
+        for number, part in enumerate((self.copy_button, self.edit_button, self.forget_button, self.more_button)):
             grid.addWidget(part, *divmod(number, 2))
         self._buttons = panel(grid, margins=(MARGIN, GAP))
         self._area = QScrollArea(widgetResizable=True)
@@ -94,10 +90,9 @@ class DetailPane(QWidget):
         return not self.editor.isHidden()
 
     def show_selection(self, memories: Sequence[Memory], expiry_days: int) -> None:
-        is_one = len(memories) == 1
+        self._selection, is_one = memories, len(memories) == 1
         self._facts.setVisible(is_one)
         self.edit_button.setEnabled(is_one)
-        self.pin_button.setText(tr("Unpin") if all(memory.pinned for memory in memories) else tr("Pin"))
         if not is_one:
             self._shown_id = ""
             self.words.show_text(trn("{count} memory selected", "{count} memories selected", len(memories)))
@@ -108,14 +103,12 @@ class DetailPane(QWidget):
         self.origin.say(phrases.origin_in_full(memory))
         self.passage.show_text(source.passage if source else "")
         self._passage_panel.setVisible(bool(source and source.passage))
-        self.claim_button.setVisible(memory.trust != "person" and not (memory.held_write or memory.is_refused))
+        self.claim_button.setVisible(can_be_claimed(memory))
         self.said.say(memory.said)
         self.noted.say(phrases.why(memory.noted))
         until = expiry_of(memory, expiry_days)
         ends = tr("until {date}", date=phrases.date(until)) if until else ""
         self.scope.say(phrases.joined(phrases.scope(memory), ends))
-        self.source_button.setVisible(bool(source and source.name))
-        self.chat_button.setVisible(bool(memory.origin.chat))
         if memory.id != self._shown_id:
             self._shown_id = memory.id
             self.shown.say("")
@@ -141,6 +134,3 @@ class DetailPane(QWidget):
         self.editor.hide()
         self.words.show()
         self._buttons.show()
-
-    def _ask(self, what: str) -> None:
-        self.requested.emit(what)

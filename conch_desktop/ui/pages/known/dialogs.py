@@ -58,12 +58,11 @@ class ExpiryDialog(Dialog):
 class BlockDialog(Dialog):
     """Shows the block of memories that an assistant is given."""
 
-    def __init__(self, actions: Actions, project: str, parent: QWidget) -> None:
+    def __init__(self, actions: Actions, parent: QWidget) -> None:
         super().__init__(tr("What an assistant sees"), "", parent)
         self._actions = actions
         places = {key: tr("In {project}", project=phrases.project_name(key)) for key in actions.overview.projects}
         self.project = Choice(tr("Project"), {"": tr("Outside any project"), **places})
-        self.project.show_value(project)
         self.project.currentIndexChanged.connect(self._load)
         self.block = verbatim(tr("The exact text"))
         self.block.setPlaceholderText(tr("Nothing: there are no memories to give here."))

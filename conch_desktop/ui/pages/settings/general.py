@@ -1,16 +1,13 @@
-"""The small sections: pause, preferences, notifications and starting at login."""
+"""The small sections: pause, preferences and notifications."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
 from conch_desktop.core.i18n import tr
 from conch_desktop.service.owner.memories import Overview
-from conch_desktop.service.owner.settings import PREFERENCE_CHOICES, own_command
+from conch_desktop.service.owner.settings import PREFERENCE_CHOICES
 from conch_desktop.ui.pages.settings.section import Section, form
-from conch_desktop.ui.platform import login
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
@@ -109,36 +106,3 @@ class NoticesSection(Section):
 
     def _set(self, name: str, _checked: bool = False) -> None:
         self._actions.set_option(name, self.switches[name].isChecked(), Reply(failed=self.say))
-
-
-class LoginSwitch(QCheckBox):
-    """The tick for starting Conch at login."""
-
-    def __init__(self, actions: Actions, say: Callable[[str], None]) -> None:
-        super().__init__(tr("Start Conch when I log in"))
-        self._command = [*own_command(windowless=True), "--background", "--home", str(actions.owner.home)]
-        self._actions, self._say = actions, say
-        self.clicked.connect(self._set)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.setChecked(login.starts_at_login())
-
-    def _set(self) -> None:
-        try:
-            login.start_at_login(self._command if self.isChecked() else None)
-        except OSError as error:
-            self._say(tr("Conch couldn't change that: {cause}.", cause=error.strerror))
-            self.setChecked(login.starts_at_login())
-        else:
-            self._actions.do(
-                self._actions.owner.settings.note("login-on" if self.isChecked() else "login-off"), Reply()
-            )
-
-
-class LoginSection(Section):
-    """Holds the tick for starting at login."""
-
-    def __init__(self, actions: Actions) -> None:
-        super().__init__(tr("Start at login"))
-        self.switch = LoginSwitch(actions, self.say)
-        self.arrange(self.switch)

@@ -82,7 +82,8 @@ class UpkeepSection(Section):
             "Learning keeps your messages for 14 days, sealed and without secrets, and sends them to your language "
             "model each night. Turning it off erases them."
         )
-        self.about_learning.show_text(about if options.second_look else f"{about} {tr('Set up a model above first.')}")
+        needs = "" if options.second_look else tr("First set up a language model, under Models.")
+        self.about_learning.show_text(f"{about} {needs}".strip())
 
     def _switch(self, name: str, _checked: bool = False) -> None:
         self._set(name, self.switches[name].isChecked())

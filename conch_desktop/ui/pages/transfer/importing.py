@@ -6,27 +6,25 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QPlainTextEdit, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QScrollArea, QStackedWidget, QWidget
 
 from conch_desktop.core.i18n import tr, trn
 from conch_desktop.model.memory import Memory
 from conch_desktop.service.owner.transfer import Plan
+from conch_desktop.ui.pages.transfer.found import FoundFiles
 from conch_desktop.ui.pages.transfer.plan_view import PlanView
 from conch_desktop.ui.shell import answers
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.shell.undo_bar import UndoBar
 from conch_desktop.ui.shell.work import Work
-from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.dialog import Dialog
 from conch_desktop.ui.widgets.plain_text import PlainText
-from conch_desktop.ui.widgets.scrolling import Stack
-from conch_desktop.ui.widgets.theme import announce, button, column, menu_text, panel, row
+from conch_desktop.ui.widgets.theme import announce, button, column, panel, row
 
 Sources = Sequence[Path | str]
 
 _HEIGHT = 580
 _AT_ONCE = 100
-_MOST_FOUND = 100
 _PROMPT = tr(
     "List everything that you remember about me, from your saved memories, my instructions to you and our past chats. "
     "Put it in one code block, with one fact on each line, so that each makes sense by itself. Begin each line with "
@@ -48,7 +46,6 @@ class ImportDialog(Dialog):
         self.setAcceptDrops(True)
         self._actions, self._undo_bar = actions, undo_bar
         self._transfer = actions.owner.transfer
-        self.found: dict[Path, QCheckBox] = {}
         self.work, self.plan, self._steps = Work(actions), PlanView(actions), QStackedWidget()
         self._steps.addWidget(self._choosing())
         self._steps.addWidget(self.plan)
@@ -67,9 +64,9 @@ class ImportDialog(Dialog):
         self.pasted = QPlainTextEdit(tabChangesFocus=True, placeholderText=tr("Paste a list here"))
         self.pasted.setAccessibleName(tr("Paste a list here"))
         self.pasted.setAcceptDrops(False)
-        self._found, self._found_area = Stack(), QScrollArea(widgetResizable=True)
+        self.found, self._found_area = FoundFiles(), QScrollArea(widgetResizable=True)
         self._found_area.setWidget(
-            panel(column(PlainText(tr("Found on this computer"), bold=True), self._found, None), "page")
+            panel(column(PlainText(tr("Found on this computer"), bold=True), self.found, None), "page")
         )
         self._found_area.hide()
         files, folder = (
@@ -115,7 +112,7 @@ class ImportDialog(Dialog):
             )
             self.accept()
             return
-        sources: list[Path | str] = [path for path, tick in self.found.items() if tick.isChecked()]
+        sources: list[Path | str] = [*self.found.ticked]
         sources += [pasted] if (pasted := self.pasted.toPlainText()).strip() else []
         if sources:
             self.read(sources)
@@ -124,8 +121,7 @@ class ImportDialog(Dialog):
 
     def _offer(self, paths: list[Path]) -> None:
         if self.is_open and paths:
-            self.found = {path: QCheckBox(menu_text(phrases.path(str(path)))) for path in paths[:_MOST_FOUND]}
-            self._found.fill(self.found.values())
+            self.found.offer(paths, ticked=False)
             self._found_area.show()
 
     def _choose_files(self) -> None:

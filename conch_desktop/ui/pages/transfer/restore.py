@@ -19,10 +19,13 @@ from conch_desktop.ui.widgets.dialog import Dialog
 from conch_desktop.ui.widgets.plain_text import PlainText
 
 
-def choose_backup(actions: Actions, parent: QWidget, folder: str) -> None:
+def choose_backup(actions: Actions, parent: QWidget, folder: str) -> Dialog | None:
     kinds = f"{tr('Conch backups')} (*{BACKUP_SUFFIX});;{tr('All files')} (*)"
-    if path := QFileDialog.getOpenFileName(parent, tr("Choose a backup"), folder, kinds)[0]:
-        RestoreDialog(Path(path), actions, parent).open()
+    if not (path := QFileDialog.getOpenFileName(parent, tr("Choose a backup"), folder, kinds)[0]):
+        return None
+    dialog = RestoreDialog(Path(path), actions, parent)
+    dialog.open()
+    return dialog
 
 
 class RestoreDialog(Dialog):
