@@ -12,7 +12,7 @@ use_environment "$ROOT/.venv"
 QT_LIBRARIES=(libglib2.0-0 libgl1 libegl1 libfontconfig1 libdbus-1-3 libxkbcommon0 libgssapi-krb5-2 fonts-dejavu-core)
 X11_LIBRARIES=(libx11-xcb1 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0)
 TEST_DESKTOP=(xvfb openbox trayer dunst gnome-keyring dbus libglib2.0-bin xdotool imagemagick git curl iproute2 strace
-    sway mako-notifier grim)
+    sway mako-notifier grim at-spi2-core xdg-desktop-portal fonts-noto-cjk)
 
 # Installs Debian packages as root; otherwise prints the command and fails. Does nothing on other systems.
 need_packages() {
@@ -53,7 +53,7 @@ need_environment() {
     if [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && "$BIN/python" -c '' 2>/dev/null; then
         return 0
     fi
-    echo "Setting up $VENV" >&2
+    echo "Setting up $VENV, which takes about a minute" >&2
     if ! "$BIN/python" -m pip --version >/dev/null 2>&1; then
         python=$(find_python)
         "$python" -c 'import ensurepip' 2>/dev/null || need_packages python3-venv

@@ -63,3 +63,7 @@ def test_the_bridge_imports_only_the_standard_library():
             modules += [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             for module in modules:
                 assert module.split(".")[0] in {*sys.stdlib_module_names, "conch_desktop"}, (name, module)
+
+
+def test_onnxruntime_is_loaded_only_where_its_telemetry_is_switched_off():
+    assert files_with("import onnxruntime") == {"encoder/runtime.py"}

@@ -17,8 +17,24 @@ from conch_desktop.cli.start import start_app, start_demo
 from conch_desktop.cli.sync import sync
 from conch_desktop.core.home import find_home
 
+_SECTIONS = {
+    "Setting up": ("demo", "connect", "disconnect", "assistants", "model", "sync"),
+    "Memories": ("quick", "remember", "recall", "forget", "waiting", "review", "import", "export"),
+    "Looking after Conch": ("status", "doctor", "backup", "scan"),
+    "With no screen": ("serve", "unlock", "settings"),
+}
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+
+class _Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """In sections, each command with its whole first sentence."""
+        others = sorted(self.commands.keys() - {name for names in _SECTIONS.values() for name in names})
+        for title, names in (*_SECTIONS.items(), ("For programs", others)):
+            with formatter.section(title):
+                formatter.write_dl([(name, self.commands[name].get_short_help_str(limit=200)) for name in names])
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--background", is_flag=True, help="Start in the tray, without opening the window.")
 @click.option("--home", help="Conch's folder, for starting the app where CONCH_HOME can't be set.")
 @click.version_option(__version__, message="%(prog)s %(version)s")

@@ -37,12 +37,7 @@ def connect(client: str | None, dry_run: bool, yes: bool) -> None:
     chosen = [_named(client)] if client else [found for found in assistants().values() if found.is_installed()]
     if not chosen:
         raise Failure(f"No assistant was found; name one of {', '.join(assistants())} to connect it anyway.")
-    problems = []
-    for assistant in chosen:
-        try:
-            _change(assistant, connect=True, dry_run=dry_run, yes=yes)
-        except Failure as problem:
-            problems.append(problem.message)
+    problems = _change_each(chosen, connect=True, dry_run=dry_run, yes=yes)
     if not dry_run:
         with suppress(OSError):
             note_desktop(find_home())
@@ -50,16 +45,22 @@ def connect(client: str | None, dry_run: bool, yes: bool) -> None:
     if not (has_screen(find_home()) or noted_passphrase_file(find_home()) or os.environ.get("CONCH_PASSPHRASE_FILE")):
         click.echo(_NO_WAY_TO_UNLOCK)
     if problems:
-        raise Failure("\n".join(dict.fromkeys(problems)))
+        raise Failure(problems)
 
 
 @click.command()
-@click.argument("client")
+@click.argument("client", required=False)
 @dry_run
 @yes
-def disconnect(client: str, dry_run: bool, yes: bool) -> None:
-    """Take Conch out of CLIENT's settings."""
-    _change(_named(client), connect=False, dry_run=dry_run, yes=yes)
+def disconnect(client: str | None, dry_run: bool, yes: bool) -> None:
+    """Take Conch out of CLIENT's settings, or out of every assistant's."""
+    from conch_desktop.assistants.registry import assistants
+
+    chosen = [_named(client)] if client else [found for found in assistants().values() if found.is_installed()]
+    if problems := _change_each(chosen, connect=False, dry_run=dry_run, yes=yes):
+        raise Failure(problems)
+    if not chosen:
+        click.echo("No assistant was found.")
 
 
 @click.command("assistants")
@@ -103,6 +104,17 @@ def _named(client: str) -> "Assistant":
     if client not in assistants():
         raise click.UsageError(f"CLIENT is one of {', '.join(assistants())}.")
     return assistants()[client]
+
+
+def _change_each(chosen: "list[Assistant]", *, connect: bool, dry_run: bool, yes: bool) -> str:
+    """One assistant's problem doesn't stop the others. Returns the problems, one to a line."""
+    problems = []
+    for assistant in chosen:
+        try:
+            _change(assistant, connect=connect, dry_run=dry_run, yes=yes)
+        except Failure as problem:
+            problems.append(problem.message)
+    return "\n".join(dict.fromkeys(problems))
 
 
 def _change(assistant: "Assistant", *, connect: bool, dry_run: bool, yes: bool) -> None:

@@ -117,4 +117,6 @@ def doctor(repair: bool, as_json: bool) -> None:
     report: dict[str, Any] = call_app("internal.doctor", _PATIENCE, repair=repair)
     lines = [*report["repairs"]]
     lines += [f"{'ok' if row['ok'] else '!!'}  {row['finding']} {row['advice']}".strip() for row in report["findings"]]
+    if not repair and any(row.get("can_be_repaired") for row in report["findings"]):
+        lines.append("To repair, run: conch-desktop doctor --repair")
     click.echo(json.dumps(report) if as_json else "\n".join(map(printable, lines)))

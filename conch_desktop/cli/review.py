@@ -131,7 +131,8 @@ def import_at_the_terminal(path: str) -> None:
     for note in plan["notes"]:
         click.echo(printable(note))
     for number, item in items.items():
-        click.echo(f"{number}. [{'x' if item['ticked'] else ' '}] {printable(' '.join(item['why']))}".rstrip())
+        about = printable(" ".join(filter(None, (item["day"], *item["why"]))))
+        click.echo(f"{number}. [{'x' if item['ticked'] else ' '}] {about}".rstrip())
         show_outside_text(item["text"])
     question = "{count:,} ticked. [y] Import them, [n] Cancel, or numbers to tick or untick"
     while (typed := click.prompt(question.format(count=len(ticked)), default="n", show_default=False).lower()) != "y":

@@ -2,4 +2,4 @@
 
 WEIGHTS_FILE, TOKENIZER_FILE, VOCABULARY_FILE = "model.safetensors", "sentencepiece.bpe.model", "vocab.txt"
 
-PUBLIC_MODULES = ("loader", "model", "on_demand", "reranker")
+PUBLIC_MODULES = ("loader", "model", "on_demand", "reranker", "runtime")

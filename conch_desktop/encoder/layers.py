@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from conch_desktop.core.resources import read_resource
+from conch_desktop.encoder.runtime import open_session
 from conch_desktop.encoder.weights import Floats
 
 GRAPH = "encoder.onnx"
@@ -16,8 +17,6 @@ class Layers:
     """The encoder's layers, with their matrices as integers, run by onnxruntime."""
 
     def __init__(self, weights: Iterable[tuple[str, Floats]]) -> None:
-        import onnxruntime
-
         given = {}
         for name, weight in weights:
             if weight.ndim == 2:
@@ -25,14 +24,7 @@ class Layers:
                 given[name] = np.ascontiguousarray(np.rint(weight / scale[:, None]).astype(np.int8).T)
             else:
                 given[name] = weight
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
-        options.enable_cpu_mem_arena = False  # it would keep what the longest text ever took
-        values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, given.values()))
-        options.add_external_initializers(list(given), values)
-        self._session = onnxruntime.InferenceSession(read_resource(GRAPH), options, providers=["CPUExecutionProvider"])
+        self._session = open_session(read_resource(GRAPH), given)
 
     def run(self, embeddings: Floats) -> Floats:
         # One text a run: in a quantised model, a batch changes each member's result.

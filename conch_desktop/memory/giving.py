@@ -1,8 +1,9 @@
 """What a chat is given: its profile, what bears on a prompt, and what it recalls. Held words are never among them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import islice
 
 from conch_desktop.core.patterns import Pattern
 from conch_desktop.guard.names import safe_name
@@ -29,7 +30,7 @@ NEW_CHAT_SECONDS = 10 * 60
 _ANY_SIZE = 10**9
 _PROMPT_MEMORIES, _PROMPT_CHARACTERS, _PROMPT_CANDIDATES = 4, 2200, 20
 _CLOSE_MEMORIES, _CLOSE_SHARE = 3, 0.2
-_PASTED = 20
+_PASTED, _PASTED_FACTS = 20, 60
 _MOST_NOTES = 500  # of a project's, the newest so many are considered for its profile
 _FRAME = 850  # the most that a block's headings and Conch's own lines take
 
@@ -109,11 +110,19 @@ class Giving:
         return self._render(chosen, reach, self._preferences(reach), self._count_of_the_rest(reach, chosen))
 
     def for_pasting(self, query: str, *, with_private: bool) -> Given:
-        """The profile and what answers `query`, for an assistant that can't call Conch. Nothing is noted as shown."""
+        """The profile and what answers `query`, for an assistant that can't call Conch. Nothing is noted as shown.
+
+        Such a chat can't ask for more, so with no query it gets the newest facts about the person too.
+        """
         reach, query = self._reach_for(query, Caller())
         reach = replace(reach, sees="everything" if with_private else "nothing-private")
-        matches = answering(reach.searched_for(self._finder.matches(query, reach.projects, Purpose.QUERY, _PASTED)))
-        found = self._room(block.BLOCK_CHARACTERS - _FRAME, _ANY_SIZE).take(each.memory for each in matches[:_PASTED])
+        if query.strip():
+            matches = reach.searched_for(self._finder.matches(query, reach.projects, Purpose.QUERY, _PASTED))
+            wanted: Iterable[Memory] = (match.memory for match in answering(matches))
+        else:
+            wanted = reach.unasked(each for each in self._store.catalog.newest_usable("") if each.trust != "outside")
+        most = _PASTED if query.strip() else _PASTED_FACTS
+        found = self._room(block.BLOCK_CHARACTERS - _FRAME, _ANY_SIZE).take(islice(wanted, most))
         chosen = self._profile(replace(reach, named={}), _ANY_SIZE)
         chosen += newer_first([memory for memory in found if memory not in chosen])
         return Given(chosen, self._render(chosen, reach, self._preferences(reach), ()))

@@ -10,20 +10,16 @@ import numpy as np
 
 from conch_desktop.encoder.model import unit
 from conch_desktop.encoder.on_demand import OnDemand
+from conch_desktop.encoder.runtime import open_session
 from conch_desktop.search.models import model_files
 from conch_desktop.search.vectors import Vector
 
 
 class _Session:
     def __init__(self, model: Path, tokenizer: Path) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+        self._session = open_session(str(model))
         self._inputs = [given.name for given in self._session.get_inputs()]
         self._output = self._session.get_outputs()[0].name
         self._tokenizer = Tokenizer.from_file(str(tokenizer))

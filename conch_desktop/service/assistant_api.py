@@ -242,6 +242,7 @@ class AssistantApi:
         report = await (checkup.repair if request.repair else checkup.run)(Progress())
         findings = [
             {"name": each.name, "ok": not each.advice, "finding": each.sentence, "advice": each.advice}
+            | {"can_be_repaired": each.can_be_repaired}
             for each in report.findings
         ]
         return {"findings": findings, "repairs": report.repairs}

@@ -63,7 +63,7 @@ class Gathering:
         return [replace(o, caveat="history") if 0 < o.listed_at < latest[o.listing] else o for o in offers]
 
     def read_text(self, text: str) -> None:
-        data, name = text.encode(errors="replace"), tr("What you pasted")
+        data, name = text.encode(errors="replace"), tr("Pasted text")
         with self._reading(name, Reading(name), is_one_of_many=False) as reading:
             self._read(io.BytesIO(data), name, len(data), reading, depth=0, is_one_of_many=False)
         self._settle()

@@ -227,6 +227,8 @@ class Checkup:
         if self._store.settings.now.level.is_turned_down:
             sentence = tr("The check is turned down, so planted memories are saved.")
             return [Diagnosis("level", sentence, tr("Choose Standard in Settings."))]
+        if not self._service.judge.has_model:
+            return [Diagnosis("level", tr("The check goes by words alone. It does better with the model."))]
         return [Diagnosis("level", tr("The check holds what looks planted."))]
 
     async def _canaries(self) -> list[Diagnosis]:

@@ -246,3 +246,10 @@ def test_json_edits_change_one_value_and_keep_comments(document, value, indent, 
         assert (jsonc.load if commented else json.loads)(removed) == {
             k: v for k, v in jsonc.load(added).items() if k != key
         }
+
+
+def test_disconnect_with_no_name_takes_conch_out_of_every_assistant():
+    for client in ("codex", "cursor"):
+        run("connect", client, "--yes")
+    assert run("disconnect", "--yes").output.count("Disconnected") == 2
+    assert not any(row["set_up"] for row in json.loads(run("assistants", "--json").output))

@@ -13,6 +13,7 @@ import time
 from statistics import median
 
 os.environ |= {"MEM0_TELEMETRY": "False", "MEM0_DIR": tempfile.mkdtemp(), "OPENBLAS_NUM_THREADS": "1"}
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy
 import onnxruntime

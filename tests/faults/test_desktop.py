@@ -68,5 +68,7 @@ def test_a_whole_journey_opens_no_network_connection_and_logs_no_words(make_app,
     assert app.stop() == 0
     opened = "".join(trace.read_text() for trace in traces.iterdir())
     assert ("AF_UNIX" in opened, "AF_INET" in opened) == (True, False)
+    # onnxruntime would queue reports for its maker there, and send them later than this test looks.
+    assert not list(app.folder.rglob("Microsoft"))
     logged = (app.home / "conch.log").read_text() + app.output
     assert not any(word in logged for word in ("vegetarian", "nvoices", "Markets", "news"))

@@ -9,10 +9,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from jeepney import HeaderFields, MatchRule
+from jeepney import DBusAddress, HeaderFields, MatchRule, new_method_call
 from jeepney.bus_messages import Monitoring, message_bus
 from jeepney.io.blocking import open_dbus_connection
 
+from tests.support import portal_backend
 from tests.support.isolation import environment
 from tests.support.process import PATIENCE, wait_for
 
@@ -74,6 +75,24 @@ class Session:
         command = shlex.join([sys.executable, str(script), name, KEYRING_PASSWORD, *keyring])
         (self.folder / "services" / f"{name}.service").write_text(f"[D-BUS Service]\nName={name}\nExec={command}\n")
         self.bus.send_and_get_reply(message_bus.ReloadConfig())
+
+    def start_portal(self):
+        """The real portal, before a stand-in for the desktop. Returns the file that notes the keys asked for."""
+        (self.folder / "test.portal").write_text(portal_backend.DESCRIPTION)
+        self._spawn(sys.executable, "-P", portal_backend.__file__, str(self.folder / "shortcuts"))
+        wait_for(lambda: self._is_owned(portal_backend.NAME), "the portal's backend")
+        only_ours = {"XDG_DESKTOP_PORTAL_DIR": str(self.folder), "XDG_CURRENT_DESKTOP": "test"}
+        self._spawn("/usr/libexec/xdg-desktop-portal", env=self.env | only_ours)
+        wait_for(lambda: self._is_owned("org.freedesktop.portal.Desktop"), "the portal")
+        return self.folder / "shortcuts"
+
+    def start_accessibility(self):
+        """Returns a connection to the bus on which screen readers find programs."""
+        self._spawn("/usr/libexec/at-spi-bus-launcher", "--launch-immediately", "--a11y=1", "--screen-reader=1")
+        wait_for(lambda: self._is_owned("org.a11y.Bus"), "the accessibility bus")
+        asking = new_method_call(DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus"), "GetAddress")
+        self._connections.append(open_dbus_connection(self.bus.send_and_get_reply(asking).body[0].split(",")[0]))
+        return self._connections[-1]
 
     def close(self):
         for connection in self._connections:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from conch_desktop.core.errors import NotAllowed
 from conch_desktop.core.progress import Progress
 from conch_desktop.gate.requests import Request
+from conch_desktop.guard.evidence import Evidence
 from conch_desktop.guard.verdict import Verdict
 from conch_desktop.model.actions import Action
 from conch_desktop.model.held_write import FileChange, HeldWrite
@@ -357,3 +358,15 @@ def test_twins_are_found_in_a_large_store_that_has_just_been_opened(make_compute
     first, *_ = import_memories(computer.store, [Memory(new_id(), f"Owns boat {number}") for number in range(1200)])
     computer.restart()
     assert computer.catalog.twins(first) == [first]
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_correction_kept_here_and_turned_down_there_leaves_the_old_memory_in_use(shared, first):
+    one, other, old = shared
+    correction = one.store.saving.add("Lives in York", Evidence(via="suggestion"), replaces=old.id)
+    settle(one, other)
+    one.answer(Action.KEEP, correction)
+    assert one.texts == ["Lives in York"]
+    other.answer(Action.DECLINE, correction)
+    settle(*(one, other)[:: 1 - 2 * first])
+    assert one.texts == other.texts == ["Lives in Leeds"]

@@ -101,7 +101,7 @@ def test_a_title_and_trailing_spaces_change_no_item_or_tick(name, title):
 
 def test_a_guessed_title_is_told():
     plan = pasted("Vegetarian\n\nLikes tea.\n\nHas a cat.")
-    assert (len(plan.items), plan.notes) == (2, ["Taken for a title, and left out: “Vegetarian” (What you pasted)"])
+    assert (len(plan.items), plan.notes) == (2, ["Taken for a title, and left out: “Vegetarian” (Pasted text)"])
 
 
 def test_json_below_a_title_is_found_in_a_zip_and_streamed(tmp_path, monkeypatch):

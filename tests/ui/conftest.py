@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu
 
 from conch_desktop.app.parts import Conch
 from conch_desktop.bridge.client import Client
-from conch_desktop.ui.cards import guarded
+from conch_desktop.ui.cards import card_list, guarded
 from conch_desktop.ui.shell.actions import Reply
 from conch_desktop.ui.widgets.dialog import Dialog
 from tests.support.isolation import move_home
@@ -64,9 +64,8 @@ class Person:
         actions = page.detail.more_menu.actions()
         for label in labels:
             (chosen,) = (action for action in actions if action.text() == label)
-            actions = [
-                each for menu in page.findChildren(QMenu) if menu.menuAction() is chosen for each in menu.actions()
-            ]
+            below = (menu for menu in page.findChildren(QMenu) if menu.menuAction() is chosen)
+            actions = [each for menu in below for each in menu.actions()]
         chosen.trigger()
 
     def dialog(self):
@@ -87,6 +86,7 @@ def launch(qapp, qtbot, home, monkeypatch):
     move_home(monkeypatch, home.parent)
     monkeypatch.setenv("PATH", "")
     monkeypatch.setattr(guarded, "GUARD_MS", 0)
+    monkeypatch.setattr(card_list, "LINGER_MS", 3_600_000)
     running = []
 
     def stop():

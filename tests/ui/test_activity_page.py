@@ -68,9 +68,8 @@ def test_the_week_counts_what_was_saved_given_asked_and_answered(person, monkeyp
     page, store = person.open("activity"), person.conch.host.service.store
     person.until(lambda: "didn't need to ask" in page.week.answers.text())
     old, *_ = (person.call("remember", text=f"Owns a {thing}") for thing in ("kayak", "tent", "cello", "loom", "van"))
-    person.conch.host.submit(
-        lambda: (store.access_log.note([old["id"]], "codex", 1e9), store.access_log.save())
-    ).result()
+    for step in (lambda: store.access_log.note([old["id"]], "codex", 1e9), store.access_log.save):
+        person.conch.host.submit(step).result()
     for query in ("tent", "cello", "loom", "loom"):
         person.call("recall", query=query)
     held = [person.call("suggest", chat=fruit, text=f"Likes {fruit}") for fruit in ("figs", "plums", "limes", "pears")]

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from conch_desktop.ui.cards import card as card_module
-from conch_desktop.ui.cards import guarded
+from conch_desktop.ui.cards import card_list, guarded
 from conch_desktop.ui.cards.guarded import GUARD_MS
 from tests.support import story
 
@@ -155,3 +155,14 @@ def test_next_goes_round_the_cards_and_later_leaves_them_waiting(person, card):
     assert not popup.next_button.isEnabled()
     person.press(popup.later_button)
     assert (popup.isVisible(), person.call("status")["waiting"]) == (False, 2)
+
+
+def test_it_closes_by_itself_a_while_after_the_last_answer_and_not_before(person, card, monkeypatch):
+    monkeypatch.setattr(card_list, "LINGER_MS", 1)
+    other = person.call("suggest", chat="other", text="Likes figs")
+    person.until(person.popup.next_button.isVisible)
+    person.press(card.no_button)
+    person.until(lambda: other["id"] in person.popup.cards)
+    person.qtbot.wait(50)
+    person.press(person.popup.cards[other["id"]].no_button)
+    person.until(person.popup.isHidden)

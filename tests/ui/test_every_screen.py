@@ -113,7 +113,7 @@ def test_every_word_of_conchs_own_is_translated(tmp_path):
     texts = json.loads(done.stdout)
     invented = Path(sys.modules[tour.__module__].__file__).read_text()
     is_data = re.compile(
-        r"\.example|^Llanfair|^~/|allotment|Acme|hidden U\+|^(?:Claude Code|Codex|Cursor|Gemini CLI|Ollama)$"
+        r"^\d+$|\.example|^Llanfair|^~/|allotment|Acme|hidden U\+|^(?:Claude Code|Codex|Cursor|Gemini CLI|Ollama)$"
     ).search
     assert len(texts) > 200
     assert [text for text in texts if "«" not in text and text not in invented and not is_data(text)] == []

@@ -6,19 +6,24 @@ from conch_desktop.store.store import Store
 from conch_desktop.ui.pages.settings.model import GET_IT
 from conch_desktop.ui.platform import login
 from conch_desktop.ui.shell import notices
+from conch_desktop.ui.widgets.recovery import RecoveryCode
 from conch_desktop.vault.keys.unlock import unlock
 from tests.support.answers import add_own, set_option
 from tests.support.process import PASSPHRASE
 
 
-def test_each_step_does_its_job_and_it_is_shown_once(launch, tmp_path):
+def test_each_step_does_its_job_and_it_is_shown_once(launch, tmp_path, monkeypatch):
     (tmp_path / ".codex").mkdir()
     (tmp_path / ".codex/AGENTS.md").write_text("- Keep commits small\n")
     person = launch(first_run=True)
     person.until(lambda: person.window.currentWidget() is not person.window.locked_page)
     welcome = person.window.welcome
     person.press(welcome.next_button)
-    assert welcome.next_button.text() == "I've saved it"
+    assert not welcome.next_button.isEnabled()
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "code.txt"), ""))
+    person.press(welcome.findChild(RecoveryCode).file_button)
+    assert (tmp_path / "code.txt").read_text().strip() == person.desktop.actions.overview.unsaved_recovery_code
+    welcome.code_is_saved.click()
     person.press(welcome.next_button)
     person.until(lambda: welcome.next_button.text() == GET_IT)
     assert "misses more planted" in welcome.model.state.text()

@@ -79,11 +79,33 @@ def test_copy_for_a_chat_has_the_profile_and_the_matches_and_private_ones_only_i
     assert not panel.with_private.isChecked()
 
 
+def test_with_no_search_a_chat_gets_the_facts_too_and_the_panel_shows_what_went(person, panel):
+    person.call("read", chat="web", text="The museum shuts at five on Sundays.", source="museum.example", kind="web")
+    person.call("remember", chat="web", text="The museum shuts at five on Sundays")
+    person.press(panel.chat_button)
+    text = copied(person)
+    assert [word in text for word in ("briefly", "Biscuit", "peanuts", "museum")] == [True, True, False, False]
+    assert [memory.text in text for memory in panel.list.items] == [True] * 4
+    assert panel.note.text().endswith("1 private memory was left out.")
+
+
+def test_the_window_leads_to_it_and_offers_to_undo_what_was_added_there(person, panel):
+    panel.close()
+    person.press(person.open("assistants").list.browser_button)
+    person.until(panel.isVisible)
+    panel.search.setText("Plays the oboe")
+    person.press(panel.add_button)
+    person.until(lambda: person.window.undo_bar.message.text() == "Added “Plays the oboe”.")
+    person.press(person.window.undo_bar.undo_button)
+    person.until(lambda: not person.known("oboe"))
+
+
 def test_pasting_an_assistants_reply_to_the_prompt_opens_the_plan(person, panel):
     person.press(panel.ask_button)
     dialog = person.dialog()
     assert "everything that you remember about me" in copied(person)
     QApplication.clipboard().setText("Here you go:\n\n```\n- [2025-03-04] Keeps bees\n- Grew up in Hull\n```\n")
+    assert not dialog.go_button.isVisible()
     dialog.pasted.paste()
     person.until(dialog.plan.isVisible)
     assert (sorted(memory.text for memory in dialog.plan.ticked()), person.known("bees")) == (

@@ -89,8 +89,7 @@ def test_with_no_passphrase_it_takes_a_typed_confirmation(person, monkeypatch):
 
 
 def test_the_second_look_is_set_up_tested_and_delays_only_its_own_caller(person, model_server):
-    section = person.window.settings_page.second_look
-    person.press(person.window.tabs["settings"])
+    section = person.settings("models").second_look
     person.press(section.set_up_button)
     section.url.setText("https://models.example/v1")
     assert "This leaves your computer" in section.leaves.text()

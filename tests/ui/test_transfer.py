@@ -53,7 +53,7 @@ def test_what_is_found_and_what_is_pasted_share_a_plan_and_a_broken_paste_is_nam
     next(iter(dialog.found.ticks.values())).click()
     dialog.pasted.setPlainText('{"results": [')
     person.press(dialog.go_button)
-    person.until(lambda: "What you pasted, line 1" in dialog.problem.text())
+    person.until(lambda: "Pasted text, line 1" in dialog.problem.text())
     dialog.pasted.setPlainText("Likes tea")
     person.press(dialog.go_button)
     assert [item.offer.text for item in plan_shown(person)[1].list.items] == ["Always run the tests", "Likes tea"]

@@ -45,7 +45,7 @@ class ClaudeCode(CommonHooks):
     title = "Claude Code"
     mcp_names = ("claude-code",)
     program = "claude"
-    left_to_do = tr("Start a new chat. When Claude Code asks whether it may use Conch's tools, let it stop asking.")
+    left_to_do = tr("Start a new chat. When Claude Code asks whether it may use Conch's tools, always allow that.")
     project_places = (".claude/CLAUDE.md", ".claude/rules/", ".claude/agent-memory/")
     tool_prefix = "mcp__conch__"
     call_id_field = "claudecode/toolUseId"

@@ -26,7 +26,7 @@ class CopilotCli(CommonHooks):
     title = "Copilot CLI"
     mcp_names = ("copilot-cli",)
     program = "copilot"
-    left_to_do = tr("Start a new chat. When Copilot asks whether it may use Conch's tools, let it stop asking.")
+    left_to_do = tr("Start a new chat. When Copilot asks whether it may use Conch's tools, always allow that.")
     project_places = (".github/copilot-instructions.md", ".github/instructions/")
     tool_prefix = "conch-"
     context_bytes = 28_000

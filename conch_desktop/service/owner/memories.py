@@ -31,6 +31,7 @@ __all__ = [
     "Day",
     "Details",
     "Entry",
+    "ForAChat",
     "Group",
     "GroupTopic",
     "LoggedEvent",
@@ -78,6 +79,15 @@ class Details:
     tidied_from: list[str]  # the words that Conch merged or shortened into it, while that can be undone
     access_log: dict[str, Showing]
     is_private: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ForAChat:
+    """Text to paste into a chat in a browser, and what it has. It is empty if there is nothing to give."""
+
+    text: str
+    memories: list[Memory]
+    private_left_out: int
 
 
 class MemoryCalls(Calls):
@@ -151,10 +161,12 @@ class MemoryCalls(Calls):
         return self._service.giving.preview(project)
 
     @call
-    async def text_for_a_chat(self, query: str, *, with_private: bool) -> str:
-        """Empty if there is nothing to give."""
+    async def for_a_chat(self, query: str, *, with_private: bool) -> ForAChat:
         await self._service.search_is_ready()
-        return self._service.giving.for_pasting(query, with_private=with_private).block
+        giving, finder = self._service.giving, self._service.finder
+        given, whole = (giving.for_pasting(query, with_private=each) for each in (with_private, True))
+        left_out = 0 if with_private else sum(map(finder.is_private, whole.memories))
+        return ForAChat(given.block, given.memories, left_out)
 
     @call
     def activity(self, topic: Topic, before: int | None) -> Page:

@@ -24,6 +24,7 @@ from conch_desktop.service.host import Host
 from conch_desktop.service.owner.cards import TerminalCard, card_for
 from conch_desktop.service.owner_api import OwnerApi
 from conch_desktop.service.parameters import PathName, read_parameters
+from conch_desktop.transfer.dates import as_iso
 
 if TYPE_CHECKING:
     from conch_desktop.transfer.plan import Plan
@@ -160,6 +161,7 @@ class TerminalApi:
         items = [
             {
                 "text": item.offer.text,
+                "day": (as_iso(item.offer.created) or "")[:10],
                 "ticked": item.is_ticked,
                 "can_be_ticked": item.can_be_ticked,
                 "why": [reason.sentence for reason in item.reasons if reason.code != "imported"],

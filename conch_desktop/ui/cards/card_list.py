@@ -14,6 +14,7 @@ from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.theme import GAP, MARGIN, Logo, announce, button, column, panel, row
 
 _POPUP_WIDTH = 520
+LINGER_MS = 10_000  # after the last answer, for its Undo
 
 AnyCard = Card | GroupCard
 
@@ -127,6 +128,8 @@ class CardPopup(CardList):
         self.next_button = button(tr("Next"), self._show_next, "link")
         name = row(Logo(18), PlainText(tr("Conch"), muted=True), None, self.later_button, self.next_button, gap=GAP)
         self.card_column.addWidget(panel(name, "sidebar", margins=(MARGIN, 6)))
+        self._close_soon = QTimer(self, singleShot=True)
+        self._close_soon.timeout.connect(self.close)
         self.rearranged.connect(self._show_controls)
         self._fit_soon = QTimer(self, singleShot=True, interval=0)
         self._fit_soon.timeout.connect(self._fit)
@@ -162,6 +165,10 @@ class CardPopup(CardList):
 
     def _show_controls(self) -> None:
         self.later_button.setText(tr("Later") if self.open_cards else tr("Close"))
+        if self.open_cards:
+            self._close_soon.stop()
+        elif not self._close_soon.isActive():
+            self._close_soon.start(LINGER_MS)
         self.next_button.setVisible(len(self._questions()) > 1)
         self.next_button.setEnabled(not any(map(_is_being_edited, self.open_cards)))
 

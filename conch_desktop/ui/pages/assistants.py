@@ -16,7 +16,8 @@ from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.dialog import Dialog
 from conch_desktop.ui.widgets.plain_text import PlainText, heading, verbatim
-from conch_desktop.ui.widgets.theme import GAP, MARGIN, Choice, button, column, panel, row
+from conch_desktop.ui.widgets.scrolling import framed
+from conch_desktop.ui.widgets.theme import GAP, MARGIN, Choice, button, column, panel, row, show_switched, when_switched
 
 _REFRESH_MS = 2000
 _CHANGE_WIDTH, _CHANGE_HEIGHT = 680, 280
@@ -86,7 +87,7 @@ class AssistantRow(QFrame):
         self.sees.activated.connect(self._permit)
         self.connect_button = button(tr("Connect"), self._propose)
         self.scripts = QCheckBox(tr("Count my scripts' prompts as my words"))
-        self.scripts.clicked.connect(self._permit)
+        when_switched(self.scripts, self._permit)
         name_label = PlainText(title, scale=1.1, bold=True)
         top = row(name_label, self.connect_button, grow=name_label)
         choices = row(self.access, self.sees, None)
@@ -98,7 +99,7 @@ class AssistantRow(QFrame):
         in_use = (state.is_set_up is not False or bool(state.seen)) and not self._brief
         self.access.show_value(state.permissions.access)
         self.sees.show_value(state.permissions.sees)
-        self.scripts.setChecked(state.permissions.scripts_are_own)
+        show_switched(self.scripts, state.permissions.scripts_are_own)
         self.summary.show_text(state.summary)
         self.summary.setVisible(state.is_set_up or not self._brief)
         self.times.show_text(_times(state.seen))
@@ -155,7 +156,12 @@ class AssistantList(QWidget):
         self._list = column(gap=8 if brief else GAP)
         self.note = PlainText(muted=True)
         self.other_button = button(tr("Connect another assistant…"), self._show_snippet, "link")
-        self.setLayout(column(self._list, self.note, row(self.other_button, None), gap=8 if brief else GAP))
+        self.browser_button = button(tr("Open the quick panel"), actions.quick_panel_requested.emit)
+        name = PlainText(tr("ChatGPT, Claude or Gemini in a browser"), scale=1.1, bold=True)
+        how = tr("These can't be connected. In the quick panel, press Copy for a chat, and paste that into the chat.")
+        browser = framed(row(name, self.browser_button, grow=name), PlainText(how))
+        parts = (panel(self._list), browser, self.note, row(self.other_button, None))
+        self.setLayout(column(*parts, gap=8 if brief else GAP))
         self._refresh = QTimer(self, interval=_REFRESH_MS)
         self._refresh.timeout.connect(self._load)
         actions.refreshed.connect(self._load)
@@ -186,7 +192,7 @@ class AssistantList(QWidget):
                 self._list.addWidget(self.rows[state.name])
             self.rows[state.name].show_state(state)
         absent = ", ".join(each.title for each in self.rows.values() if each.isHidden())
-        note = tr("Not found on this computer: {assistants}. Install one and it appears here.", assistants=absent)
+        note = tr("These appear here once they are installed: {assistants}.", assistants=absent)
         self.note.show_text(note if absent else "")
 
 

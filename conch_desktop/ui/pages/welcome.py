@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea, QStackedWidget, QWidget
 
 from conch_desktop.core.i18n import tr
 from conch_desktop.service.owner.memories import Overview
@@ -65,7 +65,11 @@ class Welcome(QFrame):
         self.restore_button = button(tr("I have a backup from another computer…"), self.restore_requested.emit, "link")
         self._add(tr("Welcome to Conch"), *_introduction(), _links(self.join_button, self.restore_button), logo=True)
         self._code = actions.overview.unsaved_recovery_code
-        self._code_step = self._add(tr("Save your recovery code"), RecoveryCode(self._code)) if self._code else None
+        self.code_is_saved = QCheckBox(tr("I've saved it"))
+        self.code_is_saved.toggled.connect(self._label_buttons)
+        self._code_step: QWidget | None = None
+        if self._code:
+            self._code_step = self._add(tr("Save your recovery code"), RecoveryCode(self._code), self.code_is_saved)
         self.model = ModelPicker(actions, has_buttons=False)
         self._model_step = self._add(tr("Get the model"), self.model)
         self.assistants = AssistantList(actions, self.say, brief=True)
@@ -76,7 +80,7 @@ class Welcome(QFrame):
         self._add(tr("Check what they remember now"), PlainText(about_files), self.scanner)
         self._import_step = self._add(tr("Bring in your memories"), *self._importing())
         self.login, self.shortcut = LoginSwitch(actions, self.say), ShortcutSwitch(actions, self.say)
-        about_login = tr("Assistants start Conch when they need to save something. Running already, it misses nothing.")
+        about_login = tr("Conch protects only the chats that it sees, so it works best if it is always running.")
         self._add(tr("Keep Conch at hand"), PlainText(about_login), self.login, self.shortcut)
 
     def _importing(self) -> list[QWidget]:
@@ -131,8 +135,7 @@ class Welcome(QFrame):
     def _label_buttons(self) -> None:
         step = self.steps.currentIndex()
         onward = tr("Done") if step == self.steps.count() - 1 else tr("Continue")
-        if self._shows_the_code:
-            onward = tr("I've saved it")
+        self.next_button.setEnabled(not self._shows_the_code or self.code_is_saved.isChecked())
         self.next_button.setText(GET_IT if self._offers_the_model else onward)
         self.back_button.setVisible(step > 0)
         self.later_button.setVisible(self._shows_the_code or self._offers_the_model)
@@ -149,7 +152,6 @@ class Welcome(QFrame):
         self._label_buttons()
         if shown is self._import_step:
             self._actions.ask(self._actions.owner.transfer.find_sources(), Reply(self._offer))
-        # A run of key presses must not say that the code was saved.
         (self.later_button if self._shows_the_code else self.next_button).setFocus()
         announce(self, shown.accessibleName())
 

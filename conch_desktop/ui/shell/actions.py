@@ -34,6 +34,7 @@ class Actions(QObject):
     """Widgets make a call of `owner`, and hand its future to `ask` or `do`."""
 
     refreshed = Signal(object)  # Overview
+    quick_panel_requested = Signal()
 
     def __init__(self, owner: OwnerApi, signals: EventSignals) -> None:
         super().__init__()

@@ -59,7 +59,8 @@ class Desktop(QObject):
         signals.window_requested.connect(self.show_window)
         signals.review_requested.connect(self.review)
         signals.quick_panel_requested.connect(self.show_quick_panel)
-        self.tray.quick_panel_requested.connect(self.show_quick_panel)
+        for wanting in (self.tray, self.actions):
+            wanting.quick_panel_requested.connect(self.show_quick_panel)
         self.actions.refreshed.connect(self._show_overview)
         self.tray.open_requested.connect(self.show_window)
         self.tray.review_requested.connect(self.review)
@@ -95,6 +96,7 @@ class Desktop(QObject):
 
         panel = QuickPanel(self.actions)
         panel.asking_requested.connect(lambda: self.window.begin_import(asks_an_assistant=True))
+        panel.added.connect(self._note_added)
         return panel
 
     @property
@@ -150,6 +152,10 @@ class Desktop(QObject):
         self.window.known_page.show_all()
         if self.tray.undoable:
             self.window.undo_bar.offer_for_assistant(self.tray.undoable)
+
+    def _note_added(self, memory: Memory) -> None:
+        if self._window:
+            self._window.undo_bar.offer_added(memory)
 
     def _undo(self, memory: Memory) -> None:
         self.actions.answer(answers.undo, memory, Reply(failed=self._report))

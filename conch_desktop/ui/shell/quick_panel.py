@@ -8,10 +8,10 @@ from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QFrame, QLineEdit
 
 from conch_desktop.core.errors import ConchError
-from conch_desktop.core.i18n import tr
+from conch_desktop.core.i18n import tr, trn
 from conch_desktop.model.memory import Memory
 from conch_desktop.model.reasons import NeedsAnyway
-from conch_desktop.service.owner.memories import Wanted
+from conch_desktop.service.owner.memories import ForAChat, Wanted
 from conch_desktop.ui.platform.clipboard import copy_text
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets import phrases
@@ -27,6 +27,7 @@ class QuickPanel(QFrame):
     """The keyboard stays in its search box throughout."""
 
     asking_requested = Signal()
+    added = Signal(object)  # Memory
 
     def __init__(self, actions: Actions) -> None:
         super().__init__()
@@ -124,18 +125,23 @@ class QuickPanel(QFrame):
     def _copy_for_a_chat(self) -> None:
         with_private = self.with_private.isChecked()
 
-        def copy(text: str) -> None:
-            if text:
-                copy_text(text, is_secret=with_private)
-            nothing = tr("There is nothing to copy yet. Search for what the chat should know, or pin it.")
-            self._say(tr("Copied. Paste it into your chat.") if text else nothing)
+        def copy(given: ForAChat) -> None:
+            said = tr("There is nothing to copy yet.")
+            if given.text:
+                copy_text(given.text, is_secret=with_private)
+                self.list.show_items(given.memories)
+                said = tr("Copied what is listed above. Paste it into your chat.")
+            count = given.private_left_out
+            left_out = trn("{count} private memory was left out.", "{count} private memories were left out.", count)
+            self._say(f"{said} {left_out}" if count else said)
 
-        asked = self._memories.text_for_a_chat(self.search.text(), with_private=with_private)
+        asked = self._memories.for_a_chat(self.search.text(), with_private=with_private)
         self._actions.ask(asked, Reply(copy, self._say))
 
     def _add(self, *, anyway: bool) -> None:
         def added(memory: Memory) -> None:
             self.search.clear()
+            self.added.emit(memory)
             self._say(tr("Added {memory}.", memory=phrases.quoted(memory.text)))
 
         def failed(error: ConchError) -> None:

@@ -57,6 +57,9 @@ class UndoBar(QFrame):
         if self.isVisible():
             announce(self, message)
 
+    def offer_added(self, memory: Memory) -> None:
+        self.offer(tr("Added {memory}.", memory=phrases.quoted(memory.text)), [memory])
+
     def offer_for_assistant(self, memory: Memory) -> None:
         """It doesn't displace an Undo that the person may still want, least of all the way back from a Forget."""
         is_precious = any(undoable.is_removed for undoable in self._undoable.values()) and not memory.is_removed

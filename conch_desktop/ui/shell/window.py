@@ -4,13 +4,13 @@ Each page is built when it is first wanted, so that the window opens quickly.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from conch_desktop.core.i18n import digits, tr, trn
 from conch_desktop.service.owner.memories import Overview
@@ -28,7 +28,7 @@ from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.icons import IconButton
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.recovery import RecoveryDialog
-from conch_desktop.ui.widgets.theme import GAP, MARGIN, Logo, announce, button, column, panel, row, rule, shortcut
+from conch_desktop.ui.widgets.theme import GAP, MARGIN, Logo, announce, button, column, panel, row, rule, shortcut, tab
 
 if TYPE_CHECKING:
     from conch_desktop.ui.pages.files import FilesPage
@@ -68,7 +68,7 @@ class Window(QStackedWidget):
         self._skips_welcome = self._is_welcoming = False
         self.locked_page = _added(self, LockedPage(actions))
         self._pages, self.undo_bar = QStackedWidget(), UndoBar(actions)
-        self.tabs = {name: self._tab(name) for name in _TABS}
+        self.tabs = {name: tab(IconButton(_TABS[name], name), partial(self._open_page, name)) for name in _TABS}
         for number, name in enumerate(sorted(_TABS, key=lambda name: _LAST_KEYS.get(name, 0)), 1):
             shortcut(QKeySequence(f"Ctrl+{number % 10}"), self.tabs[name], self.tabs[name].click)
         self.state, self._count = PlainText(), PlainText(muted=True)
@@ -156,10 +156,10 @@ class Window(QStackedWidget):
         self.undo_bar.said.connect(welcome.say)
         return welcome
 
-    def present(self, tab: str = "") -> None:
-        if tab:
+    def present(self, page: str = "") -> None:
+        if page:
             self._skips_welcome = True
-            self.tabs[tab].click()
+            self.tabs[page].click()
             self._actions.refresh()
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
@@ -209,13 +209,6 @@ class Window(QStackedWidget):
                 lambda: self._actions.do(self._actions.owner.keys.note_recovery_code_saved(), saved)
             )
             dialog.open()
-
-    def _tab(self, name: str) -> QPushButton:
-        tab = IconButton(_TABS[name], name)
-        tab.clicked.connect(lambda: self._open_page(name))
-        tab.setCheckable(True)
-        tab.setAutoExclusive(True)
-        return tab
 
     def _open_page(self, name: str) -> None:
         page = getattr(self, f"{name}_page")

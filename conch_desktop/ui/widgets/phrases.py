@@ -150,7 +150,7 @@ def came_from(memory: Memory, *, is_private: bool = False, is_brief: bool = Fals
     if is_brief:
         return joined(*marks, _whose(memory))
     return joined(
-        *marks, _whose(memory), title_of(memory.origin.client), project_name(memory.project), ago(memory.created)
+        *marks, _whose(memory), title_of(memory.origin.client), project_name(memory.project), ago(memory.dated)
     )
 
 

@@ -1,9 +1,13 @@
 """Showing a secret code, such as the recovery code until the person says they have saved it."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
+from conch_desktop.core.errors import ConchError, naming
+from conch_desktop.core.files import write_whole
 from conch_desktop.core.i18n import tr
 from conch_desktop.ui.platform.clipboard import copy_secret
 from conch_desktop.ui.widgets.dialog import Dialog
@@ -24,12 +28,16 @@ class SecretCode(QWidget):
         self.field.selectionChanged.connect(self.field.deselect)
         self.field.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.copy_button = button(tr("Copy"), self._copy)
-        self.setLayout(column(PlainText(about), row(self.field, self.copy_button), gap=16))
+        self.buttons, self.outcome = row(self.copy_button), PlainText(muted=True)
+        self.setLayout(column(PlainText(about), self.field, row(self.buttons, self.outcome, grow=self.outcome)))
+
+    def say(self, outcome: str) -> None:
+        self.outcome.show_text(outcome)
+        announce(self, outcome)
 
     def _copy(self) -> None:
         copy_secret(self.field.text())
-        self.copy_button.setText(tr("Copied"))
-        announce(self, tr("Copied. The clipboard is cleared in a minute."))
+        self.say(tr("Copied. The clipboard is cleared in a minute."))
 
 
 class RecoveryCode(SecretCode):
@@ -37,10 +45,23 @@ class RecoveryCode(SecretCode):
 
     def __init__(self, code: str) -> None:
         about = tr(
-            "If this computer's keyring is reset, or you forget your passphrase, this code is the only way back to "
+            "If Conch can no longer find its key, or you move to a new computer, this code is the only way back to "
             "your memories. Keep it in a password manager or on paper. Once you've saved it, Conch can't show it again."
         )
         super().__init__(code, tr("Recovery code"), about)
+        self.file_button = button(tr("Save to a file…"), self._save_to_a_file)
+        self.buttons.addWidget(self.file_button)
+
+    def _save_to_a_file(self) -> None:
+        suggested = str(Path.home() / "conch-recovery-code.txt")
+        if path := QFileDialog.getSaveFileName(self, tr("Save your recovery code"), suggested)[0]:
+            try:
+                with naming(Path(path)):
+                    write_whole(Path(path), f"{self.field.text()}\n".encode())
+            except ConchError as problem:
+                self.say(str(problem))
+            else:
+                self.say(tr("Saved. Print that file, or move it off this computer."))
 
 
 class RecoveryDialog(Dialog):

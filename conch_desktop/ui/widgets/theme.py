@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
@@ -18,6 +18,7 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QApplication,
     QBoxLayout,
     QComboBox,
@@ -112,12 +113,32 @@ def button(label: str, pressed: Callable[[], object], look: str = "plain") -> QP
     return made
 
 
+def when_switched(switch: QAbstractButton, act: Callable[[], object]) -> None:
+    """For a tick, or one of a set. A screen reader switches these without clicking them."""
+    switch.toggled.connect(lambda is_on: act() if is_on or not switch.autoExclusive() else None)
+
+
+def show_switched(switch: QAbstractButton, is_on: bool) -> None:
+    """Without its counting as the person's doing."""
+    with QSignalBlocker(switch):
+        switch.setChecked(is_on)
+
+
+def tab(made: QPushButton, show: Callable[[], object]) -> QPushButton:
+    """Makes it one of a set, of which one is chosen."""
+    made.setCheckable(True)
+    made.setAutoExclusive(True)
+    when_switched(made, show)
+    return made
+
+
 class Choice(QComboBox):
     """The wheel scrolls the page past it, and never changes it."""
 
     def __init__(self, name: str, labels: dict[str, str], *, fits_labels: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self.setAccessibleDescription(name)  # on Linux, Qt gives what is chosen as its name
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         if not fits_labels:
             self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

@@ -12,7 +12,7 @@ from conch_desktop.ui.cards.editor import Editor, Save
 from conch_desktop.ui.pages.known.commands import Command, Commands, can_be_claimed
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
-from conch_desktop.ui.widgets.theme import GAP, MARGIN, button, column, panel, row
+from conch_desktop.ui.widgets.theme import GAP, MARGIN, button, column, panel, row, show_switched, when_switched
 
 
 class Fact(QWidget):
@@ -43,7 +43,7 @@ class DetailPane(QWidget):
         self.undo_cleanup_button = button(tr("Undo that"), lambda: commands.undo_cleanup(self._selection), "link")
         self.tidied = Fact(tr("Tidied automatically from"), self.undo_cleanup_button)
         self.private = QCheckBox(tr("Private"))
-        self.private.clicked.connect(lambda: commands.mark(self._selection))
+        when_switched(self.private, lambda: commands.mark(self._selection))
         self._about_private = PlainText(tr("A chat in a project gets it only when asked about it."), muted=True)
         self.said = Fact(tr("Your own sentence, which assistants are given"))
         self.origin, self.scope = (
@@ -118,7 +118,7 @@ class DetailPane(QWidget):
 
     def show_details(self, details: Details) -> None:
         if details.memory.id == self._shown_id:
-            self.private.setChecked(details.is_private)
+            show_switched(self.private, details.is_private)
             self._about_private.setVisible(details.is_private)
             self.shown.say(phrases.shown_to(details.access_log))
             self.history.say(phrases.earlier(details.history))
@@ -127,10 +127,10 @@ class DetailPane(QWidget):
     def begin_editing(self, text: str, save: Save) -> None:
         self.show()
         self.editor.begin(text, save)
-        for part in (self.words, self._facts, self._buttons):
+        self.words.show_text(tr("Editing {memory}", memory=phrases.quoted(text)) if text else tr("A new memory"))
+        for part in (self._facts, self._buttons):
             part.hide()
 
     def end_editing(self) -> None:
         self.editor.hide()
-        self.words.show()
         self._buttons.show()

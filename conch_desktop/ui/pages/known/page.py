@@ -61,6 +61,7 @@ class KnownPage(QFrame):
         self.back_button = button(tr("‹ Overview"), self.show_overview, "link")
         self.all_button = button("", self.show_all, "link")
         self.block_button = button(tr("What an assistant sees"), self._show_block, "link")
+        self.chat_button = button(tr("Copy for a chat…"), self._actions.quick_panel_requested.emit, "link")
         self.projects_button = button(tr("Projects…"), lambda: ProjectsDialog(self._actions, self).open(), "link")
         self.import_button = button(tr("Import…"), self.import_requested.emit)
         self.add_button = button(tr("Add"), self._add, "accent")
@@ -84,7 +85,8 @@ class KnownPage(QFrame):
         self.editor.left.connect(self._close_editor)
         self._side = panel(row(rule(upright=True), self.detail, gap=0))
         title = row(self.back_button, self.title, self.import_button, self.add_button, gap=GAP, grow=self.title)
-        self._links = panel(row(self.all_button, self.block_button, self.projects_button, None, gap=16))
+        links = (self.all_button, self.chat_button, self.block_button, self.projects_button)
+        self._links = panel(row(*links, None, gap=16))
         top = panel(column(title, self.filters, self._links, gap=8))
         top.setContentsMargins(MARGIN, MARGIN, MARGIN, 8)
         body = row(self.overview, self.list, self._empty, self._side, gap=0)
@@ -264,8 +266,9 @@ class KnownPage(QFrame):
 
     def _saved(self, memory: Memory) -> None:
         if self._editing is None:
-            self.filters.clear()
-            self._undo_bar.offer(tr("Added {memory}.", memory=phrases.quoted(memory.text)), [memory])
+            if self.is_listing:
+                self.open_group(Wanted(), memory.id)
+            self._undo_bar.offer_added(memory)
         elif memory.text != self._editing.text:
             self._undo_bar.offer(tr("Saved your edit."), [memory])
         self._close_editor()

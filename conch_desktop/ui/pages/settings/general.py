@@ -11,7 +11,7 @@ from conch_desktop.ui.pages.settings.section import Section, form
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.plain_text import PlainText
-from conch_desktop.ui.widgets.theme import Choice, announce, button, row
+from conch_desktop.ui.widgets.theme import Choice, announce, button, row, show_switched, when_switched
 
 _PROFILE_SIZES = (1500, 2500, 4000, 6000, 8000)
 _PREFERENCES = {
@@ -94,7 +94,7 @@ class NoticesSection(Section):
             "notify_saved": QCheckBox(tr("When one is saved in other words than yours")),
         }
         for name, switch in self.switches.items():
-            switch.clicked.connect(partial(self._set, name))
+            when_switched(switch, partial(self._set, name))
         self.arrange(
             PlainText(tr("They give only a count, never a memory's words."), muted=True), *self.switches.values()
         )
@@ -102,7 +102,7 @@ class NoticesSection(Section):
 
     def _show(self, overview: Overview) -> None:
         for name, switch in self.switches.items():
-            switch.setChecked(getattr(overview.options, name))
+            show_switched(switch, getattr(overview.options, name))
 
-    def _set(self, name: str, _checked: bool = False) -> None:
+    def _set(self, name: str) -> None:
         self._actions.set_option(name, self.switches[name].isChecked(), Reply(failed=self.say))

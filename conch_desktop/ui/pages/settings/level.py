@@ -12,7 +12,7 @@ from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets.dialog import Dialog
 from conch_desktop.ui.widgets.phrases import LEVEL_NAMES
 from conch_desktop.ui.widgets.plain_text import PlainText
-from conch_desktop.ui.widgets.theme import announce, column, panel
+from conch_desktop.ui.widgets.theme import announce, column, panel, show_switched, when_switched
 
 _ABOUT = {
     Level.OWN_WORDS: tr("Asks about everything you didn't say yourself, and about standing rules."),
@@ -75,16 +75,16 @@ class LevelSection(Section):
         for level in Level:
             choice = self.choices[level] = QRadioButton(LEVEL_NAMES[level])
             choice.setAccessibleDescription(_ABOUT[level])
-            choice.clicked.connect(partial(self._choose, level))
+            when_switched(choice, partial(self._choose, level))
             about = panel(column(PlainText(_ABOUT[level], muted=True)), margins=(24, 0))
             parts.append(column(choice, about, gap=0))
         self.arrange(*parts)
         actions.refreshed.connect(self._show)
 
     def _show(self, overview: Overview) -> None:
-        self.choices[overview.options.level].setChecked(True)
+        show_switched(self.choices[overview.options.level], True)
 
-    def _choose(self, level: Level, _checked: bool = False) -> None:
+    def _choose(self, level: Level) -> None:
         self._show(self._actions.overview)
         present = self._actions.overview.options.level
         if level.is_below(present):

@@ -11,7 +11,7 @@ from conch_desktop.service.owner.memories import Overview
 from conch_desktop.ui.pages.settings.section import Section
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets.plain_text import PlainText
-from conch_desktop.ui.widgets.theme import button, row
+from conch_desktop.ui.widgets.theme import button, row, show_switched, when_switched
 
 _MOST_LINES = 100
 
@@ -75,15 +75,15 @@ class HostsSection(ListSection):
     def __init__(self, actions: Actions) -> None:
         super().__init__(tr("Where memories may go"), "hosts", tr("A site or an MCP server on each line"), actions)
         self.only = QCheckBox(tr("And nowhere else"))
-        self.only.clicked.connect(
-            lambda: actions.set_option("only_those_hosts", self.only.isChecked(), Reply(failed=self.say))
+        when_switched(
+            self.only, lambda: actions.set_option("only_those_hosts", self.only.isChecked(), Reply(failed=self.say))
         )
         about = tr("You are asked before a chat that read a page sends a memory anywhere, except to these.")
         self.arrange_list(about, self.only)
 
     def _show(self, overview: Overview) -> None:
         super()._show(overview)
-        self.only.setChecked(overview.options.only_those_hosts)
+        show_switched(self.only, overview.options.only_those_hosts)
 
     def _entry(self, line: str) -> str:
         name = re.sub(r"^(?:\w+://)?(?:www\.|\*\.)?|[/:].*", "", line.lower())

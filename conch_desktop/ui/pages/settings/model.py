@@ -129,7 +129,7 @@ def _state(settings: SettingsState) -> str:
         )
         state = f"{offer}\n\n{phrases.WITHOUT_THE_MODEL}"
     else:
-        state = tr("The check uses the model.")
+        state = tr("The model is ready, and the check uses it.")
     if settings.model_problem:
         return f"{state} {settings.model_problem}"
     if own_folder := settings.own_model:

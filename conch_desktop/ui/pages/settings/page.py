@@ -19,7 +19,7 @@ from conch_desktop.ui.pages.settings.upkeep import UpkeepSection
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets.plain_text import PlainText, heading
 from conch_desktop.ui.widgets.scrolling import ScrollingPage
-from conch_desktop.ui.widgets.theme import GAP, MARGIN, button, column, panel, row, rule
+from conch_desktop.ui.widgets.theme import GAP, MARGIN, Button, column, panel, row, rule, tab
 
 
 class SettingsPage(QFrame):
@@ -66,9 +66,7 @@ class SettingsPage(QFrame):
     def _add(self, name: str, title: str, *sections: QWidget) -> None:
         number = self.pages.addWidget(page := ScrollingPage(*sections))
         page.setAccessibleName(title)
-        tab = self.tabs[name] = button(title, lambda: self._open(number), "pill")
-        tab.setCheckable(True)
-        tab.setAutoExclusive(True)
+        self.tabs[name] = tab(Button(title, "pill"), lambda: self._open(number))
 
     def _open(self, number: int) -> None:
         if self.pages.isAncestorOf(self.window().focusWidget() or self):

@@ -31,8 +31,8 @@ class SecondLookSection(ServiceSection):
         self.url.textChanged.connect(self._explain)
         self.model.textChanged.connect(self._explain)
         about = tr(
-            "Optional. It takes a second look at what Conch would let pass, shortens long memories, and does the "
-            "quiet learning. Conch checks all it says."
+            "Optional. It takes a second look at what Conch would let pass, shortens long memories, and can learn "
+            "from what you type. Conch checks all it says."
         )
         self.arrange_service(about, form(self.server, self.url, self.model, self.key), self.leaves)
 

@@ -11,7 +11,7 @@ from conch_desktop.ui.pages.settings.section import Section
 from conch_desktop.ui.platform import hotkey, login
 from conch_desktop.ui.shell.actions import Actions, Reply
 from conch_desktop.ui.widgets.plain_text import PlainText
-from conch_desktop.ui.widgets.theme import column
+from conch_desktop.ui.widgets.theme import column, show_switched, when_switched
 
 
 class LoginSwitch(QCheckBox):
@@ -21,17 +21,17 @@ class LoginSwitch(QCheckBox):
         super().__init__(tr("Start Conch when I log in"))
         self._command = [*own_command(windowless=True), "--background", "--home", str(actions.owner.home)]
         self._actions, self._say = actions, say
-        self.clicked.connect(self._set)
+        when_switched(self, self._set)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.setChecked(login.starts_at_login())
+        show_switched(self, login.starts_at_login())
 
     def _set(self) -> None:
         try:
             login.start_at_login(self._command if self.isChecked() else None)
         except OSError as error:
             self._say(tr("Conch couldn't change that: {cause}.", cause=error.strerror))
-            self.setChecked(login.starts_at_login())
+            show_switched(self, login.starts_at_login())
         else:
             self._actions.do(
                 self._actions.owner.settings.note("login-on" if self.isChecked() else "login-off"), Reply()
@@ -45,8 +45,9 @@ class ShortcutSwitch(QWidget):
         super().__init__()
         self._actions = actions
         self.tick = QCheckBox(tr("Open the quick panel with {keys}", keys=hotkey.KEYS))
-        self.tick.clicked.connect(
-            lambda: actions.set_option("has_shortcut", self.tick.isChecked(), Reply(failed=lambda e: say(str(e))))
+        when_switched(
+            self.tick,
+            lambda: actions.set_option("has_shortcut", self.tick.isChecked(), Reply(failed=lambda e: say(str(e)))),
         )
         self.note = PlainText(muted=True)
         self.setLayout(column(self.tick, self.note, gap=6))
@@ -54,7 +55,7 @@ class ShortcutSwitch(QWidget):
         self._show()
 
     def _show(self) -> None:
-        self.tick.setChecked(self._actions.overview.options.has_shortcut)
+        show_switched(self.tick, self._actions.overview.options.has_shortcut)
         refused = tr(
             "The desktop didn't give Conch these keys. In its keyboard settings, you can give a shortcut to the "
             "command “conch-desktop quick”."

@@ -14,7 +14,7 @@ from conch_desktop.ui.widgets import phrases
 from conch_desktop.ui.widgets.dialog import Dialog
 from conch_desktop.ui.widgets.plain_text import PlainText
 from conch_desktop.ui.widgets.rows import Rows
-from conch_desktop.ui.widgets.theme import GAP, Choice, button, row
+from conch_desktop.ui.widgets.theme import GAP, Choice, button, row, show_switched, when_switched
 
 _EXPIRY_DAYS = (30, 90, 180, 365)
 
@@ -63,7 +63,7 @@ class UpkeepSection(Section):
             "learns": QCheckBox(tr("Learn quietly from what I type")),
         }
         for name, switch in self.switches.items():
-            switch.clicked.connect(partial(self._switch, name))
+            when_switched(switch, partial(self._switch, name))
         self.about_learning = PlainText(muted=True)
         self.chats_button = button(tr("Mark a chat as quiet…"), lambda: QuietChatsDialog(actions, self).open(), "link")
         labels = {str(days): trn("After {count} day", "After {count} days", days) for days in _EXPIRY_DAYS}
@@ -75,7 +75,7 @@ class UpkeepSection(Section):
     def _show(self, overview: Overview) -> None:
         options = overview.options
         for name, switch in self.switches.items():
-            switch.setChecked(getattr(options, name))
+            show_switched(switch, getattr(options, name))
         self.expiry.show_value(str(options.expiry_days))
         self.chats_button.setVisible(options.learns)
         about = tr(
@@ -85,7 +85,7 @@ class UpkeepSection(Section):
         needs = "" if options.second_look else tr("First set up a language model, under Models.")
         self.about_learning.show_text(f"{about} {needs}".strip())
 
-    def _switch(self, name: str, _checked: bool = False) -> None:
+    def _switch(self, name: str) -> None:
         self._set(name, self.switches[name].isChecked())
 
     def _set(self, name: str, value: object) -> None:

@@ -76,13 +76,14 @@ class ImportDialog(Dialog):
         self.ask_button = button(tr("Ask a chat assistant what it knows…"), self._copy_the_prompt, "link")
         self._how = PlainText(tr("A prompt is copied. Paste it into ChatGPT, Claude or Gemini, and their reply here."))
         self._how.hide()
-        self.pasted.blockCountChanged.connect(self._read_the_reply)
+        self.pasted.textChanged.connect(self._read_the_reply)
         buttons = row(files, folder, None, self.ask_button)
         return panel(column(PlainText(about, muted=True), buttons, self._how, self.pasted, self._found_area))
 
     def _copy_the_prompt(self) -> None:
         QApplication.clipboard().setText(_PROMPT)
         self._how.show()
+        self.go_button.hide()  # pasting goes on by itself, and a press meant for Continue would import unseen
         self.pasted.setFocus()
         announce(self, self._how.text())
 
@@ -90,6 +91,8 @@ class ImportDialog(Dialog):
         pasted = self.pasted.toPlainText()
         if self._how.isVisible() and pasted.split() == QApplication.clipboard().text().split():
             self.read([pasted])
+        else:
+            self.go_button.show()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(self._steps.currentWidget() is not self.plan and bool(sources_in(event.mimeData())))
@@ -139,6 +142,7 @@ class ImportDialog(Dialog):
     def _count(self, ticked: int) -> None:
         self.go_button.setText(trn("Import {count} memory", "Import {count} memories", ticked))
         self.go_button.setEnabled(bool(ticked))
+        self.go_button.show()
 
 
 def _send(actions: Actions, ticked: Sequence[Memory], reply: Reply) -> None:
