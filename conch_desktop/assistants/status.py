@@ -38,13 +38,13 @@ def in_words(assistant: Assistant, found: Presence, seen: dict[str, float]) -> s
         return tr("Only partly set up. Connect it again to mend that.")
     if hooks_are_silent(assistant, seen):
         silent = tr("Its tools work, but its hooks don't fire, so Conch can't tell what you typed.")
-        return f"{silent} {assistant.left_to_do if found.is_set_up else tr('Connect it to add them.')}"
+        return silent + " " + (assistant.left_to_do if found.is_set_up else tr("Connect it to add them."))
     if not found.is_set_up:
         return tr("Not connected.") if found.installed else tr("Not found on this computer.")
     if not seen:
-        return f"{tr('Set up, but not heard from yet.')} {assistant.left_to_do}"
+        return tr("Set up, but not heard from yet.") + " " + assistant.left_to_do
     if isinstance(assistant, HookedAssistant) and "hook" not in seen:
-        return f"{tr('It has called Conch, but none of its hooks has fired yet.')} {assistant.left_to_do}"
+        return tr("It has called Conch, but none of its hooks has fired yet.") + " " + assistant.left_to_do
     if isinstance(assistant, HookedAssistant) and assistant.hears_prompts:
         return tr("Connected and working.")
     return without_hooks()

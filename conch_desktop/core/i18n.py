@@ -2,6 +2,7 @@
 
 import gettext
 from functools import cache
+from pathlib import Path
 from string import Formatter
 from typing import Any
 
@@ -20,7 +21,8 @@ def _catalogue() -> gettext.NullTranslations:
 
 def language() -> str:
     """The language that Conch speaks, as `de` or `zh_CN`. gettext's usual variables choose it."""
-    return _catalogue().info().get("language", "en")
+    found = gettext.find("conch", resource_path("locale"))
+    return Path(found).parent.parent.name if found else "en"
 
 
 def tr(message: str, /, **values: object) -> str:

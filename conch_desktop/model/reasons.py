@@ -118,10 +118,11 @@ class Reason(Struct, frozen=True, omit_defaults=True, gc=False):
             case "value-waits":
                 return tr("It would hand your assistants {value} that Conch is already asking you about.", value=value)
             case "secret":
+                looks_like = _SECRET_NAMES.get(self.detail, tr("a secret"))
                 return tr(
                     "It seems to have {looks_like} in it. Every assistant would see that, so a password manager is a "
                     "safer place.",
-                    looks_like=_SECRET_NAMES.get(self.detail, tr("a secret")),
+                    looks_like=looks_like,
                 )
             case "lookalike" if self.detail:
                 shown = clipped(self.detail, _NAME_CHARACTERS)

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import pytest
 from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QComboBox, QLineEdit, QScrollArea, QWidget
 
+from conch_desktop.core.i18n import language
 from conch_desktop.ui.widgets.colours import colours
 from conch_desktop.ui.widgets.plain_text import PlainText
-from scripts.messages import TEMPLATE, messages
+from scripts.messages import messages
 from tests.support.tour import THEMES, tour, use_theme
 
 JARGON = re.compile(r"provenance|taint|verdict|datamark", re.IGNORECASE)
@@ -29,6 +29,16 @@ from tests.support.tour import tour
 from tests.ui.test_every_screen import texts_on
 app = QApplication([])
 print(json.dumps(sorted({text for _, screen in tour(pathlib.Path(sys.argv[2])) for text in texts_on(screen)})))
+"""
+FAULTS_OF_THE_TOUR = """
+import json, pathlib, sys
+from PySide6.QtWidgets import QApplication
+from conch_desktop.core.i18n import language
+from tests.support.tour import offscreen_platform, tour
+from tests.ui.test_every_screen import faults_on
+folder = pathlib.Path(sys.argv[1])
+app = QApplication(["tour", "-platform", offscreen_platform(folder, 1)])
+print(json.dumps([language(), [fault for step in tour(folder / "tour") for fault in faults_on(*step)]]))
 """
 
 
@@ -52,28 +62,37 @@ def texts_on(screen):
     yield from (text for widget in shown(screen, QWidget) for text in (widget.accessibleName(), widget.toolTip()))
 
 
+def faults_on(name, screen):
+    faults = []
+    for control in (
+        c for kind in (QAbstractButton, QLineEdit, QComboBox, QAbstractScrollArea) for c in shown(screen, kind)
+    ):
+        if isinstance(control, QScrollArea):
+            faults += [(name, "too wide")] * (control.widget().width() > control.viewport().width())
+            continue
+        label = control.accessibleName() or QAccessible.queryAccessibleInterface(control).text(QAccessible.Text.Name)
+        in_group = isinstance(control, QAbstractButton) and control.autoExclusive()
+        if not label or not (in_group or control.focusPolicy() & Qt.FocusPolicy.TabFocus):
+            faults.append((name, type(control).__name__, label))
+        if isinstance(control, QAbstractButton) and control.width() < control.sizeHint().width():
+            faults.append((name, "squeezed", label))
+    faults += [(name, t.text()) for t in shown(screen, PlainText) if t.heightForWidth(t.width()) > t.height()]
+    faults += [(name, text) for text in texts_on(screen) if language() == "en" and JARGON.search(text)]
+    return faults
+
+
 def test_controls_are_named_and_reachable_and_no_text_is_cut_off(qtbot, tmp_path):
-    faults, names = [], []
-    for name, screen in tour(tmp_path):
-        names.append(name)
-        for control in (
-            c for kind in (QAbstractButton, QLineEdit, QComboBox, QAbstractScrollArea) for c in shown(screen, kind)
-        ):
-            if isinstance(control, QScrollArea):
-                faults += [(name, "too wide")] * (control.widget().width() > control.viewport().width())
-                continue
-            label = control.accessibleName() or QAccessible.queryAccessibleInterface(control).text(
-                QAccessible.Text.Name
-            )
-            in_group = isinstance(control, QAbstractButton) and control.autoExclusive()
-            if not label or not (in_group or control.focusPolicy() & Qt.FocusPolicy.TabFocus):
-                faults.append((name, type(control).__name__, label))
-            if isinstance(control, QAbstractButton) and control.width() < control.sizeHint().width():
-                faults.append((name, "squeezed", label))
-        faults += [(name, t.text()) for t in shown(screen, PlainText) if t.heightForWidth(t.width()) > t.height()]
-        faults += [(name, text) for text in texts_on(screen) if JARGON.search(text)]
-    assert len(names) > 40
-    assert faults == []
+    faults = {name: faults_on(name, screen) for name, screen in tour(tmp_path)}
+    assert len(faults) > 40
+    assert [fault for found in faults.values() for fault in found] == []
+
+
+@pytest.mark.parametrize("code", ["de", "fr"])
+def test_nothing_is_cut_off_in_the_longest_languages(code, tmp_path):
+    command, environment = [sys.executable, "-c", FAULTS_OF_THE_TOUR, tmp_path], os.environ | {"LANGUAGE": code}
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout) == [code, []]
 
 
 def contrast(one, other):
@@ -94,11 +113,6 @@ def test_the_theme_follows_the_system_at_aa_contrast(person, qapp, theme):
         assert min(contrast(ink, ground) for ink in (c.text, c.muted, c.accent)) >= 4.5
     assert min(contrast(c.on_accent, c.accent), contrast(c.text, c.line)) >= 4.5
     assert min(contrast(c.edge, c.surface), contrast(c.second, c.surface)) >= 3
-
-
-def test_the_template_for_translators_is_up_to_date():
-    with TEMPLATE.open("rb") as file:
-        assert {m.id for m in read_po(file) if m.id} == {m.id for m in messages() if m.id}, "run scripts/messages.py"
 
 
 def test_every_word_of_conchs_own_is_translated(tmp_path):

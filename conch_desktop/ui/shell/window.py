@@ -52,6 +52,7 @@ _TABS = {
     "sync": tr("Sync"),
     "settings": tr("Settings"),
 }
+_LEAST_PAGE_WIDTH = 570  # or more, where a language's buttons need it
 _BESIDE_A_TABS_NAME = 100  # for its icon, its count and the margins
 _LAST_KEYS = {"expired": 1, "sync": 2}  # Expired comes and goes, and mustn't move the keys before it
 
@@ -63,7 +64,7 @@ class Window(QStackedWidget):
         super().__init__()
         self.setWindowTitle(tr("Conch"))
         self.resize(self.screen().availableSize().boundedTo(USUAL_SIZE))
-        self.setMinimumSize(760, 580)
+        self.setMinimumHeight(580)
         self._actions = actions
         self._skips_welcome = self._is_welcoming = False
         self.locked_page = _added(self, LockedPage(actions))
@@ -77,6 +78,7 @@ class Window(QStackedWidget):
         self.recovery_banner = panel(row(reminder, self.recovery_button, grow=reminder), "banner", margins=(MARGIN, 8))
         content = column(self.recovery_banner, self._pages, self.undo_bar, gap=0)
         content.setStretchFactor(self._pages, 1)
+        content.addStrut(_LEAST_PAGE_WIDTH)
         self._main = panel(row(self._sidebar(), rule(upright=True), content, gap=0))
         self.addWidget(self._main)
         self.setAcceptDrops(True)

@@ -185,7 +185,7 @@ class KnownPage(QFrame):
     def _show_groups(self, groups: list[Group]) -> None:
         self.list.show_items([])
         self.overview.show_groups(groups)
-        self.all_button.setText(f"{tr('All memories')} ({digits(self._actions.overview.memories)})")
+        self.all_button.setText(tr("All memories") + f" ({digits(self._actions.overview.memories)})")
         self._show_only(self.overview if groups else self._empty)
 
     def _show_found(self, memories: list[Memory]) -> None:

@@ -143,7 +143,7 @@ class SyncPage(ScrollingPage):
 
 def _state(status: SyncStatus) -> str:
     if status.state == "problem":
-        return f"{status.problem} {tr('Your memories are saved here, and Conch keeps trying.')}"
+        return status.problem + " " + tr("Your memories are saved here, and Conch keeps trying.")
     return status.problem or (
         tr("Reading the folder…") if status.state == "starting" else tr("The folder is up to date.")
     )

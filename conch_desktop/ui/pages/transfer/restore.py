@@ -20,7 +20,7 @@ from conch_desktop.ui.widgets.plain_text import PlainText
 
 
 def choose_backup(actions: Actions, parent: QWidget, folder: str) -> Dialog | None:
-    kinds = f"{tr('Conch backups')} (*{BACKUP_SUFFIX});;{tr('All files')} (*)"
+    kinds = tr("Conch backups") + f" (*{BACKUP_SUFFIX});;" + tr("All files") + " (*)"
     if not (path := QFileDialog.getOpenFileName(parent, tr("Choose a backup"), folder, kinds)[0]):
         return None
     dialog = RestoreDialog(Path(path), actions, parent)
@@ -83,7 +83,7 @@ class RestoreDialog(Dialog):
 
     def _in_words(self, preview: RestorePreview) -> list[str]:
         has = trn("It has {count} memory.", "It has {count} memories.", preview.memories)
-        said = [f"{tr('Made: {when}.', when=phrases.when(preview.made))} {has}"]
+        said = [tr("Made: {when}.", when=phrases.when(preview.made)) + " " + has]
         if preview.waiting:
             said[0] += " " + trn("{count} more still waits.", "{count} more still wait.", preview.waiting)
         if count := preview.left_behind:
