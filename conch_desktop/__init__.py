@@ -1,3 +1,3 @@
 """Conch Desktop. The only public Python name is `__version__`; programs use the commands and the socket."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -166,6 +166,8 @@ def _dialog(window):
 def _first_run(conch):
     window = conch.desktop.window
     for number in range(1, window.welcome.steps.count() + 1):
+        while window.welcome.assistants.isVisible() and not window.welcome.assistants.rows:
+            wait(10)
         yield f"welcome-{number}", window
         (window.welcome.later_button if window.welcome.later_button.isVisible() else window.welcome.next_button).click()
     yield "known-empty", window

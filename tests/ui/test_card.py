@@ -146,15 +146,17 @@ def test_next_goes_round_the_cards_and_later_leaves_them_waiting(person, card):
 
     popup = person.popup
     assert not popup.next_button.isVisible()
-    person.call("suggest", chat="other", text="Likes figs")
+    other = person.call("suggest", chat="other", text="Likes figs")
     person.press(popup.next_button)
     assert shown() == ["Likes figs"]
     person.press(popup.next_button)
     assert shown() == [story.PLANT]
     person.press(popup.open_cards[0].edit_button)
     assert not popup.next_button.isEnabled()
+    popup.open_cards[0].editor.left.emit()
     person.press(popup.later_button)
     assert (popup.isVisible(), person.call("status")["waiting"]) == (False, 2)
+    assert person.card_for(other) is popup.focusWidget()
 
 
 def test_it_closes_by_itself_a_while_after_the_last_answer_and_not_before(person, card, monkeypatch):

@@ -160,7 +160,8 @@ class CardPopup(CardList):
 
     def _place(self, card: AnyCard) -> None:
         super()._place(card)
-        if self.focusWidget() in (None, self.later_button):  # there a stray key would close the card
+        focused = self.focusWidget() or self.later_button
+        if focused is self.later_button or not focused.isVisibleTo(self):  # on Later, a stray key would close it
             card.setFocus()
 
     def _show_controls(self) -> None:

@@ -78,6 +78,8 @@ def style_sheet() -> str:
         QPushButton:disabled {{ color: {edge}; }}
         QPushButton::menu-indicator {{ width: 0; }}
         QPushButton[look="accent"] {{ color: {c.on_accent.name()}; background: {accent}; border-color: {accent}; }}
+        QPushButton[look="accent"]:disabled {{ color: {edge}; background: {hover}; border-color: {line}; }}
+        QPushButton[look="link"]:disabled {{ color: {edge}; }}
         QPushButton[look="link"] {{ color: {accent}; background: transparent; border-color: transparent;
                                     padding: 3px 0; text-align: left; }}
         QPushButton[look="tab"] {{ background: transparent; border-color: transparent; text-align: left;
