@@ -61,7 +61,8 @@ class Giving:
         if asked.subject:
             found = await recalling.found(reach, search, asked)
             current = [memory for memory in found if self._store.catalog.usable(memory.id) is memory]
-            return self._give(newer_first(without_repeats(current[: search.limit + 2]))[: search.limit], reach)
+            ordered = newer_first(without_repeats(current[: search.limit + 2]), query)
+            return self._give(ordered[: search.limit], reach)
         limit = page or search.limit
         its_own = replace(reach, only_the_named=True) if reach.named else reach
         listed = recalling.listed(self._store.catalog, its_own, search, asked, limit + 1)
@@ -124,7 +125,7 @@ class Giving:
         most = _PASTED if query.strip() else _PASTED_FACTS
         found = self._room(block.BLOCK_CHARACTERS - _FRAME, _ANY_SIZE).take(islice(wanted, most))
         chosen = self._profile(replace(reach, named={}), _ANY_SIZE)
-        chosen += newer_first([memory for memory in found if memory not in chosen])
+        chosen += newer_first([memory for memory in found if memory not in chosen], query)
         return Given(chosen, self._render(chosen, reach, self._preferences(reach), ()))
 
     def for_a_hook(self, prompt: str, caller: Caller, most_bytes: int) -> tuple[str, Callable[[], None]]:
@@ -203,7 +204,7 @@ class Giving:
         matches = reach.searched_for(
             bearing(self._finder.matches(query, reach.projects, Purpose.PROMPT, _PROMPT_CANDIDATES))
         )
-        return newer_first(without_repeats([match.memory for match in matches[:_PROMPT_MEMORIES]]))
+        return newer_first(without_repeats([match.memory for match in matches[:_PROMPT_MEMORIES]]), query)
 
     def _preferences(self, reach: Reach) -> dict[str, str]:
         return {} if reach.sees == "project" else self._store.preferences.current(reach.caller.project)

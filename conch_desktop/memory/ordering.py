@@ -8,8 +8,12 @@ from conch_desktop.text.likeness import may_conflict, repeats
 from conch_desktop.text.words import terms
 
 
-def newer_first(memories: Sequence[Memory]) -> list[Memory]:
-    """In the same order, except that each comes before any older one that it may contradict."""
+def newer_first(memories: Sequence[Memory], query: str = "") -> list[Memory]:
+    """In the same order, except that each comes before any older one that it may contradict.
+
+    The older one stays ahead where it alone has a name or a number that `query` asks about.
+    """
+    asked = terms(query)
     ordered: list[tuple[Memory, set[str]]] = []
     for memory in memories:
         found = terms(memory.text)
@@ -17,6 +21,7 @@ def newer_first(memories: Sequence[Memory]) -> list[Memory]:
             place
             for place, (other, its_terms) in enumerate(ordered)
             if other.dated < memory.dated and found & its_terms and may_conflict(memory.text, other.text)
+            if (asked - found).isdisjoint(_names_and_numbers(other.text))
         )
         ordered.insert(next(rivals, len(ordered)), (memory, found))
     return [memory for memory, _ in ordered]
@@ -30,6 +35,10 @@ def without_repeats(memories: Sequence[Memory]) -> list[Memory]:
         for memory, its_terms in found
         if not any(its_terms < others and _stands_for(other, memory) for other, others in found)
     ]
+
+
+def _names_and_numbers(text: str) -> set[str]:
+    return terms(" ".join(word for word in text.split()[1:] if word != word.lower() or any(map(str.isdigit, word))))
 
 
 def _stands_for(longer: Memory, shorter: Memory) -> bool:
