@@ -1,6 +1,6 @@
 """BM25 over postings in memory. Memories are known by their slot, a small number that is never reused.
 
-SQLite's FTS5 scores its matches a row at a time, and is too slow for recall's targets: see docs/recall.md.
+SQLite's FTS5 scores its matches a row at a time, and is too slow for recall's targets: see docs/judge.md.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""A file in the folder: a short header, then a padded body under AES-GCM. docs/sync.md has the layout."""
+"""A file in the folder: a short header, then a padded body under AES-GCM. docs/store.md has the layout."""
 
 import struct
 from dataclasses import dataclass
