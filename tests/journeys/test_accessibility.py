@@ -1,5 +1,7 @@
 """What a screen reader is told of each page, through the real accessibility bus."""
 
+import time
+
 from tests.support import story
 from tests.support.process import wait_for
 from tests.support.screen_reader import ScreenReader
@@ -53,6 +55,7 @@ def test_every_page_can_be_reached_and_read_and_every_control_has_a_name(desk, d
 
     def turn_it_down():  # the card ignores a press that comes at once
         reader.act_on(no)
+        time.sleep(0.6)
         return not app.call("status")["waiting"]
 
     wait_for(turn_it_down, "the answer")

@@ -1,6 +1,7 @@
 """Conch over SSH or in a container: the real process, and a real terminal."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -203,7 +204,7 @@ def test_the_systemd_unit_is_one_that_systemd_accepts(bare, tmp_path):
     bare.env["CONCH_HOME"] = str(tmp_path / 'a "100%" odd $place')
     (unit := tmp_path / "conch.service").write_text(bare.run("serve", "--systemd").stdout)
     assert f'Environment="CONCH_HOME={tmp_path}/a \\"100%%\\" odd $place"' in unit.read_text()
-    assert f'ExecStart="{bare.command}" serve' in unit.read_text()
+    assert f'ExecStart="{os.path.realpath(bare.command)}" serve' in unit.read_text()
     if analyser := shutil.which("systemd-analyze"):
         done = subprocess.run([analyser, "verify", unit], env=bare.env, capture_output=True, text=True)
         assert (done.returncode, "conch.service" in done.stderr) == (0, False), done.stderr

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 Screen = TypeVar("Screen", bound=QWidget)
 
 USUAL_SIZE = QSize(1080, 720)
+_ROOM_FOR_THE_FRAME = QSize(16, 48)
 _TABS = {
     "known": tr("What it knows"),
     "waiting": tr("Waiting"),
@@ -63,7 +64,7 @@ class Window(QStackedWidget):
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         self.setWindowTitle(tr("Conch"))
-        self.resize(self.screen().availableSize().boundedTo(USUAL_SIZE))
+        self.resize((self.screen().availableSize() - _ROOM_FOR_THE_FRAME).boundedTo(USUAL_SIZE))
         self.setMinimumHeight(580)
         self._actions = actions
         self._skips_welcome = self._is_welcoming = False
