@@ -47,16 +47,24 @@ def test_every_message_is_translated_with_its_placeholders_and_compiled(language
         assert shipped == wordings[-1], "run scripts/messages.py"
 
 
-@pytest.mark.parametrize(("locale", "expected"), [("de_AT.UTF-8", "de 12.345"), ("it_IT.UTF-8", "en 12,345")])
-def test_the_systems_locale_chooses_the_language_and_how_numbers_are_written(locale, expected, tmp_path):
+@pytest.mark.parametrize(
+    ("variables", "expected"),
+    [
+        ({"LANG": "de_AT.UTF-8"}, "de 12.345"),
+        ({"LANG": "it_IT.UTF-8"}, "en 12,345"),
+        ({"LANGUAGE": "it:de:en"}, "de 12.345"),
+        ({"LANGUAGE": "en_US:en:de", "LANG": "de_AT.UTF-8"}, "en 12,345"),
+    ],
+)
+def test_the_systems_locale_chooses_the_language_and_how_numbers_are_written(variables, expected, tmp_path):
     script = "from conch_desktop.core.i18n import *; print(language(), tr('{n:,}', n=12345))"
-    done = subprocess.run([sys.executable, "-c", script], env=environment(tmp_path, LANG=locale), capture_output=True)
+    done = subprocess.run([sys.executable, "-c", script], env=environment(tmp_path, **variables), capture_output=True)
     assert done.stdout.decode().strip() == expected
 
 
 def test_nothing_is_translated_before_the_app_has_asked_the_system_for_its_language():
     script = (
-        "import conch_desktop.cli.start, conch_desktop.app.run, conch_desktop.ui.platform.language\n"
+        "import conch_desktop.cli, conch_desktop.ui.platform.language\n"
         "print(conch_desktop.core.i18n._catalogue.cache_info().currsize)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "0\n"

@@ -109,9 +109,6 @@ def _acquire(lock: "BaseFileLock", home: str, is_running: Callable[[], bool]) ->
 def _run_with_a_window(home: Path, passphrase: str | None, background: bool) -> bool:
     """True if it stopped to make way for a newer release."""
     gc.disable()  # starting makes many objects that all stay, and collecting among them is wasted time
-    from conch_desktop.ui.platform.language import follow_the_systems_language
-
-    follow_the_systems_language()  # modules translate their wording as they are imported
     from conch_desktop.service.unlocker import begin_unlocking
 
     # Qt's binding can abort the process if it starts up while another thread is importing, so it comes first.

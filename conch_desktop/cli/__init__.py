@@ -20,6 +20,10 @@ def main() -> None:
             from conch_desktop.bridge import mcp
 
             return mcp.run(home, client, folder)
+    if sys.platform != "linux" and arguments[:1] in ([], ["--background"], ["--home"], ["demo"]):
+        from conch_desktop.ui.platform.language import follow_the_systems_language
+
+        follow_the_systems_language()  # modules translate their wording as they are imported
     if arguments in ([], ["--background"]):
         from conch_desktop.cli.start import start_app
 

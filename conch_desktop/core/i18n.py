@@ -1,7 +1,9 @@
 """Translation. Pass the English as a literal, with {names} for what varies, so that it can be extracted."""
 
 import gettext
+import os
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from string import Formatter
 from typing import Any
@@ -14,14 +16,20 @@ class _Formatter(Formatter):
         return digits(value) if format_spec == "," else format(value, format_spec)
 
 
+def _wanted() -> list[str] | None:
+    """LANGUAGE is a list, best first. English has no catalogue, so gettext would pass it over for the next."""
+    listed = os.environ.get("LANGUAGE")
+    return list(takewhile(lambda name: not name.startswith("en"), listed.split(":"))) if listed else None
+
+
 @cache
 def _catalogue() -> gettext.NullTranslations:
-    return gettext.translation("conch", resource_path("locale"), fallback=True)
+    return gettext.translation("conch", resource_path("locale"), _wanted(), fallback=True)
 
 
 def language() -> str:
     """The language that Conch speaks, as `de` or `zh_CN`. gettext's usual variables choose it."""
-    found = gettext.find("conch", resource_path("locale"))
+    found = gettext.find("conch", resource_path("locale"), _wanted())
     return Path(found).parent.parent.name if found else "en"
 
 

@@ -3,13 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from itertools import pairwise
 from typing import Literal
 
 from conch_desktop.core.progress import Progress
-from conch_desktop.model.actions import Action
 from conch_desktop.model.memory import Memory
-from conch_desktop.model.revision import Revisions
 from conch_desktop.store.store import Store
 from conch_desktop.vault.ledger.chain import MEMORIES, Entry
 
@@ -43,6 +40,9 @@ _TOPICS: dict[str, Topic] = {
         "",
     ),
 }
+_SAYING_NO = ("decline", "not-forgotten")
+_ANSWERS = (*_SAYING_NO, "keep", "keep-anyway", "claim", "let-write")
+_ANSWERS_IF_NONE_OTHER = ("edit", "forget")  # Edit first, and Forget on a card
 _UNDOABLE = ("add", "add-own", "replace", "edit", "keep", "keep-anyway", "decline", "forget", "ask-to-forget")
 
 
@@ -82,19 +82,7 @@ class Week:
     asked: int = 0
     agreed: int = 0
     refused: int = 0
-
-    @property
-    def unanswered(self) -> int:
-        return self.asked - self.agreed - self.refused
-
-
-def _answer_to(revisions: Revisions) -> bool | None:
-    """Whether the person agreed to the latest question about a memory. None while it waits."""
-    answer = None
-    for before, after in pairwise(revisions):
-        if before.memory.awaits_answer:
-            answer = after.action not in (Action.DECLINE, Action.REFUSE_TO_FORGET)
-    return None if not revisions or revisions[-1].memory.awaits_answer else answer
+    unanswered: int = 0
 
 
 def topic_of(entry: Entry) -> Topic:
@@ -114,6 +102,7 @@ class Activity:
         self._store = store
         self._counts: Counter[tuple[date, Topic]] = Counter()
         self._asked_about: defaultdict[date, set[str]] = defaultdict(set)  # memories' ids
+        self._answers: dict[str, tuple[bool, int, str]] = {}  # by id: the action of the entry that counts most
         self._counted_to = self._counting_from = 0
         self._cursor: int | None = None
 
@@ -139,6 +128,9 @@ class Activity:
             self._counts[day, topic := topic_of(entry)] += 1
             if topic == "held":
                 self._asked_about[day].add(_memory_id(entry))
+            elif (action := entry["action"]) in _ANSWERS + _ANSWERS_IF_NONE_OTHER:
+                answer = (action in _ANSWERS, entry["seq"], action)
+                self._answers[_memory_id(entry)] = max(answer, self._answers.get(_memory_id(entry), answer))
         else:
             if entries:
                 self._cursor = entries[-1]["seq"]
@@ -151,12 +143,14 @@ class Activity:
         """As far as `days` has counted."""
         dates, progress = [today - timedelta(number) for number in range(WEEK_DAYS)], Progress()
         asked = {memory_id for day in dates for memory_id in self._asked_about[day]}
-        answers = Counter(_answer_to(self._store.catalog.revisions(memory_id)) for memory_id in asked)
+        waiting = asked.intersection(memory.id for memory in self._store.catalog.awaiting_answer())
+        said_no = Counter(self._answers[each][-1] in _SAYING_NO for each in (asked - waiting) & self._answers.keys())
         given = 0
         for _ in self._store.access_log.shown_since(datetime.combine(dates[-1], time()).timestamp()):
             given += 1
             await progress.yield_to_loop()
-        return Week(sum(self._counts[day, "saved"] for day in dates), given, len(asked), answers[True], answers[False])
+        saved = sum(self._counts[day, "saved"] for day in dates)
+        return Week(saved, given, len(asked), said_no[False], said_no[True], len(waiting))
 
     def _event(self, entry: Entry) -> LoggedEvent:
         memory = self._store.catalog.get(_memory_id(entry))

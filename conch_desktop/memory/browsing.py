@@ -1,6 +1,8 @@
 """Finding memories for the window, in every project."""
 
+from collections.abc import Iterable, ValuesView
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Literal
 
 from conch_desktop.memory.service import MemoryService
@@ -39,12 +41,15 @@ class Group:
 def groups(service: MemoryService) -> list[Group]:
     """About the person, their rules, each project from the latest on, and what is from outside. None is empty."""
     catalog = service.store.catalog
-    everything = catalog.all_usable()
-    members = {Wanted(topic=topic): memories for topic, memories in _by_topic(service, everything).items()}
-    for project in filter(None, dict.fromkeys(memory.project for memory in everything)):
-        members[Wanted(project=project)] = list(catalog.usable_in(project))[::-1]
-    members[Wanted(trust="outside")] = _narrowed(everything, Wanted(trust="outside"))
-    return [Group(wanted, len(found), found[:_SHOWN_OF_A_GROUP]) for wanted, found in members.items() if found]
+
+    def group(wanted: Wanted, oldest_first: ValuesView[Memory] | list[Memory]) -> Group:
+        return Group(wanted, len(oldest_first), list(islice(reversed(oldest_first), _SHOWN_OF_A_GROUP)))
+
+    general = [group(Wanted(topic=topic), its) for topic, its in _by_topic(service, catalog.usable_in("")).items()]
+    projects = [group(Wanted(project=key), its) for key in service.projects.names() if (its := catalog.usable_in(key))]
+    projects.sort(key=lambda each: -each.first[0].updated)
+    outside = [memory for memory in catalog.perishable() if memory.trust == "outside"]
+    return [each for each in (*general, *projects, group(Wanted(trust="outside"), outside)) if each.count]
 
 
 def find(service: MemoryService, wanted: Wanted) -> list[Memory]:
@@ -71,7 +76,7 @@ def clients(service: MemoryService) -> list[str]:
     return sorted({memory.origin.client for memory in service.store.catalog.all_usable()} - {""})
 
 
-def _by_topic(service: MemoryService, memories: list[Memory]) -> dict[GroupTopic, list[Memory]]:
+def _by_topic(service: MemoryService, memories: Iterable[Memory]) -> dict[GroupTopic, list[Memory]]:
     """What holds everywhere and isn't from outside is either a rule or about the person."""
     rules = service.finder.rule_ids()
     general = [memory for memory in memories if not memory.project and memory.trust != "outside"]

@@ -120,6 +120,8 @@ class Giving:
         if query.strip():
             matches = reach.searched_for(self._finder.matches(query, reach.projects, Purpose.QUERY, _PASTED))
             wanted: Iterable[Memory] = (match.memory for match in answering(matches))
+        elif reach.named:
+            wanted = reach.unasked(each for key in reach.named for each in [*self._store.catalog.usable_in(key)][::-1])
         else:
             wanted = reach.unasked(each for each in self._store.catalog.newest_usable("") if each.trust != "outside")
         most = _PASTED if query.strip() else _PASTED_FACTS

@@ -64,6 +64,10 @@ class Finder:
         """How many memories can't be found by meaning yet."""
         return len(self._unloaded) + len(self._unembedded)
 
+    @property
+    def is_reading(self) -> bool:
+        return self._index.read_some(0)
+
     def use_model(self, folder: Path | None) -> None:
         self._drop_the_model()
         self.problem = ""

@@ -76,5 +76,9 @@ def test_the_week_counts_what_was_saved_given_asked_and_answered(person, monkeyp
     for receipt, answer in zip(held, ("yes_button", "no_button", "no_button"), strict=False):
         person.press(getattr(card := person.card_for(receipt), answer))
         person.until(card.outcome.isVisible)
+    forgotten = person.open("forgotten")
+    person.press(forgotten.erase_all_button), person.press(person.dialog().go_button)
+    person.until(lambda: not forgotten.list.items)
+    person.open("activity")
     person.until(lambda: page.week.answers.text() == "You said yes: 1 · You said no: 2 · Still waiting: 1")
     assert [figure.text() for figure in (page.week.saved, page.week.given, page.week.asked)] == ["5", "3", "4"]

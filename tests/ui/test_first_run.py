@@ -41,7 +41,8 @@ def test_each_step_does_its_job_and_it_is_shown_once(launch, tmp_path, monkeypat
     person.press(welcome.found_button)
     person.until(lambda: person.dialog().go_button.text() == "Import 1 memory")
     person.press(person.dialog().go_button)
-    person.until(lambda: welcome.outcome.isVisible() and welcome.outcome.text() == "Imported 1 memory.")
+    bar = person.window.undo_bar
+    person.until(lambda: bar.undo_button.isVisible() and bar.message.text() == "Imported 1 memory.")
     assert person.known("commits") == [("Keep commits small", "unverified")]
     person.press(welcome.next_button)
     welcome.login.click()

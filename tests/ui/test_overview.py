@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 
-from conch_desktop.ui.platform import clipboard
+from conch_desktop.model.memory import Memory, new_id
 from tests.ui.test_known_page import PAGE, listed, select
 
 RULE, ALLERGY, NOTE, FROM_A_PAGE = (
@@ -88,17 +88,28 @@ def test_the_menu_acts_on_the_row_that_was_clicked_and_an_empty_group_goes(perso
     assert page.editor.box.toPlainText() == NOTE
 
 
-def test_copy_gives_the_words_and_treats_a_private_memory_as_a_secret(person, page, qapp, monkeypatch):
-    monkeypatch.setattr(clipboard, "CLEAR_MS", 1)
+def test_copy_gives_the_words_and_treats_a_private_memory_as_a_secret(person, page, qapp):
     person.press(page.all_button)
     person.until(lambda: listed(page))
     select(page, NOTE)
     right_click(person, qapp, page.list, listed(page).index(RULE))["Copy"].trigger()
-    assert (qapp.clipboard().text(), qapp.clipboard().mimeData().formats()) == (RULE, ["text/plain"])
+    person.until(lambda: qapp.clipboard().text() == RULE)
+    assert qapp.clipboard().mimeData().formats() == ["text/plain"]
+    assert person.window.undo_bar.undo_button.isVisible()
     select(page, ALLERGY)
+    page.commands.private_ids = set()  # as just after a start, in a large store
     page.detail.copy_button.click()
-    assert qapp.clipboard().text() == ALLERGY
-    person.until(lambda: not qapp.clipboard().text())
+    person.until(lambda: qapp.clipboard().text() == ALLERGY)
+    assert qapp.clipboard().mimeData().data("x-kde-passwordManagerHint") == b"secret"
+
+
+def test_the_private_tick_does_what_it_shows_however_fast_it_is_pressed(person, page):
+    person.press(page.all_button)
+    person.until(lambda: listed(page))
+    select(page, ALLERGY)
+    person.until(page.detail.private.isChecked)
+    page.detail.private.click(), page.detail.private.click()
+    person.until(lambda: page.list.selected[0].private is True)
 
 
 def test_rows_in_different_peoples_words_begin_with_different_signs(person, page):
@@ -137,3 +148,10 @@ def test_words_with_nothing_to_undo_go_with_their_page(person, page):
     bar.offer("Saved.")
     person.open("known")
     assert bar.isHidden()
+
+
+def test_an_error_from_the_tray_is_shown_whichever_page_was_open(person, page):
+    person.open("activity")
+    person.tray.undo_requested.emit(Memory(new_id(), "Gone"))
+    person.until(lambda: page.isVisible() and person.window.undo_bar.undo_button.isHidden())
+    assert person.window.undo_bar.isVisible()

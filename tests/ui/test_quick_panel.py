@@ -89,6 +89,14 @@ def test_with_no_search_a_chat_gets_the_facts_too_and_the_panel_shows_what_went(
     assert panel.note.text().endswith("1 private memory was left out.")
 
 
+def test_a_projects_name_alone_copies_its_notes_and_no_other_facts(person, panel):
+    person.call("remember", text="The build needs Node 22", project="/code/zephyr")
+    panel.search.setText("zephyr")
+    person.press(panel.chat_button)
+    text = copied(person)
+    assert ("Node 22" in text, "Biscuit" in text) == (True, False)
+
+
 def test_the_window_leads_to_it_and_offers_to_undo_what_was_added_there(person, panel):
     panel.close()
     person.press(person.open("assistants").list.browser_button)

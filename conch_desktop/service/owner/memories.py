@@ -44,6 +44,8 @@ __all__ = [
     "Week",
 ]
 
+_MOST_READ = 500
+
 
 @dataclass(frozen=True, slots=True)
 class Overview:
@@ -128,6 +130,16 @@ class MemoryCalls(Calls):
     @call
     def private_ids(self) -> set[str]:
         return self._service.finder.private_ids()
+
+    @call
+    def may_be_private(self, memories: Sequence[Memory]) -> bool:
+        """Whether any is. Too many to read at once count as private."""
+        return len(memories) > _MOST_READ or any(map(self._service.finder.is_private, memories))
+
+    @call
+    def is_reading(self) -> bool:
+        """Whether some memories aren't yet known to be rules, or private."""
+        return self._service.finder.is_reading
 
     @call
     def learned_from(self, wanted: Wanted) -> list[Memory]:

@@ -43,7 +43,8 @@ class Welcome(QFrame):
             self.place, self.skip_all_button, None, self.back_button, self.later_button, self.next_button, gap=12
         )
         footer = panel(column(self.outcome, buttons), "footer", margins=(MARGIN, 14))
-        layout = column(self.steps, footer, gap=0)
+        self.above_the_buttons = column()
+        layout = column(self.steps, self.above_the_buttons, footer, gap=0)
         layout.setStretchFactor(self.steps, 1)
         self.setLayout(layout)
         self.model.changed.connect(self._label_buttons)
@@ -53,10 +54,10 @@ class Welcome(QFrame):
     def go_on(self) -> None:
         self._go(1)
 
-    def say(self, outcome: object) -> None:
+    def _say(self, outcome: object) -> None:
         self.outcome.show_text(str(outcome))
         self.outcome.setVisible(bool(outcome))
-        if outcome and self.isVisible():
+        if outcome:
             announce(self, str(outcome))
 
     def _add_steps(self) -> None:
@@ -72,14 +73,14 @@ class Welcome(QFrame):
             self._code_step = self._add(tr("Save your recovery code"), RecoveryCode(self._code), self.code_is_saved)
         self.model = ModelPicker(actions, has_buttons=False)
         self._model_step = self._add(tr("Get the model"), self.model)
-        self.assistants = AssistantList(actions, self.say, brief=True)
+        self.assistants = AssistantList(actions, self._say, brief=True)
         about_assistants = tr("A connected assistant can save memories in Conch, and is given what it should know.")
         self._add(tr("Connect your assistants"), PlainText(about_assistants), self.assistants)
         self.scanner = Scanner(actions)
         about_files = tr("Assistants keep notes of their own, such as CLAUDE.md. Is something planted there already?")
         self._add(tr("Check what they remember now"), PlainText(about_files), self.scanner)
         self._import_step = self._add(tr("Bring in your memories"), *self._importing())
-        self.login, self.shortcut = LoginSwitch(actions, self.say), ShortcutSwitch(actions, self.say)
+        self.login, self.shortcut = LoginSwitch(actions, self._say), ShortcutSwitch(actions, self._say)
         about_login = tr("Conch protects only the chats that it sees, so it works best if it is always running.")
         self._add(tr("Keep Conch at hand"), PlainText(about_login), self.login, self.shortcut)
 
@@ -117,7 +118,7 @@ class Welcome(QFrame):
 
     def _next(self) -> None:
         if self._shows_the_code:
-            saved = Reply(lambda _: self.go_on(), self.say)
+            saved = Reply(lambda _: self.go_on(), self._say)
             self._actions.do(self._actions.owner.keys.note_recovery_code_saved(), saved)
         elif self._offers_the_model:
             self.model.get()  # it carries on through the later steps
@@ -147,7 +148,7 @@ class Welcome(QFrame):
             return
         self.steps.setCurrentIndex(step)
         shown = cast(QWidget, self.steps.currentWidget())
-        self.say("")
+        self._say("")
         self.place.show_text(tr("{place:,} of {count:,}", place=step + 1, count=count))
         self._label_buttons()
         if shown is self._import_step:

@@ -1,7 +1,6 @@
 """Speaking the system's language, in Conch's own words and in Qt's."""
 
 import os
-import sys
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
@@ -10,8 +9,7 @@ from conch_desktop.core.i18n import language
 
 def follow_the_systems_language() -> None:
     """Call it before anything is translated. gettext reads variables that macOS and Windows don't give an app."""
-    if sys.platform != "linux":
-        os.environ.setdefault("LANGUAGE", QLocale(QLocale.system().uiLanguages()[0]).name())
+    os.environ.setdefault("LANGUAGE", QLocale(QLocale.system().uiLanguages()[0]).name())
 
 
 def translate_qts_own_words(application: QCoreApplication) -> None:

@@ -161,8 +161,8 @@ class Desktop(QObject):
         self.actions.answer(answers.undo, memory, Reply(failed=self._report))
 
     def _report(self, error: ConchError) -> None:
-        self.window.undo_bar.report(error)
         self.window.present("known")
+        self.window.undo_bar.report(error)
 
     def _show_recovery_code(self) -> None:
         self.window.present("known")

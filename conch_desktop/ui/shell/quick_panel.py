@@ -117,10 +117,14 @@ class QuickPanel(QFrame):
 
     def _copy(self) -> None:
         """Enter may come before the answer to the last letter does."""
+
+        def copy(text: str, is_private: bool) -> None:
+            copy_text(text, is_secret=is_private)
+            self.close()
+
         self._copies_when_loaded = self._is_loading
         for memory in () if self._is_loading else self.list.selected:
-            copy_text(memory.text, is_secret=memory.id in self._private)
-            self.close()
+            self._actions.ask(self._memories.may_be_private([memory]), Reply(partial(copy, memory.text), self._say))
 
     def _copy_for_a_chat(self) -> None:
         with_private = self.with_private.isChecked()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from conch_desktop.core.errors import ConchError
@@ -24,8 +24,6 @@ WordingOfResult = Callable[[Sequence[Memory]], str]
 
 class UndoBar(QFrame):
     """It goes after two minutes, or as soon as what it would undo has changed some other way."""
-
-    said = Signal(str)
 
     def __init__(self, actions: Actions) -> None:
         super().__init__()
@@ -52,10 +50,16 @@ class UndoBar(QFrame):
         self._is_the_persons = True
         self.message.show_text(message)
         self.ageing.start()
-        self.said.emit(message)
         self._show_controls(is_working=False)
         if self.isVisible():
             announce(self, message)
+
+    def mention(self, message: str) -> None:
+        """For something slight, which mustn't cost the person an Undo."""
+        if self._undoable or self._batch:
+            announce(self, message)
+        else:
+            self.offer(message)
 
     def offer_added(self, memory: Memory) -> None:
         self.offer(tr("Added {memory}.", memory=phrases.quoted(memory.text)), [memory])

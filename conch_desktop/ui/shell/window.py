@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QStackedWidget, QWidget
 
 from conch_desktop.core.i18n import digits, tr, trn
 from conch_desktop.service.owner.memories import Overview
@@ -77,7 +77,7 @@ class Window(QStackedWidget):
         reminder = PlainText(tr("Save your recovery code. It opens your memories if their key is ever lost."))
         self.recovery_button = button(tr("Show the code"), self.show_recovery_code)
         self.recovery_banner = panel(row(reminder, self.recovery_button, grow=reminder), "banner", margins=(MARGIN, 8))
-        content = column(self.recovery_banner, self._pages, self.undo_bar, gap=0)
+        content = self._content = column(self.recovery_banner, self._pages, self.undo_bar, gap=0)
         content.setStretchFactor(self._pages, 1)
         content.addStrut(_LEAST_PAGE_WIDTH)
         self._main = panel(row(self._sidebar(), rule(upright=True), content, gap=0))
@@ -156,7 +156,6 @@ class Window(QStackedWidget):
         welcome.import_requested.connect(self.begin_import)
         welcome.asking_requested.connect(lambda: self.begin_import(asks_an_assistant=True))
         welcome.finished.connect(self._finish_welcome)
-        self.undo_bar.said.connect(welcome.say)
         return welcome
 
     def present(self, page: str = "") -> None:
@@ -254,10 +253,19 @@ class Window(QStackedWidget):
             self._switch_to(self.damage_page, self.damage_page.go_button)
         elif self._skips_welcome or (overview.options.welcomed and not self._is_welcoming):
             self._is_welcoming = False
+            self._move_the_undo_bar(self._content)
             self._switch_to(self._main, self.known_page.search)
         else:
             self._is_welcoming = True  # to the end, though a restored backup says that it has been done
+            self._move_the_undo_bar(self.welcome.above_the_buttons)
             self._switch_to(self.welcome, self.welcome.next_button)
+
+    def _move_the_undo_bar(self, place: QBoxLayout) -> None:
+        """An import during the first run needs its progress and its Undo too."""
+        if place.indexOf(self.undo_bar) < 0:
+            is_shown = not self.undo_bar.isHidden()
+            place.addWidget(self.undo_bar)
+            self.undo_bar.setVisible(is_shown)
 
     def _switch_to(self, screen: QWidget, first: QWidget) -> None:
         if self.currentWidget() is not screen:

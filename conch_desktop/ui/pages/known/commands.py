@@ -42,7 +42,10 @@ class Commands:
             offer(tr("Edit"), edit)
         offer(tr("Unpin") if all(memory.pinned for memory in memories) else tr("Pin"), self.pin)
         self._offer_places(menu.addMenu(tr("Move to")), memories)
-        offer(tr("Mark as not private") if self._are_private(memories) else tr("Mark as private"), self.mark)
+        if all(memory.id in self.private_ids for memory in memories):
+            offer(tr("Mark as not private"), partial(self.mark, as_private=False))
+        else:
+            offer(tr("Mark as private"), partial(self.mark, as_private=True))
         if any(map(can_be_claimed, memories)):
             offer(tr("This is mine"), self.claim)
         offer(tr("Keep until…"), self.set_expiry)
@@ -54,9 +57,11 @@ class Commands:
             offer(tr("Forget all from this chat…"), self.forget_chat)
 
     def copy(self, memories: Memories) -> None:
-        is_secret = any(memory.id in self.private_ids for memory in memories)
-        copy_text("\n".join(memory.text for memory in memories), is_secret=is_secret)
-        self._undo_bar.offer(trn("Copied {count} memory.", "Copied {count} memories.", len(memories)))
+        def copy(is_private: bool) -> None:
+            copy_text("\n".join(memory.text for memory in memories), is_secret=is_private)
+            self._undo_bar.mention(trn("Copied {count} memory.", "Copied {count} memories.", len(memories)))
+
+        self._actions.ask(self._actions.owner.memories.may_be_private(memories), Reply(copy, self._undo_bar.report))
 
     def pin(self, memories: Memories) -> None:
         if unpinned := [memory for memory in memories if not memory.pinned]:
@@ -64,12 +69,12 @@ class Commands:
         else:
             self._undo_bar.run(answers.unpin, memories, outcomes.unpinned, answers.pin)
 
-    def mark(self, memories: Memories) -> None:
-        if self._are_private(memories):
-            self._undo_bar.run(answers.mark_not_private, memories, outcomes.marked, answers.mark_private)
-        else:
-            others = [memory for memory in memories if memory.id not in self.private_ids]
-            self._undo_bar.run(answers.mark_private, others, outcomes.marked, answers.mark_not_private)
+    def mark(self, memories: Memories, *, as_private: bool) -> None:
+        marks = (answers.mark_private, answers.mark_not_private)
+        mark, back = marks if as_private else reversed(marks)
+        # Of many, Undo must leave alone those that were so already.
+        changing = [memory for memory in memories if (memory.id in self.private_ids) != as_private]
+        self._undo_bar.run(mark, changing or memories, outcomes.marked, back)
 
     def claim(self, memories: Memories) -> None:
         claimed = list(filter(can_be_claimed, memories))
@@ -101,9 +106,6 @@ class Commands:
 
     def forget_chat(self, memories: Memories) -> None:
         self._preview_forgetting(tr("Forget everything learned in this chat?"), Wanted(chat=memories[0].origin.chat))
-
-    def _are_private(self, memories: Memories) -> bool:
-        return all(memory.id in self.private_ids for memory in memories)
 
     def _offer_places(self, menu: QMenu, memories: Memories) -> None:
         for project in ("", *self._actions.overview.projects):

@@ -43,7 +43,7 @@ class DetailPane(QWidget):
         self.undo_cleanup_button = button(tr("Undo that"), lambda: commands.undo_cleanup(self._selection), "link")
         self.tidied = Fact(tr("Tidied automatically from"), self.undo_cleanup_button)
         self.private = QCheckBox(tr("Private"))
-        when_switched(self.private, lambda: commands.mark(self._selection))
+        when_switched(self.private, lambda: commands.mark(self._selection, as_private=self.private.isChecked()))
         self._about_private = PlainText(tr("A chat in a project gets it only when asked about it."), muted=True)
         self.said = Fact(tr("Your own sentence, which assistants are given"))
         self.origin, self.scope = (

@@ -79,9 +79,9 @@ class OverviewPane(QScrollArea):
 
     def show_groups(self, groups: Sequence[Group]) -> None:
         """A card that stays is kept, so that it keeps the focus."""
-        left_out = [group for group in groups if group.wanted.project][_MOST_PROJECTS:]
+        left_out = set([group.wanted for group in groups if group.wanted.project][_MOST_PROJECTS:])
         before, self.cards = self.cards, {}
-        for group in (group for group in groups if group not in left_out):
+        for group in (group for group in groups if group.wanted not in left_out):
             wanted = group.wanted
             self.cards[wanted] = before.pop(wanted) if wanted in before else self._new_card(wanted)
             self.cards[wanted].show_group(group)

@@ -27,6 +27,7 @@ from conch_desktop.ui.widgets.rows import Rows
 from conch_desktop.ui.widgets.theme import GAP, MARGIN, announce, button, column, panel, row, rule, shortcut
 
 _ANNOUNCE_MS = 700
+_READING_MS = 2000
 
 
 class KnownPage(QFrame):
@@ -99,6 +100,8 @@ class KnownPage(QFrame):
         self.list.hide()
         self._empty.hide()
         self._side.hide()
+        self._look_again = QTimer(self, singleShot=True, interval=_READING_MS)
+        self._look_again.timeout.connect(self._refresh)
         self._announce_soon = QTimer(self, singleShot=True, interval=_ANNOUNCE_MS)
         self._announce_soon.timeout.connect(self._announce_count)
 
@@ -172,9 +175,16 @@ class KnownPage(QFrame):
             return
         self._is_loading = True
         self._actions.ask(self._memories.private_ids(), Reply(self._note_private))
+        if not self.is_listing:
+            self._actions.ask(self._memories.is_reading(), Reply(self._note_reading))
         call = self._memories.find(self.filters.wanted) if self.is_listing else self._memories.groups()
         show = self._show_found if self.is_listing else self._show_groups
         self._actions.ask(call, Reply(show, lambda _: show([])))
+
+    def _note_reading(self, is_reading: bool) -> None:
+        """Just after a start, the groups of a large store are still being worked out."""
+        if is_reading:
+            self._look_again.start()
 
     def _note_private(self, ids: set[str]) -> None:
         self.commands.private_ids = ids

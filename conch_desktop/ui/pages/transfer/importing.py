@@ -8,6 +8,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QScrollArea, QStackedWidget, QWidget
 
+from conch_desktop.core.errors import ConchError
 from conch_desktop.core.i18n import tr, trn
 from conch_desktop.model.memory import Memory
 from conch_desktop.service.owner.transfer import Plan
@@ -105,7 +106,7 @@ class ImportDialog(Dialog):
         if sources:
             self.work.run(
                 partial(self._transfer.plan, sources),
-                Reply(self._show, self.say),
+                Reply(self._show, self._fail),
             )
 
     def confirm(self) -> None:
@@ -125,6 +126,7 @@ class ImportDialog(Dialog):
     def _offer(self, paths: list[Path]) -> None:
         if self.is_open and paths:
             self.found.offer(paths, ticked=False)
+            self.found.changed.connect(self.go_button.show)
             self._found_area.show()
 
     def _choose_files(self) -> None:
@@ -138,6 +140,10 @@ class ImportDialog(Dialog):
         self._steps.setCurrentWidget(self.plan)
         self.plan.show_plan(plan)
         announce(self, self.plan.summary.text())
+
+    def _fail(self, problem: ConchError) -> None:
+        self.go_button.show()
+        self.say(problem)
 
     def _count(self, ticked: int) -> None:
         self.go_button.setText(trn("Import {count} memory", "Import {count} memories", ticked))
