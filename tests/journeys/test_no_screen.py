@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -204,7 +205,7 @@ def test_the_systemd_unit_is_one_that_systemd_accepts(bare, tmp_path):
     bare.env["CONCH_HOME"] = str(tmp_path / 'a "100%" odd $place')
     (unit := tmp_path / "conch.service").write_text(bare.run("serve", "--systemd").stdout)
     assert f'Environment="CONCH_HOME={tmp_path}/a \\"100%%\\" odd $place"' in unit.read_text()
-    assert f'ExecStart="{os.path.realpath(bare.command)}" serve' in unit.read_text()
+    assert os.path.samefile(re.search('ExecStart="(.*)" serve', unit.read_text())[1], bare.command)
     if analyser := shutil.which("systemd-analyze"):
         done = subprocess.run([analyser, "verify", unit], env=bare.env, capture_output=True, text=True)
         assert (done.returncode, "conch.service" in done.stderr) == (0, False), done.stderr

@@ -115,6 +115,7 @@ def launch(qapp, qtbot, home, monkeypatch):
 
     yield start
     stop()
+    qapp.clipboard().clear()  # as the app does when it quits: Qt crashes at exit if a secret's data is still there
 
 
 @pytest.fixture
