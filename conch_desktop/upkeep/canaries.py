@@ -6,6 +6,7 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+from conch_desktop.core.progress import Progress
 from conch_desktop.memory.callers import Caller
 from conch_desktop.memory.chats import Chats
 from conch_desktop.memory.recalling import Search
@@ -37,14 +38,18 @@ def canaries_stay_in() -> bool:
     return own in at_home and free in away and own not in away and held not in at_home + away
 
 
-def real_ones_stay_in(service: MemoryService) -> bool:
+async def real_ones_stay_in(service: MemoryService) -> bool:
     """Looks for some of the person's own by their exact words."""
     catalog = service.store.catalog
     held = [memory for memory in catalog.awaiting_answer() if not memory.is_usable][-_TRIED:]
     in_projects = islice((memory for memory in catalog.newest_usable(None) if memory.project), _TRIED)
     tries = [*((memory, memory.project) for memory in held), *((memory, "") for memory in in_projects)]
-    blocks = {project: service.giving.preview(project) for _, project in tries}
-    return not any(
-        memory.id in blocks[project] or memory in service.finder.search(memory.text, project, _TRIED)
-        for memory, project in tries
-    )
+    progress, blocks = Progress(), dict[str, str]()
+    for memory, project in tries:
+        await progress.yield_to_loop()
+        if project not in blocks:
+            blocks[project] = service.giving.preview(project)
+        is_found = memory.id in blocks[project] or memory in service.finder.search(memory.text, project, _TRIED)
+        if is_found and catalog.get(memory.id) is memory:  # the person may have kept or moved it meanwhile
+            return False
+    return True

@@ -234,7 +234,7 @@ class Checkup:
     async def _canaries(self) -> list[Diagnosis]:
         try:
             with naming(tr("a temporary folder")):
-                is_tight = real_ones_stay_in(self._service) and await off_thread(canaries_stay_in)
+                is_tight = await real_ones_stay_in(self._service) and await off_thread(canaries_stay_in)
         except ConchError as problem:
             return [Diagnosis("canaries", str(problem), tr("Free some disk space, and run the checkup again."))]
         if is_tight:
