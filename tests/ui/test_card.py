@@ -151,6 +151,7 @@ def test_next_goes_round_the_cards_and_later_leaves_them_waiting(person, card):
     assert shown() == ["Likes figs"]
     person.press(popup.next_button)
     assert shown() == [story.PLANT]
+    person.until(lambda: popup.height() == popup.open_cards[0].geometry().bottom() + 1)
     person.press(popup.open_cards[0].edit_button)
     assert not popup.next_button.isEnabled()
     popup.open_cards[0].editor.left.emit()

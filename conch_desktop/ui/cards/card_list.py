@@ -127,7 +127,8 @@ class CardPopup(CardList):
         self.later_button = button(tr("Later"), self.close, "link")
         self.next_button = button(tr("Next"), self._show_next, "link")
         name = row(Logo(18), PlainText(tr("Conch"), muted=True), None, self.later_button, self.next_button, gap=GAP)
-        self.card_column.addWidget(panel(name, "sidebar", margins=(MARGIN, 6)))
+        self._header = panel(name, "sidebar", margins=(MARGIN, 6))
+        self.card_column.addWidget(self._header)
         self._close_soon = QTimer(self, singleShot=True)
         self._close_soon.timeout.connect(self.close)
         self.rearranged.connect(self._show_controls)
@@ -189,7 +190,9 @@ class CardPopup(CardList):
         for card in self.cards.values():
             card.show()
             card.measure_again()
-        height = min(self.content.heightForWidth(width), area.height() - 3 * MARGIN)
+        # Each is asked by itself: the column would give what it measured before the card had settled.
+        needed = self._header.sizeHint().height() + sum(card.heightForWidth(width) for card in self.cards.values())
+        height = min(needed, area.height() - 3 * MARGIN)
         self.resize(width, height)
         if self.y() + height + 2 * MARGIN > area.bottom():
             self.move(self.x(), area.bottom() - height - 2 * MARGIN)
