@@ -1,8 +1,7 @@
 """Finding memories for the window, in every project."""
 
-from collections.abc import Iterable, ValuesView
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Literal
 
 from conch_desktop.memory.service import MemoryService
@@ -42,11 +41,12 @@ def groups(service: MemoryService) -> list[Group]:
     """About the person, their rules, each project from the latest on, and what is from outside. None is empty."""
     catalog = service.store.catalog
 
-    def group(wanted: Wanted, oldest_first: ValuesView[Memory] | list[Memory]) -> Group:
-        return Group(wanted, len(oldest_first), list(islice(reversed(oldest_first), _SHOWN_OF_A_GROUP)))
+    def group(wanted: Wanted, oldest_first: list[Memory]) -> Group:
+        return Group(wanted, len(oldest_first), oldest_first[-_SHOWN_OF_A_GROUP:][::-1])
 
     general = [group(Wanted(topic=topic), its) for topic, its in _by_topic(service, catalog.usable_in("")).items()]
-    projects = [group(Wanted(project=key), its) for key in service.projects.names() if (its := catalog.usable_in(key))]
+    projects = [group(Wanted(project=key), list(catalog.usable_in(key))) for key in service.projects.names()]
+    projects = [each for each in projects if each.count]
     projects.sort(key=lambda each: -each.first[0].updated)
     outside = [memory for memory in catalog.perishable() if memory.trust == "outside"]
     return [each for each in (*general, *projects, group(Wanted(trust="outside"), outside)) if each.count]

@@ -370,3 +370,11 @@ def test_a_correction_kept_here_and_turned_down_there_leaves_the_old_memory_in_u
     other.answer(Action.DECLINE, correction)
     settle(*(one, other)[:: 1 - 2 * first])
     assert one.texts == other.texts == ["Lives in Leeds"]
+
+
+def test_a_memory_whose_correction_stands_is_not_reinstated(shared):
+    one, _, old = shared
+    one.answer(Action.KEEP, one.store.saving.add("Lives in York", Evidence(via="suggestion"), replaces=old.id))
+    with pytest.raises(NotAllowed):
+        one.store.tidy(Request(Action.REINSTATE, one.get(old)))
+    assert one.texts == ["Lives in York"]
